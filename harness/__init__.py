@@ -1,0 +1,1 @@
+"""Differential testing of two compilers, phase by phase."""

@@ -1,0 +1,1 @@
+"""Sources of programs to fuzz with, and the judge of one such program."""

@@ -1,0 +1,81 @@
+"""A generated program, what is known about it, and what a language's generator offers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+@dataclass(frozen=True)
+class Runs:
+    """The program is valid, and running it gives this."""
+
+    stdout: bytes
+    exit_status: int = 0
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The program holds one deliberate error, which this phase must report."""
+
+    phase: str
+    error: str
+
+
+@dataclass(frozen=True)
+class SameTree:
+    """The entry file is a new layout of `original`: positions aside, both must parse to one tree."""
+
+    original: bytes
+    rewrite: str
+
+
+Expectation = Runs | Refused | SameTree
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A program that is not on disk yet. The directory it is written to is a module root."""
+
+    files: Mapping[str, bytes]
+    entry: str
+    origin: str
+    expected: Expectation | None = None
+    features: frozenset[str] = frozenset()
+    # Text from which Generator.rebuild makes this sample again, `smaller` included.
+    recipe: str | None = None
+    # Valid programs that are one edit smaller, boldest edit first, each with its own expected result.
+    smaller: Callable[[], Iterator[Sample]] | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def source(self) -> str:
+        """The program as a person reads it: the entry file, then any other under a line that names it."""
+        others = [
+            b"--- %s\n%s" % (name.encode(), text) for name, text in self.files.items() if name != self.entry
+        ]
+        return b"\n".join([self.files[self.entry], *others]).decode(errors="backslashreplace")
+
+
+class Generator(Protocol):
+    """Makes valid programs whose output is known."""
+
+    @property
+    def features(self) -> frozenset[str]:
+        """The names that are on by default."""
+
+    @property
+    def hazards(self) -> frozenset[str]:
+        """Valid constructs that the language's own compiler is known to get wrong; off by default."""
+
+    def strategy(self, allowed: frozenset[str]) -> SearchStrategy[Sample]:
+        """Programs that each use a random subset of the allowed features and hazards."""
+
+    def sample(self, seed: int, enabled: frozenset[str]) -> Sample:
+        """One program with these features and hazards on; the same one for the same arguments."""
+
+    def rebuild(self, recipe: str) -> Sample | None:
+        """The sample a recipe stands for, or None if this version cannot make it. Compare its text."""

@@ -1,0 +1,1 @@
+"""Language profiles, one package for each language."""
