@@ -1,0 +1,2 @@
+public function name() -> str:
+    return "windows"

@@ -1,0 +1,2 @@
+function main() -> int:
+    return 7

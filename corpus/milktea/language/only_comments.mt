@@ -1,0 +1,2 @@
+# Nothing but a comment, in UTF-8: 珍珠奶茶
+

@@ -1,0 +1,5 @@
+async function steep() -> int:
+    return 1
+
+function main() -> int:
+    return await steep()

@@ -1,0 +1,2 @@
+const MENU: str = <<-MENU
+    oolong

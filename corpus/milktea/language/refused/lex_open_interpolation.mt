@@ -1,0 +1,3 @@
+function main() -> int:
+    let text = f"total #{1 + 2"
+    return 0

@@ -1,0 +1,3 @@
+interface Priced:
+    function price() -> int:
+        return 1

@@ -1,0 +1,4 @@
+module tea.shop
+
+function main() -> int:
+    return 0

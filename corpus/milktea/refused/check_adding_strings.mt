@@ -1,0 +1,3 @@
+function main() -> int:
+    let name = "milk" + "tea"
+    return int<-name.len

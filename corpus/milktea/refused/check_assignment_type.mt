@@ -1,0 +1,4 @@
+function main() -> int:
+    var count = 1
+    count = true
+    return count

@@ -1,0 +1,6 @@
+struct Cup:
+    volume: int
+    volume: long
+
+function main() -> int:
+    return 0

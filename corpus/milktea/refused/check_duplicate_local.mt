@@ -1,0 +1,4 @@
+function main() -> int:
+    let count = 1
+    let count = 2
+    return count

@@ -1,0 +1,3 @@
+function main() -> int:
+    let count = 1
+    return count[0]

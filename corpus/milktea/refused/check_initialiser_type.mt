@@ -1,0 +1,3 @@
+function main() -> int:
+    let count: int = "three"
+    return count

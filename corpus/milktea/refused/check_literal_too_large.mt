@@ -1,0 +1,3 @@
+function main() -> int:
+    let small: ubyte = 256
+    return int<-small

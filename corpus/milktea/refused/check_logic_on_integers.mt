@@ -1,0 +1,3 @@
+function main() -> int:
+    let count = 1
+    return if count and true: 1 else: 0

@@ -1,0 +1,4 @@
+import core.lib.absent
+
+function main() -> int:
+    return absent.answer()

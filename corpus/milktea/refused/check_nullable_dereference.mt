@@ -1,0 +1,6 @@
+function first(items: ptr[int]?) -> int:
+    unsafe:
+        return read(items)
+
+function main() -> int:
+    return 0

@@ -1,0 +1,4 @@
+import core.lib.geometry
+
+function main() -> int:
+    return geometry.magnitude(-1)

@@ -1,0 +1,5 @@
+function first(items: ptr[int]) -> int:
+    return read(items)
+
+function main() -> int:
+    return 0

@@ -1,0 +1,4 @@
+function main() -> int:
+    defer:
+        return 1
+    return 0

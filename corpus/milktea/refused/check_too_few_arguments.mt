@@ -1,0 +1,5 @@
+function twice(amount: int) -> int:
+    return amount * 2
+
+function main() -> int:
+    return twice()

@@ -1,0 +1,2 @@
+function main() -> int:
+    return missing + 1

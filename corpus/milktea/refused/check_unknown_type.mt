@@ -1,0 +1,3 @@
+function main() -> int:
+    var cup: Mug
+    return 0

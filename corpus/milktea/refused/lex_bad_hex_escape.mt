@@ -1,0 +1,3 @@
+function main() -> int:
+    let letter = '\xZ1'
+    return 0

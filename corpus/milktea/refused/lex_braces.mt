@@ -1,0 +1,3 @@
+function main() -> int {
+    return 0
+}

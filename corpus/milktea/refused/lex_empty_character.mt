@@ -1,0 +1,3 @@
+function main() -> int:
+    let letter = ''
+    return 0

@@ -1,0 +1,3 @@
+function main() -> int:
+    let thé = 1
+    return 0

@@ -1,0 +1,3 @@
+function main() -> int:
+    let name = "oolong
+    return 0

@@ -1,0 +1,4 @@
+function main() -> int:
+    for index 0..3:
+        return index
+    return 0

@@ -1,0 +1,3 @@
+function main() -> int:
+    let while = 1
+    return 0

@@ -1,0 +1,4 @@
+function main() -> int:
+    return 0
+
+import core.lib.print

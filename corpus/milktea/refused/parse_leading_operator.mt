@@ -1,0 +1,4 @@
+function main() -> int:
+    let total = 1
+    + 2
+    return total

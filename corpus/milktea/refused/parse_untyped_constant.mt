@@ -1,0 +1,4 @@
+const LIMIT = 3
+
+function main() -> int:
+    return LIMIT

@@ -1,0 +1,2 @@
+function twice(amount) -> int:
+    return amount * 2
