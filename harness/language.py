@@ -1,0 +1,97 @@
+"""What a language profile tells the harness. The defaults serve a language set up by configuration alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from phasediff.config.settings import Phase, Rule
+from phasediff.errors import PhasediffError, unknown
+from phasediff.model import Program
+
+if TYPE_CHECKING:
+    from phasediff.fuzz.sample import Generator
+
+ENTRY_POINTS = "phasediff.languages"
+
+
+class Language:
+    """Subclass it, and name an instance under the `phasediff.languages` entry point."""
+
+    name: str = ""
+    suffix: str = ""  # of a source file, with its dot
+    phases: tuple[Phase, ...] = ()
+    root_flag: str = "-I"
+
+    # The patterns below are matched line by line against what a compiler says when it fails.
+    # Each is anchored, so that a quoted line of the program cannot match.
+    crash_patterns: tuple[str, ...] = (
+        r"^Traceback \(most recent call last\):",
+        r"^\S.*:\d+:in [`'].*$",
+        r"^thread '.*' .*panicked at",
+        r"^(panic|fatal error): .*\n(.*\n){0,3}goroutine \d+",
+        r"^Exception in thread ",
+        r"^    at .*:\d+:\d+\)?$",
+        r"^(\S+: ){0,2}(?i:internal (compiler )?error)",
+        r"^==\d+==ERROR: \w+Sanitizer",
+        r"^(.*: )?(line \d+: +\d+ )?(Segmentation fault|Aborted|Killed|Bus error)\b",
+    )
+    usage_patterns: tuple[str, ...] = (
+        r"^(?i:usage): ",
+        r"^(\S+: ){0,2}(?i:(unknown|unrecogni[sz]ed|invalid|illegal) (\S+ )?(option|(sub)?command|argument|flag))",
+        r"^\S+: (can't open file|No module named|No such file or directory --) ",
+    )
+    invalid_c_patterns: tuple[str, ...] = ()
+    # Signals by which a correct program may end, as a failed assertion does. Any other is a crash.
+    program_signals: frozenset[int] = frozenset()
+
+    # One diagnostic. The groups severity, code, path, line, column and message are each optional.
+    diagnostic_pattern: re.Pattern[str] = re.compile(
+        r"^(?P<path>[^\n:]+):(?P<line>\d+):(?:(?P<column>\d+):)? "
+        r"(?:(?P<severity>(?:fatal )?error|warning|note|hint): )?(?P<message>.*?)(?: \[(?P<code>-W[^\]]+)\])?$"
+    )
+    # Applied to diagnostics and rejections; the second list only under `warnings = false`.
+    message_rules: tuple[Rule, ...] = (Rule("directories in diagnostics", r"^{dir}(?=/)", "{dir}"),)
+    warning_rules: tuple[Rule, ...] = (
+        Rule("warnings left out", r"^(\S.*?: )?(warning|note|hint)\b.*\n( .*\n)*"),
+    )
+
+    def skip_reason(self, program: Program, phase: Phase) -> str | None:
+        """Why this phase makes no sense for this program, if it does not."""
+        return None
+
+    def compiler_home(self, command: Sequence[str]) -> Path | None:
+        """Where the compiler behind this resolved command is installed."""
+        return None
+
+    def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> Iterable[Path] | None:
+        """The files and directories that this command's output depends on, or None if unknown."""
+        return None
+
+    def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> Iterable[Path] | None:
+        """Every path whose content or absence can change this phase's outcome, or None if unknown."""
+        return None
+
+    def generator(self) -> Generator | None:
+        return None
+
+    def demo(self, directory: Path) -> None:
+        """Lay out a working project on bundled compilers."""
+        raise PhasediffError(f"the {self.name} profile has no bundled compilers")
+
+
+def installed_languages() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+def load_language(name: str) -> Language:
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINTS, name=name):
+        language: Language = entry_point.load()
+        return language
+    raise PhasediffError(unknown("language", name, installed_languages()))

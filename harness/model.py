@@ -1,0 +1,156 @@
+"""The plain data that flows from a compiler call to the reports."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+SideName = Literal["reference", "candidate"]
+SIDES: tuple[SideName, SideName] = ("reference", "candidate")
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path  # absolute
+    name: str  # as reports and the ledger spell it
+    roots: tuple[Path, ...] = ()  # searched before the configured module roots
+
+
+class Status(StrEnum):
+    """How one compiler call ended."""
+
+    OK = "ok"
+    REJECTED = "rejected"
+    INVALID_C = "invalid-c"
+    CRASHED = "crashed"  # going past the memory or output limit counts too
+    USAGE = "usage"
+    TIMEOUT = "timeout"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one side did with one program in one phase, before any normalisation."""
+
+    status: Status
+    exit_code: int  # minus the signal's number, if one ended it
+    stdout: bytes = b""
+    stderr: bytes = b""
+    # The streams and the exit code are the compiled program's, not the compiler's.
+    executed: bool = False
+    # What went wrong, free of paths and numbers that vary: "SIGSEGV", "output over 256 MB".
+    detail: str = ""
+    command: tuple[str, ...] = ()
+    # Directories that the output may mention, as (label, absolute path); see normalise.py for the labels.
+    places: tuple[tuple[str, str], ...] = ()
+    seconds: float = 0.0
+    # It comes from the cache or a recording, which hold only outcomes that were confirmed.
+    stored: bool = False
+
+
+class Verdict(StrEnum):
+    AGREE = "agree"
+    BOTH_REJECT = "both-reject"
+    DIVERGE = "diverge"
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    FLAKY = "flaky"
+    KNOWN = "known"
+    FIXED = "fixed"
+    SKIPPED = "skipped"
+    ERROR = "error"
+
+    @property
+    def matches(self) -> bool:
+        return self in (Verdict.AGREE, Verdict.BOTH_REJECT)
+
+    @property
+    def passes(self) -> bool:
+        return self.matches or self in (Verdict.KNOWN, Verdict.SKIPPED)
+
+
+DifferenceKind = Literal["changed", "missing", "extra", "moved", "renamed", "bytes"]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One place where the outputs differ. Every string is printable and of bounded length."""
+
+    kind: DifferenceKind
+    path: str
+    reference: str | None
+    candidate: str | None
+    # What went wrong whatever the file, names, positions and values; it becomes the title of a cause.
+    title: str
+    line: int | None = None
+    source_line: str | None = None
+    note: str = ""
+    # The enclosing nodes as rows of (reference, candidate), indented, with equal parts folded.
+    view: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why two outputs are not the same."""
+
+    differences: tuple[Difference, ...]  # a bounded number, the first of each title before any repeat
+    count: int  # of all the differences, listed or not
+    titles: tuple[str, ...]  # of all the differences, each once, in order of appearance
+
+
+@dataclass(frozen=True)
+class Cause:
+    phase: str
+    title: str
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(f"{self.phase}\0{self.title}".encode()).hexdigest()[:6]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One program compared on one phase. Every report is drawn from these alone."""
+
+    file: str
+    phase: str
+    verdict: Verdict
+    summary: str = ""  # one line: why it did not agree, or was skipped
+    causes: tuple[Cause, ...] = ()
+    differences: tuple[Difference, ...] = ()
+    difference_count: int = 0
+    # What the compilers said, as (heading, bounded printable text).
+    evidence: tuple[tuple[str, str], ...] = ()
+    reference_status: Status | None = None
+    candidate_status: Status | None = None
+    comparison: str = "exact"  # the mode in force, with its options
+    normalised: tuple[str, ...] = ()  # the rules that changed either output
+    reproduce: str = ""
+    size: int = 0  # of the program, in bytes
+    seconds: float = 0.0  # spent in compiler calls; those answered from a store count as nothing
+
+    def to_data(self) -> dict[str, Any]:
+        """The form that `--json` writes. `cause` is the first of `causes`."""
+        return {
+            **vars(self),
+            "cause": self.causes[0].id if self.causes else None,
+            "causes": [{"id": cause.id, "title": cause.title} for cause in self.causes],
+            "differences": [asdict(difference) for difference in self.differences],
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Result:
+        fields = {key: value for key, value in data.items() if key != "cause"}
+        fields["verdict"] = Verdict(data["verdict"])
+        fields["causes"] = tuple(Cause(data["phase"], cause["title"]) for cause in data["causes"])
+        fields["differences"] = tuple(
+            Difference(**{**difference, "view": tuple(map(tuple, difference["view"]))})
+            for difference in data["differences"]
+        )
+        fields["evidence"] = tuple(map(tuple, data["evidence"]))
+        fields["normalised"] = tuple(data["normalised"])
+        for key in ("reference_status", "candidate_status"):
+            fields[key] = data[key] and Status(data[key])
+        return cls(**fields)

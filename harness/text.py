@@ -1,0 +1,34 @@
+"""Showing text that came from a program or a compiler."""
+
+import re
+
+# Controls, line separators, bidirectional overrides, lone surrogates and what XML forbids.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str | bytes) -> str:
+    """The text with invalid UTF-8 and every control but newline and tab written as an escape."""
+    if isinstance(text, bytes):
+        text = text.decode(errors="backslashreplace")
+    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str | bytes, width: int = 160) -> str:
+    """Printable text on one line of at most `width` characters."""
+    line = printable(text[: width * 4 + 1]).replace("\n", "\\n").replace("\t", "\\t")
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def excerpt(text: str | bytes, lines: int = 8, width: int = 200) -> str:
+    """The first lines of a text, each cut to `width`, and a count of the rest."""
+    found = printable(text[:1_000_000]).strip("\n").split("\n")
+    shown = [one_line(line, width) for line in found[:lines]]
+    if len(found) > lines:
+        shown.append(f"… {counted(len(found) - lines, 'more line')}")
+    return "\n".join(shown)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

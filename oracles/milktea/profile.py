@@ -1,0 +1,73 @@
+"""How to call a Milk Tea compiler, and how to read what it says."""
+
+from __future__ import annotations
+
+import re
+import signal
+from typing import TYPE_CHECKING
+
+from phasediff.config.settings import Call, Phase, Rule
+from phasediff.language import Language
+from phasediff.model import Program
+
+if TYPE_CHECKING:
+    from phasediff.fuzz.sample import Generator
+
+_MAIN = re.compile(rb"function\s+main\b")
+_SOURCE_PATHS = Rule("directories in :path", r"^{dir}(?=/)", "{dir}", field="path")
+
+
+def _call(args: str) -> Call:
+    return Call(tuple(args.split()))
+
+
+class MilkTea(Language):
+    name = "milktea"
+    suffix = ".mt"
+    phases = (
+        Phase("lex", _call("lex --sexpr {file}"), "sexpr"),
+        Phase("parse", _call("parse --sexpr {file} {roots}"), "sexpr"),
+        Phase("check", _call("check {file} {roots}"), "diagnostics"),
+        Phase("lower", _call("lower --sexpr {file} {roots}"), "sexpr", normalise=(_SOURCE_PATHS,)),
+        Phase("emit-c", _call("emit-c {file} {roots}"), "c"),
+        # mtc's own `run` drops the program's output, and its cache is inside the compiler's tree.
+        Phase("run", Call(("build", "{file}", "-o", "{out}", "--no-cache", "{roots}"), ("{out}",)), "run"),
+    )
+
+    crash_patterns = (*Language.crash_patterns, r"^error\[\w+/internal\]")
+    usage_patterns = (
+        *Language.usage_patterns,
+        r"^unexpected argument\(s\) for ",
+        r"^source file not found: ",
+        r"^no \.mt files found in ",
+        r"^C compiler not found",
+    )
+    invalid_c_patterns = (r"^C compiler failed:",)
+    program_signals = frozenset({signal.SIGABRT})
+
+    diagnostic_pattern = re.compile(
+        r"^(?P<severity>error|warning|hint|note|info)(?:\[(?P<code>[^\]]+)\])?: (?P<message>.*?)"
+        r"(?: -- (?P<path>(?:(?! -- ).)*):(?P<line>\d+):(?P<column>\d+))?$"
+    )
+    message_rules = (
+        Rule(
+            "source excerpts and totals", r"^( +\d* ?\|.*|\d+ (error|warning|note)s?( found|; \d+ \w+)*|)\n"
+        ),
+        Rule("directories in diagnostics", r"(?<= -- ){dir}(?=/(?:(?! -- ).)*:\d+:\d+$)", "{dir}"),
+        Rule("directories in diagnostics", r"^(checked |invalid package\.toml at ){dir}(?=/)", r"\1{dir}"),
+    )
+    # mtc prints its "checked" line only when it has no warning to print.
+    warning_rules = (Rule("warnings left out", r"^((warning|hint|note|info)\[|checked ).*\n"),)
+
+    def skip_reason(self, program: Program, phase: Phase) -> str | None:
+        if phase.format == "run" and not _MAIN.search(program.path.read_bytes()):
+            return "no main function"
+        return None
+
+    def generator(self) -> Generator:
+        from phasediff_oracles.milktea.generator import GENERATOR
+
+        return GENERATOR
+
+
+PROFILE = MilkTea()
