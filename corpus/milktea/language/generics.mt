@@ -12,7 +12,7 @@ function larger[T](one: T, other: T) -> T:
     return if one > other: one else: other
 
 function capacity[N](buffer: ref[str_buffer[N]]) -> ptr_uint:
-    return buffer.capacity()
+    return read(buffer).capacity()
 
 function main() -> int:
     let couple = Couple[str, int](first = "larger", second = larger(3, 9))
