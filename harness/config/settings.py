@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -116,6 +117,8 @@ class Config:
     crash_patterns: tuple[str, ...] = ()
     usage_patterns: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()  # the command-line words that select this configuration again
+    # Shared by the workers of one run, so that they build a compiler once between them.
+    run_id: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)
 
     @property
     def state(self) -> Path:

@@ -1,0 +1,1 @@
+"""Outcomes kept by content: the cache, and recordings of the reference."""

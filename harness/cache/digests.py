@@ -1,0 +1,82 @@
+"""Digests of files and directories, by content."""
+
+from __future__ import annotations
+
+import glob
+import hashlib
+import os
+import stat
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+ABSENT = "absent"
+_IGNORED = frozenset({".git", ".hg", "__pycache__", ".phasediff", ".pytest_cache", ".hypothesis"})
+_REMEMBERED_FILES = 20_000
+_SECOND = 10**9
+
+_remembered: dict[str, tuple[tuple[int, ...], str]] = {}
+
+
+def digest(*parts: object) -> str:
+    """Of strings, numbers and tuples or lists of them."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def file_digest(path: str | Path) -> str:
+    """A file is read again whenever its change time moves, which, unlike its modification time, no tool resets."""
+    name = os.fspath(path)
+    try:
+        status = os.stat(name)
+        if not stat.S_ISREG(status.st_mode):
+            return "directory" if stat.S_ISDIR(status.st_mode) else "special"
+        signature = (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_dev)
+        known = _remembered.get(name)
+        if known and known[0] == signature:
+            return known[1]
+        # A second edit within one tick of the file system's clock would leave the same times.
+        tick = _SECOND // 20 if status.st_ctime_ns % _SECOND else 2 * _SECOND
+        has_settled = time.time_ns() - status.st_ctime_ns > tick
+        with open(name, "rb") as file:
+            found = hashlib.file_digest(file, "sha256").hexdigest()
+    except PermissionError:
+        return "unreadable"
+    except (OSError, ValueError):
+        return ABSENT
+    if has_settled:
+        if len(_remembered) >= _REMEMBERED_FILES:
+            _remembered.clear()
+        _remembered[name] = (signature, found)
+    return found
+
+
+def walk(paths: Iterable[str | Path]) -> Iterator[str]:
+    """The paths and everything below them, in a fixed order. Links are followed, to each directory once."""
+    seen: set[str] = set()
+    pending = [(name, os.path.isdir(name)) for name in sorted(set(map(os.fspath, paths)), reverse=True)]
+    while pending:
+        name, is_directory = pending.pop()
+        yield name
+        if is_directory and (real := os.path.realpath(name)) not in seen:
+            seen.add(real)
+            try:
+                with os.scandir(name) as entries:
+                    below = [(entry.path, entry.is_dir()) for entry in entries if entry.name not in _IGNORED]
+            except OSError:
+                continue
+            pending += sorted(below, reverse=True)
+
+
+def tree_digests(paths: Iterable[str | Path]) -> list[tuple[str, str]]:
+    """Each of the paths, and everything below those that are directories, with its digest."""
+    return [(name, file_digest(name)) for name in walk(paths)]
+
+
+def expand(patterns: Iterable[str], base: Path) -> list[Path]:
+    """Declared files, directories and globs as paths. A plain name stays even if nothing is there."""
+    paths = []
+    for pattern in map(os.path.expanduser, patterns):
+        is_glob = any(mark in pattern for mark in "*?[") and not (base / pattern).exists()
+        names = sorted(glob.glob(pattern, root_dir=base, recursive=True)) if is_glob else [pattern]
+        paths += [Path(os.path.normpath(base / name)) for name in names]
+    return paths
