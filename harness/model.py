@@ -111,6 +111,16 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Gap:
+    """One cause that the ledger records for one program and phase."""
+
+    id: str
+    title: str
+    reason: str = ""
+    reference_at_fault: bool = False
+
+
+@dataclass(frozen=True)
 class Result:
     """One program compared on one phase. Every report is drawn from these alone."""
 
@@ -130,6 +140,8 @@ class Result:
     reproduce: str = ""
     size: int = 0  # of the program, in bytes
     seconds: float = 0.0  # spent in compiler calls; those answered from a store count as nothing
+    gaps: tuple[Gap, ...] = ()  # what the ledger records, whether or not it still holds
+    before_ledger: Verdict | None = None  # set when the ledger made the verdict `known` or `fixed`
 
     def to_data(self) -> dict[str, Any]:
         """The form that `--json` writes. `cause` is the first of `causes`."""
@@ -137,7 +149,8 @@ class Result:
             **vars(self),
             "cause": self.causes[0].id if self.causes else None,
             "causes": [{"id": cause.id, "title": cause.title} for cause in self.causes],
-            "differences": [asdict(difference) for difference in self.differences],
+            "differences": [dict(vars(difference)) for difference in self.differences],
+            "gaps": [asdict(gap) for gap in self.gaps],
         }
 
     @classmethod
@@ -151,6 +164,8 @@ class Result:
         )
         fields["evidence"] = tuple(map(tuple, data["evidence"]))
         fields["normalised"] = tuple(data["normalised"])
+        fields["gaps"] = tuple(Gap(**gap) for gap in data["gaps"])
+        fields["before_ledger"] = data["before_ledger"] and Verdict(data["before_ledger"])
         for key in ("reference_status", "candidate_status"):
             fields[key] = data[key] and Status(data[key])
         return cls(**fields)

@@ -8,6 +8,15 @@ from phasediff.model import Result
 
 
 @dataclass(frozen=True)
+class Minimum:
+    """What a phase's gate asks of the whole corpus."""
+
+    phase: str
+    programs: int = 0
+    parity: float = 0.0  # percent
+
+
+@dataclass(frozen=True)
 class Run:
     phases: tuple[str, ...]  # in their configured order
     results: tuple[Result, ...]  # sorted by file, then by phase
@@ -17,3 +26,6 @@ class Run:
     # Reasons for which the run fails whatever its results say, such as a gate's minimum that was missed.
     failures: tuple[str, ...] = ()
     shard: tuple[int, int] | None = None  # which one (from 1), of how many
+    # A shard carries what `merge` needs: the gates, and a digest of each thing that all shards must share.
+    minimums: tuple[Minimum, ...] = ()
+    digests: tuple[tuple[str, str], ...] = ()

@@ -30,5 +30,11 @@ def excerpt(text: str | bytes, lines: int = 8, width: int = 200) -> str:
     return "\n".join(shown)
 
 
+def inert(text: str) -> str:
+    """Printable text in which no line is a command to a CI runner that reads the log."""
+    text = re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1\\x3a", printable(text))
+    return re.sub(r"(##(?:vso)?)\[", r"\1\\x5b", text)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

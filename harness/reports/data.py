@@ -1,0 +1,95 @@
+"""The JSON report, which also loads back into a Run."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from phasediff.errors import PhasediffError
+from phasediff.model import Result, Verdict
+from phasediff.reports.parity import parity_by_phase
+from phasediff.reports.ranking import rank_causes
+from phasediff.run import Minimum, Run
+
+VERSION = 1
+
+
+def to_json(run: Run) -> str:
+    causes = [
+        {
+            "id": ranked.cause.id,
+            "phase": ranked.cause.phase,
+            "title": ranked.cause.title,
+            "files": sorted(result.file for result in ranked.results),
+            "example": ranked.example.file,
+            "turns_green": ranked.turns_green,
+            "follows": ranked.follows,
+            "known": not ranked.new,
+        }
+        for ranked in rank_causes(run)
+    ]
+    phases = [
+        {
+            "name": parity.phase,
+            "comparison": parity.comparison,
+            "verdicts": {verdict: parity.verdicts[verdict] for verdict in Verdict},
+            "compared": parity.compared,
+            "agreeing": parity.agreeing,
+        }
+        for parity in parity_by_phase(run)
+    ]
+    data = {
+        "version": VERSION,
+        "reference": run.reference,
+        "candidate": run.candidate,
+        "phases": phases,
+        "warnings": run.warnings,
+        "failures": run.failures,
+        "shard": run.shard,
+        "minimums": [asdict(minimum) for minimum in run.minimums],
+        "digests": dict(run.digests),
+        "causes": causes,
+        "results": [result.to_data() for result in run.results],
+    }
+    return json.dumps(data) + "\n"
+
+
+def load_run(path: Path) -> Run:
+    try:
+        data = json.loads(path.read_bytes())
+        if data["version"] != VERSION:
+            raise PhasediffError(
+                f"{path} is a report of version {data['version']!r}; this phasediff reads version {VERSION}"
+            )
+        return _run(data)
+    except OSError as error:
+        raise PhasediffError(f"cannot read {path}: {error.strerror}") from None
+    except KeyError as error:
+        raise PhasediffError(f"{path} is not a report written by --json: it lacks {error}") from None
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise PhasediffError(f"{path} is damaged, or is not a report written by --json: {error}") from None
+
+
+def _run(data: dict[str, Any]) -> Run:
+    shard = None
+    if data["shard"]:
+        index, count = map(int, data["shard"])
+        shard = (index, count)
+    run = Run(
+        phases=tuple(phase["name"] for phase in data["phases"]),
+        results=tuple(map(Result.from_data, data["results"])),
+        reference=data["reference"],
+        candidate=data["candidate"],
+        warnings=tuple(data["warnings"]),
+        failures=tuple(data["failures"]),
+        shard=shard,
+        minimums=tuple(Minimum(**minimum) for minimum in data["minimums"]),
+        digests=tuple(data["digests"].items()),
+    )
+    if len(run.results) != sum(sum(phase["verdicts"].values()) for phase in data["phases"]):
+        raise ValueError("its results do not add up to its totals")
+    if not {result.phase for result in run.results} <= set(run.phases):
+        raise ValueError("it has results of a phase that it does not list")
+    return run

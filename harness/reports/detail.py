@@ -1,0 +1,133 @@
+"""Lines of plain text about one result or one cause, for the terminal, JUnit, Markdown and annotations."""
+
+from __future__ import annotations
+
+from os.path import commonprefix
+
+from phasediff.model import Difference, Result, Verdict
+from phasediff.reports.ranking import RankedCause, differences_of
+from phasediff.text import counted, excerpt, one_line
+
+VALUE_WIDTH = 100
+LINE_WIDTH = 200
+_ABSENT = "(nothing)"
+
+
+def cut_around_difference(reference: str, candidate: str, width: int = VALUE_WIDTH) -> tuple[str, str]:
+    """Both values on a line each, cut alike so that the first character that differs is in view."""
+    reference, candidate = (one_line(value, 4 * len(value) + 1) for value in (reference, candidate))
+    start = len(commonprefix([reference, candidate])) - width // 3
+    if start > 1 and max(len(reference), len(candidate)) > width:
+        reference, candidate = "…" + reference[start:], "…" + candidate[start:]
+    return one_line(reference, width), one_line(candidate, width)
+
+
+def values(difference: Difference, width: int = VALUE_WIDTH) -> tuple[str, str]:
+    reference, candidate = cut_around_difference(
+        difference.reference or "", difference.candidate or "", width
+    )
+    return (
+        _ABSENT if difference.reference is None else reference,
+        _ABSENT if difference.candidate is None else candidate,
+    )
+
+
+def place(result: Result, difference: Difference | None = None) -> str:
+    file = one_line(result.file, 1000)
+    return f"{file}:{difference.line}" if difference and difference.line else file
+
+
+def difference_lines(result: Result, difference: Difference) -> list[str]:
+    heading = f"{place(result, difference)}: {difference.kind}"
+    if difference.path:
+        heading += f" at {one_line(difference.path, LINE_WIDTH)}"
+    lines = [heading]
+    if difference.source_line and difference.source_line.strip():
+        lines.append(
+            f"  {difference.line or '':>9} | {one_line(difference.source_line.strip(), VALUE_WIDTH)}"
+        )
+    reference, candidate = values(difference)
+    lines += [f"  reference: {reference}", f"  candidate: {candidate}"]
+    if difference.note:
+        lines.append(f"  note: {one_line(difference.note, LINE_WIDTH)}")
+    return lines
+
+
+def evidence_lines(result: Result, most: int) -> list[str]:
+    lines = []
+    for heading, text in result.evidence:
+        quoted = excerpt(text, most).split("\n")
+        if len(quoted) == 1:
+            lines.append(f"  {one_line(heading)}: {quoted[0]}")
+        else:
+            lines += [f"  {one_line(heading)}:", *(f"    | {line}" for line in quoted)]
+    return lines
+
+
+def reproduce_lines(result: Result) -> list[str]:
+    return [f"reproduce: {one_line(result.reproduce, 4000)}"] if result.reproduce else []
+
+
+def result_lines(result: Result, most: int = 10) -> list[str]:
+    """One result in full: its causes, up to `most` differences, and what the compilers said."""
+    heading = f"{place(result)}::{result.phase}: {result.verdict}"
+    lines = [f"{heading}: {one_line(result.summary, 2 * LINE_WIDTH)}" if result.summary else heading]
+    if result.comparison != "exact":
+        lines.append(f"comparison: {one_line(result.comparison, LINE_WIDTH)}")
+    lines += _cause_list(result, most)
+    shown = result.differences[:most]
+    for difference in shown:
+        lines += difference_lines(result, difference)
+    if result.difference_count > len(shown):
+        lines.append(f"… {counted(result.difference_count - len(shown), 'more difference')}")
+    lines += evidence_lines(result, 12)
+    if result.normalised:
+        lines.append(f"normalised: {one_line(', '.join(result.normalised), LINE_WIDTH)}")
+    return lines + reproduce_lines(result)
+
+
+def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
+    """A cause on its example. With `most` above 1, more differences and the next programs too."""
+    example, differences = ranked.example, ranked.differences
+    lines = [f"ledger: {one_line(note, LINE_WIDTH)}" for note in ranked.notes[:most]]
+    verdict = example.before_ledger or example.verdict
+    if (
+        verdict is not Verdict.DIVERGE
+        or not differences
+        or example.reference_status != example.candidate_status
+    ):
+        lines.append(f"{place(example)}: {verdict}: {one_line(example.summary, 2 * LINE_WIDTH)}")
+    for difference in differences[:most]:
+        lines += difference_lines(example, difference)
+    if 1 < most < len(differences):
+        lines.append("… and more of the same in this program")
+    if most > 1 or not differences:
+        lines += evidence_lines(example, 3 * min(most, 4))
+    others = ranked.results[1:most]
+    lines += [f"also {brief(result, differences_of(result, ranked.cause))}" for result in others]
+    if others and len(ranked.results) > most:
+        lines.append(f"… {counted(len(ranked.results) - most, 'more program')}")
+    return lines + reproduce_lines(example)
+
+
+def brief(result: Result, differences: list[Difference]) -> str:
+    """Where a result differs, in one line."""
+    if not differences:
+        return f"{place(result)}: {one_line(result.summary, VALUE_WIDTH)}"
+    first = differences[0]
+    reference, candidate = values(first, 40)
+    return f"{place(result, first)}: {one_line(first.path, VALUE_WIDTH)}: {reference} → {candidate}"
+
+
+def _cause_list(result: Result, most: int) -> list[str]:
+    recorded = {gap.id: gap for gap in result.gaps}
+    lines = []
+    for cause in result.causes:
+        gap = recorded.pop(cause.id, None)
+        label = "known cause" if gap else "new cause" if result.gaps else "cause"
+        line = f"{label} {cause.id}: {one_line(cause.title, LINE_WIDTH)}"
+        if gap and gap.reference_at_fault:
+            line += " (the reference is at fault)"
+        lines.append(f"{line} ({one_line(gap.reason, LINE_WIDTH)})" if gap and gap.reason else line)
+    lines += [f"closed cause {gap.id}: {one_line(gap.title, LINE_WIDTH)}" for gap in recorded.values()]
+    return lines if len(lines) <= most else [*lines[:most], f"… {counted(len(lines) - most, 'more cause')}"]

@@ -1,0 +1,84 @@
+"""Markdown, for a GitHub job summary or a pull request."""
+
+from __future__ import annotations
+
+import re
+
+from phasediff.model import Verdict
+from phasediff.reports.detail import cause_lines, place
+from phasediff.reports.parity import normalisations, parity_by_phase, parity_table
+from phasediff.reports.ranking import RankedCause, headline, rank_causes
+from phasediff.run import Run
+from phasediff.text import counted, inert, one_line
+
+# These keep an ordinary report within the 65,536 characters of a pull request's comment.
+MOST_IN_FULL = 10
+MOST_LISTED = 50
+
+
+def to_markdown(run: Run) -> str:
+    causes = rank_causes(run)
+    parities = parity_by_phase(run)
+    heading, *rows = parity_table(parities)
+    sides = (("Reference", run.reference), ("Candidate", run.candidate))
+    blocks = [
+        f"## phasediff: {headline(run, causes)}",
+        _bullets([f"**Failed:** {_text(failure)}" for failure in run.failures]),
+        _table(heading, [[_text(cell) for cell in row] for row in rows]),
+        _bullets(
+            [f"{side}: {_text(command)}" for side, command in sides if command]
+            + [f"Normalised: {_text(rule)}" for rule in normalisations(parities)]
+            + [f"**Warning:** {_text(warning)}" for warning in run.warnings]
+        ),
+    ]
+    new = [ranked for ranked in causes if ranked.new]
+    if new:
+        blocks += ["### Causes", _cause_table(new)]
+    for ranked in [ranked for ranked in new if not ranked.follows][:MOST_IN_FULL]:
+        blocks.append(f"#### {ranked.cause.id} {_text(f'{ranked.cause.phase}: {ranked.cause.title}')}")
+        blocks.append(_fenced("\n".join(cause_lines(ranked))))
+    fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
+    if fixed:
+        blocks += ["### Fixed", "Run `phasediff accept` to take these off the ledger."]
+        blocks.append(_bullets([_text(f"{result.file}::{result.phase}") for result in fixed]))
+    if len(new) < len(causes):
+        blocks += ["### Known gaps", _cause_table(causes[len(new) :])]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _cause_table(causes: list[RankedCause]) -> str:
+    rows = [
+        [
+            f"`{ranked.cause.id}`",
+            _text(ranked.cause.phase),
+            _text("; ".join([ranked.cause.title, *ranked.notes])),
+            f"{len(ranked.results):,}",
+            _text(f"after {' or '.join(ranked.follows)}") if ranked.follows else f"{ranked.turns_green:,}",
+            _text(place(ranked.example, next(iter(ranked.differences), None))),
+        ]
+        for ranked in causes[:MOST_LISTED]
+    ]
+    table = _table(["id", "phase", "cause", "programs", "turns green", "smallest example"], rows)
+    rest = len(causes) - len(rows)
+    return f"{table}\n\n… {counted(rest, 'more cause')}" if rest else table
+
+
+def _table(heading: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows))
+
+
+def _bullets(items: list[str]) -> str:
+    rest = [f"… {len(items) - MOST_LISTED:,} more"] if len(items) > MOST_LISTED else []
+    return "\n".join(f"- {item}" for item in items[:MOST_LISTED] + rest)
+
+
+def _text(text: str) -> str:
+    """Inline text in which nothing is markup, a tag, a link, an emoji or the end of a table's cell."""
+    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    markup = r"[\\`*_\[\]<>&|~$@#]|:(?=//|[a-z_+-]\w*:)|(?<=www)\."
+    return re.sub(markup, lambda found: entities.get(found[0], "\\" + found[0]), inert(one_line(text, 400)))
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}text\n{inert(text)}\n{fence}"
