@@ -1,1 +1,61 @@
-"""The pytest plugin."""
+"""The pytest plugin. It loads in every pytest run, so it imports the rest only where there is a project."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from phasediff.errors import PhasediffError
+from phasediff.plugin.options import add_options, add_short_names, wanted
+from phasediff.text import printable
+
+if TYPE_CHECKING:
+    from phasediff.plugin.snippets import Snippets
+
+# Modules of hooks, registered only in a project that has a configuration.
+SUB_PLUGINS = (
+    "phasediff.plugin.collect",
+    "phasediff.plugin.closing",
+)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Generator[None, object, object]:
+    loaded = yield
+    add_short_names(parser, args)
+    return loaded
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    try:
+        flags = wanted(config)
+        if flags is None:
+            return
+
+        from phasediff.plugin.project import open_project
+
+        open_project(config, flags)
+    except PhasediffError as error:
+        raise pytest.UsageError(f"phasediff: {printable(str(error))}") from None
+    for name in SUB_PLUGINS:
+        config.pluginmanager.register(importlib.import_module(name))
+
+
+@pytest.fixture
+def phasediff(request: pytest.FixtureRequest, tmp_path: Path) -> Snippets:
+    """Compare a snippet on the configured compilers: `phasediff.assert_agree("...", "parse")`."""
+    from phasediff.plugin.project import project
+    from phasediff.plugin.snippets import Snippets
+
+    found = project(request.config)
+    if found is None:
+        pytest.fail("the phasediff fixture needs a phasediff.toml, or --phasediff-config", pytrace=False)
+    return Snippets(found.engine, tmp_path)

@@ -1,0 +1,100 @@
+"""The run behind `phasediff check`: the plugin's items, on a pool of processes."""
+
+from __future__ import annotations
+
+import multiprocessing
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.util import Finalize
+from pathlib import Path
+
+from phasediff.config.settings import Config, Phase
+from phasediff.corpus import find_programs
+from phasediff.engine import Engine
+from phasediff.errors import PhasediffError
+from phasediff.gates import in_shard
+from phasediff.ledger import Ledger
+from phasediff.model import Program, Result, Verdict
+from phasediff.run import Run
+from phasediff.schedule import expected_seconds, load_timings, save_timings
+from phasediff.summary import conclude
+
+Item = tuple[Program, Phase]
+Progress = Callable[[int, int], None]
+
+_worker_engine: Engine
+
+
+def check(
+    config: Config,
+    paths: Sequence[Path] = (),
+    phases: tuple[str, ...] = (),
+    jobs: int = 1,
+    shard: tuple[int, int] | None = None,
+    use_ledger: bool = True,
+    progress: Progress | None = None,
+) -> Run:
+    selected = config.select(phases)
+    programs = [program for program in find_programs(config, paths) if in_shard(program.name, shard)]
+    ledger = Ledger.load(config.ledger) if use_ledger else None
+    timings = load_timings(config)
+    items = [(program, phase) for program in programs for phase in selected]
+    items.sort(key=lambda item: -expected_seconds(timings, *item))
+    results = []
+    for result in compare_all(config, items, jobs):
+        results.append(ledger.apply(result) if ledger else result)
+        if progress:
+            progress(len(results), len(items))
+    save_timings(config, results)
+    return conclude(config, selected, results, ledger, shard=shard, whole_corpus=not paths)
+
+
+def exit_status(run: Run) -> int:
+    failed = {result.verdict for result in run.results if not result.verdict.passes}
+    if failed - {Verdict.ERROR}:
+        return 1
+    compared = run.shard or any(result.verdict is not Verdict.SKIPPED for result in run.results)
+    if failed or not compared:
+        return 2
+    return 1 if run.failures else 0
+
+
+def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Iterator[Result]:
+    """Results in the order they finish. A missing compiler or a failed build is raised before any."""
+    with Engine(config) as engine:
+        engine.prepare()
+        if jobs == 1 or len(items) <= 1:
+            yield from (engine.compare(*item) for item in items)
+            return
+    # A fork starts at once; macOS's system libraries do not survive one.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config,))
+    others = set(multiprocessing.active_children())
+    try:
+        for future in as_completed([pool.submit(_compare, item) for item in items]):
+            yield future.result()
+    except BaseException as error:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        if isinstance(error, BrokenProcessPool):
+            raise PhasediffError("a worker process was killed; if memory ran out, lower -n") from None
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(config: Config) -> None:
+    global _worker_engine
+    _worker_engine = Engine(config)
+    # Unlike atexit, a finalizer runs when a forked worker ends.
+    Finalize(None, _worker_engine.close, exitpriority=0)
+    # The parent answers Ctrl-C by terminating the workers. A handler, unlike SIG_IGN, is not inherited.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _compare(item: Item) -> Result:
+    return _worker_engine.compare(*item)

@@ -1,0 +1,42 @@
+"""How a command shows its progress and ends on a run."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from phasediff.check import Progress, exit_status
+from phasediff.publish import Reports
+from phasediff.run import Run
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress | None]:
+    """A bar that vanishes when the work ends, and nothing where there is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(
+            task, completed=done, total=total, refresh=done % max(total // 200, 1) == 0
+        )
+
+
+def finish(run: Run, reports: Reports, project: Path) -> NoReturn:
+    """Print the report, write the files and exit with the run's status."""
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    click.echo(reports.text(run, project, colour))
+    reports.write(run)
+    sys.exit(exit_status(run))

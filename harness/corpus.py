@@ -1,0 +1,123 @@
+"""Finds the programs to compare, and names them."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+from phasediff.config.load import absolute
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.model import Program
+
+
+def find_programs(config: Config, paths: Sequence[Path] = ()) -> list[Program]:
+    """The corpus or, given paths, those files and the programs in those directories. Never none."""
+    files: set[Path] = set()
+    for path in (absolute(Path.cwd(), path) for path in paths):
+        if not path.exists():
+            raise PhasediffError(f"{path}: no such file or directory")
+        found = _in_directory(config, path) if path.is_dir() else {path}
+        if not found:
+            raise PhasediffError(f"no programs in {path}")
+        files |= found
+    if not paths:
+        if not config.corpus:
+            raise PhasediffError("no programs: set `corpus` in phasediff.toml, or name files to compare")
+        files = corpus_files(config, strict=True)
+        if not files:
+            raise PhasediffError("no programs: `exclude` leaves nothing of the corpus")
+    return programs_at(config, files)
+
+
+def corpus_files(config: Config, strict: bool = False) -> set[Path]:
+    """When strict, a pattern that matches nothing is an error: its programs would go untested unnoticed."""
+    files: set[Path] = set()
+    for pattern in config.corpus:
+        found = _matching(config, pattern)
+        if strict and not found:
+            raise PhasediffError(
+                f"no programs: the corpus pattern {pattern!r} matches no file in {config.project}"
+            )
+        files |= found
+    return _without_excluded(config, files)
+
+
+def programs_at(config: Config, files: Iterable[Path]) -> list[Program]:
+    return sorted((program_at(config, file) for file in files), key=lambda program: program.name)
+
+
+def program_at(config: Config, path: Path) -> Program:
+    """Named from the project, so that a ledger holds on any machine, unless the corpus is far outside it."""
+    path = absolute(Path.cwd(), path)
+    name = os.path.relpath(path, config.project)
+    if name.startswith("../") and not any(pattern.startswith("../") for pattern in config.corpus):
+        name = str(path)
+    return Program(path, name)
+
+
+def as_typed(program: Program) -> str:
+    """The program's path as an argument in the working directory."""
+    relative = os.path.relpath(program.path)
+    if relative.startswith("../"):
+        return str(program.path)
+    return f"./{relative}" if relative.startswith("-") else relative
+
+
+def skip_reason(config: Config, program: Program, phase: Phase) -> str | None:
+    for skip in config.skips:
+        if (not skip.phases or phase.name in skip.phases) and _is_matched(program.name, skip.files):
+            return skip.reason
+    return config.language.skip_reason(program, phase)
+
+
+def _in_directory(config: Config, directory: Path) -> set[Path]:
+    in_corpus = {file for file in corpus_files(config) if file.is_relative_to(directory)}
+    return in_corpus or _without_excluded(config, sources_under(config, directory))
+
+
+def sources_under(config: Config, directory: Path) -> set[Path]:
+    suffixes = {config.language.suffix} - {""} or {Path(pattern).suffix for pattern in config.corpus}
+    patterns = [f"**/*{suffix}" for suffix in suffixes or {""}]
+    return {file for pattern in patterns for file in _glob(directory, pattern) if file.is_file()}
+
+
+def _matching(config: Config, pattern: str) -> set[Path]:
+    literal = absolute(config.project, pattern)
+    files: set[Path] = set()
+    for path in [literal] if literal.exists() else _glob(config.project, pattern):
+        if not path.is_dir():
+            files.add(path)
+        elif path == literal or pattern.endswith("/"):
+            files |= sources_under(config, path)
+    return files
+
+
+def _glob(directory: Path, pattern: str) -> list[Path]:
+    # Unlike Path.glob, this takes absolute patterns and passes over hidden directories.
+    names = glob.glob(str(Path(pattern).expanduser()), root_dir=directory, recursive=True)  # noqa: PTH207
+    return [absolute(directory, name) for name in names]
+
+
+def _without_excluded(config: Config, files: set[Path]) -> set[Path]:
+    if not config.exclude:
+        return files
+    return {file for file in files if not _is_matched(program_at(config, file).name, config.exclude)}
+
+
+def _is_matched(name: str, patterns: tuple[str, ...]) -> bool:
+    return any(_compiled(pattern).fullmatch(name) for pattern in patterns)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """A glob that also matches everything below a directory it names."""
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", os.path.normpath(pattern))
+    return re.compile(
+        "".join(wildcards.get(part) or re.escape(part) for part in parts) + "(?:/.*)?", re.DOTALL
+    )

@@ -1,0 +1,148 @@
+"""Compares one program on one phase. The pytest items, the commands and the fuzzer all come through here."""
+
+from __future__ import annotations
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from types import TracebackType
+
+from phasediff.config.settings import Config, Phase
+from phasediff.corpus import skip_reason
+from phasediff.errors import PhasediffError
+from phasediff.judge import judge, undecided
+from phasediff.model import SIDES, Cause, Outcome, Program, Result, SideName, Status, Verdict
+from phasediff.normalise import Normaliser
+from phasediff.running.compiler import Compiler
+
+
+class Engine:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.compilers: dict[SideName, Compiler] = {
+            name: Compiler(config, config.side(name)) for name in SIDES
+        }
+        self._prepared = False
+        self._failure: PhasediffError | None = None
+
+    def __enter__(self) -> Engine:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for compiler in self.compilers.values():
+            compiler.close()
+
+    def prepare(self) -> None:
+        """Build and find both compilers. A failure is remembered, so that a broken build runs once."""
+        if not self._prepared:
+            try:
+                self._check_modes()
+                for compiler in self.compilers.values():
+                    compiler.prepare()
+            except PhasediffError as error:
+                self._failure = error
+            self._prepared = True
+        if self._failure:
+            raise self._failure.with_traceback(None)
+
+    def compare(self, program: Program, phase: Phase) -> Result:
+        """Whatever goes wrong becomes a verdict."""
+        try:
+            if not program.path.is_file():
+                raise PhasediffError("the program is missing, or is not a file")
+            if reason := skip_reason(self.config, program, phase):
+                return undecided(program, phase, Verdict.SKIPPED, reason)
+            return self.examine(program, phase)[0]
+        except (PhasediffError, OSError) as error:
+            return undecided(program, phase, Verdict.ERROR, str(error))
+
+    def examine(self, program: Program, phase: Phase, cold: bool = False) -> tuple[Result, Outcome, Outcome]:
+        """The result, with the reference's and the candidate's outcomes."""
+        self.prepare()
+        outcomes = {name: self.compilers[name].run(program, phase, fresh=cold, cold=cold) for name in SIDES}
+        result = judge(
+            self.config,
+            program,
+            phase,
+            outcomes["reference"],
+            outcomes["candidate"],
+            lambda side, text: self._recompile(side, program, phase, text),
+        )
+        for name, outcome in outcomes.items():
+            if outcome.stored or outcome.status is Status.TIMEOUT or result.verdict is Verdict.ERROR:
+                continue
+            # Agreement confirms an outcome as well as a second run would.
+            other = (
+                None if result.verdict.matches else self.contradiction(name, program, phase, outcome, cold)
+            )
+            if other:
+                result = self._flaky(name, program, phase, outcome, other, result)
+            else:
+                self.compilers[name].keep(program, phase, outcome)
+        return result, outcomes["reference"], outcomes["candidate"]
+
+    def contradiction(
+        self, side: SideName, program: Program, phase: Phase, outcome: Outcome, cold: bool = False
+    ) -> Outcome | None:
+        """Rerun one side, and return an outcome that differs from its first, if it gives one."""
+        for _ in range(self.config.reruns):
+            again = self.compilers[side].run(program, phase, fresh=True, cold=cold)
+            if not repeats(self.config, phase, outcome, again):
+                return again
+        return None
+
+    def _check_modes(self) -> None:
+        for phase in self.config.phases:
+            if phase.comparison.mode != "exact":
+                from phasediff.comparisons import check_mode
+
+                check_mode(phase, self.config)
+
+    def _flaky(
+        self, side: SideName, program: Program, phase: Phase, first: Outcome, second: Outcome, before: Result
+    ) -> Result:
+        exactly = replace(phase, comparison=type(phase.comparison)())
+        between_runs = judge(self.config, program, exactly, first, second)
+        causes = (*(before.causes if before.verdict is Verdict.FLAKY else ()), _flaky_cause(side, phase))
+        lines = [f"first run {first.status}, second run {second.status}"]
+        for difference in between_runs.differences[:3]:
+            lines.append(f"{difference.path}: first {difference.reference}, then {difference.candidate}")
+        return replace(
+            before,
+            verdict=Verdict.FLAKY,
+            summary="; ".join(cause.title for cause in causes),
+            causes=causes,
+            differences=(),
+            difference_count=0,
+            evidence=((f"{side}, run twice", "\n".join(lines)), *before.evidence),
+        )
+
+    def _recompile(self, side: SideName, program: Program, phase: Phase, text: bytes) -> Outcome:
+        with tempfile.TemporaryDirectory(prefix="phasediff-") as directory:
+            path = Path(directory, program.path.name)
+            path.write_bytes(text)
+            return self.compilers[side].run(replace(program, path=path), phase, fresh=True)
+
+
+def repeats(config: Config, phase: Phase, first: Outcome, second: Outcome) -> bool:
+    """Whether two runs of one compiler did the same. The text of a crash or of a C error is free to vary."""
+    if first.status is not second.status:
+        return False
+    if first.status not in (Status.OK, Status.REJECTED):
+        return True
+    if first.exit_code != second.exit_code:
+        return False
+    if (first.stdout, first.stderr) == (second.stdout, second.stderr):
+        return True
+    normaliser = Normaliser(config, phase, (first, second))
+    compares_errors = first.executed and phase.stderr
+    if compares_errors and normaliser.program_errors(first) != normaliser.program_errors(second):
+        return False
+    return normaliser.output(first) == normaliser.output(second)
+
+
+def _flaky_cause(side: SideName, phase: Phase) -> Cause:
+    return Cause(phase.name, f"{side} disagrees with itself")

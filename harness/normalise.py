@@ -1,0 +1,136 @@
+"""Applies the declared rules that take noise, such as install paths, out of an output.
+
+In a dump or in C, a rule sees only what lies outside string literals. A rule that names a field
+sees only that field's values. In plain text it sees everything.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from phasediff.config.settings import Config, Phase, Rule
+from phasediff.model import Outcome, Status
+
+Rewrite = Callable[[bytes], bytes]
+
+# Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
+_LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_C_LITERAL = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|/\*.*?\*/|//[^\n]*""", re.DOTALL)
+
+
+class Normaliser:
+    """Both outputs get the same rewrites, so equal outputs stay equal. It notes the rules that did something."""
+
+    def __init__(self, config: Config, phase: Phase, outcomes: Iterable[Outcome]) -> None:
+        self._language = config.language
+        self._phase = phase
+        places = sorted({place for outcome in outcomes for place in outcome.places}, key=_precedence)
+        self._labels = {os.fsencode(path): label.encode() for label, path in places if path != "/"}
+        self.applied: dict[str, None] = {}
+
+    def output(self, outcome: Outcome) -> bytes:
+        """What is compared: the dump, a program's standard output, or all that a compiler said."""
+        if outcome.status is Status.OK and self._phase.format != "diagnostics":
+            return self._apply(self._phase.normalise, outcome.stdout, self._phase.format)
+        rules = [*self._language.message_rules]
+        if not self._phase.warnings:
+            rules += self._language.warning_rules
+        if self._phase.format == "diagnostics":
+            rules += self._phase.normalise
+        streams = (stream for stream in (outcome.stdout, outcome.stderr) if stream)
+        said = b"".join(stream if stream.endswith(b"\n") else stream + b"\n" for stream in streams)
+        return self._apply(rules, said, "text")
+
+    def program_errors(self, outcome: Outcome) -> bytes:
+        """The standard error of a program that was run. The C library starts its messages with the program's path."""
+        own_path = Rule("scratch directory in messages", r"^{dir}(?=/)", "{dir}")
+        return self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
+
+    def path(self, path: os.PathLike[str]) -> str:
+        """A path as the normalised outputs spell it."""
+        return os.fsdecode(self._rewriter(Rule("", r"^{dir}(?=/)", "{dir}"))(os.fsencode(path)))
+
+    def _apply(self, rules: Sequence[Rule], data: bytes, output_format: str) -> bytes:
+        for rule in rules:
+            rewritten = _rewrite_spans(
+                data, _open_spans(data, output_format, rule.field), self._rewriter(rule)
+            )
+            if rewritten != data:
+                self.applied[rule.name] = None
+            data = rewritten
+        return data
+
+    def _rewriter(self, rule: Rule) -> Rewrite:
+        pattern, replacement = rule.pattern.encode(), rule.replace.encode()
+        if b"{dir}" not in pattern:
+            plain = re.compile(pattern, re.MULTILINE)
+            return lambda text: plain.sub(replacement, text)
+
+        directories = b"|".join(map(re.escape, sorted(self._labels, key=len, reverse=True))) or b"(?!)"
+        pattern = pattern.replace(b"{dir}", b"(?P<dir>%s)" % directories, 1)
+        pattern = pattern.replace(b"{dir}", b"(?:%s)" % directories)
+
+        def labelled(found: re.Match[bytes]) -> bytes:
+            return found.expand(replacement.replace(b"{dir}", self._labels.get(found["dir"], b"")))
+
+        return lambda text: re.sub(pattern, labelled, text, flags=re.MULTILINE) if b"/" in text else text
+
+
+def _precedence(place: tuple[str, str]) -> int:
+    return -_LABELS.index(place[0])
+
+
+def _open_spans(data: bytes, output_format: str, field: str | None) -> Iterator[tuple[int, int]]:
+    """The parts of an output that a rule may change."""
+    if output_format not in ("sexpr", "json", "c"):
+        yield 0, len(data)
+        return
+    literals = (found.span() for found in (_C_LITERAL if output_format == "c" else _STRING).finditer(data))
+    if output_format == "c":
+        literals = (span for span in literals if data[span[0]] in b"\"'")
+    if field is None or output_format == "c":
+        yield from _between(literals, len(data))
+    else:
+        yield from _field_values(data, literals, field, output_format)
+
+
+def _between(spans: Iterable[tuple[int, int]], length: int) -> Iterator[tuple[int, int]]:
+    position = 0
+    for start, end in spans:
+        yield position, start
+        position = end
+    yield position, length
+
+
+def _field_values(
+    data: bytes, literals: Iterator[tuple[int, int]], field: str, output_format: str
+) -> Iterator[tuple[int, int]]:
+    name = re.escape(field.encode())
+    key = rb'(?<!\\)"%s"\s*:\s*' % name if output_format == "json" else rb"(?<=[\s(]):%s\s+" % name
+    start = end = -1
+    for found in re.finditer(key + rb'(?P<atom>[^\s"(),\[\]{}]*)', data):
+        while end <= found.start():
+            start, end = next(literals, (len(data), len(data) + 1))
+        if start < found.start():
+            continue
+        if found["atom"]:
+            yield found.span("atom")
+            continue
+        while start < found.end():
+            start, end = next(literals, (len(data), len(data) + 1))
+        if start == found.end() < len(data):
+            yield start + 1, end - 1
+
+
+def _rewrite_spans(data: bytes, spans: Iterable[tuple[int, int]], rewrite: Rewrite) -> bytes:
+    rewritten = bytearray()
+    position = 0
+    for start, end in spans:
+        rewritten += data[position:start]
+        rewritten += rewrite(data[start:end])
+        position = end
+    rewritten += data[position:]
+    return bytes(rewritten)

@@ -1,0 +1,105 @@
+"""Hooks that bring the corpus into a pytest run, select from it and order it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from phasediff.corpus import program_at
+from phasediff.model import Verdict
+from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
+from phasediff.plugin.project import the_project
+from phasediff.schedule import expected_seconds, load_timings
+
+# The attribute of a test report that carries its Result, as JSON, from an xdist worker.
+RESULT_ATTRIBUTE = "phasediff_result"
+
+_TIMINGS = pytest.StashKey[str]()
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    project = the_project(config)
+    config.addinivalue_line("markers", "phasediff: a comparison of the reference with the candidate")
+    for phase in project.config.phases:
+        for name in marker_names(phase):
+            config.addinivalue_line("markers", f"{name}: compares the {phase.name} phase")
+    # `-n` alone means `load`, which would hand all the slowest items to the first worker.
+    typed = [*config.invocation_params.args, *config.getini("addopts")]
+    chosen = any(str(word).startswith("--dist") for word in typed)
+    if project.programs and config.getoption("dist", None) == "load" and not chosen:
+        config.option.dist = "worksteal"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    """Every worker must order its items alike, so the timings are read once, here."""
+    if _TIMINGS not in node.config.stash:
+        node.config.stash[_TIMINGS] = json.dumps(load_timings(the_project(node.config).config))
+    node.workerinput["phasediff_timings"] = node.config.stash[_TIMINGS]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, Sequence[pytest.Collector], Sequence[pytest.Collector]]:
+    others = yield
+    project = the_project(parent.config)
+    if file_path in project.named_files:
+        return [ProgramFile.of(parent, program_at(project.config, file_path))]
+    return others
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_make_collect_report(
+    collector: pytest.Collector,
+) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+    """The corpus is wherever the configuration says, which pytest's own walk need never reach."""
+    report = yield
+    if isinstance(collector, pytest.Session) and report.passed:
+        programs = the_project(collector.config).programs
+        report.result.extend(ProgramFile.of(collector, program) for program in programs)
+    return report
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    project = the_project(config)
+    if project.named_phases:
+        wanted = {name for phase in project.phases for name in marker_names(phase)}
+        others = [item for item in items if not any(mark.name in wanted for mark in item.iter_markers())]
+        config.hook.pytest_deselected(items=others)
+        deselected = set(others)
+        items[:] = [item for item in items if item not in deselected]
+    worker = getattr(config, "workerinput", None)
+    if worker:
+        items[:] = _slowest_first(items, json.loads(worker["phasediff_timings"]), worker["workercount"])
+
+
+def _slowest_first(items: list[pytest.Item], timings: dict[str, float], workers: int) -> list[pytest.Item]:
+    """Work stealing starts each worker on one block of the list, so each block gets its share, slowest first."""
+    ours = [item for item in items if isinstance(item, PhaseItem)]
+    ours.sort(key=lambda item: -expected_seconds(timings, item.program, item.phase))
+    others = [item for item in items if not isinstance(item, PhaseItem)]
+    ordered: list[pytest.Item] = []
+    for worker in range(workers):
+        ordered += ours[worker::workers]
+        ordered += others[len(others) * worker // workers : len(others) * (worker + 1) // workers]
+    return ordered
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if not isinstance(item, PhaseItem) or item.result is None or report.when != "call":
+        return report
+    setattr(report, RESULT_ATTRIBUTE, json.dumps(item.result.to_data()))
+    if item.result.verdict is Verdict.SKIPPED:
+        report.outcome = "skipped"
+        report.longrepr = (report.fspath, 1, f"Skipped: {item.result.summary}")
+    elif item.result.verdict is Verdict.KNOWN:
+        report.outcome = "skipped"
+        report.wasxfail = item.result.summary
+    return report

@@ -1,0 +1,69 @@
+"""One pytest item for each program and phase."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from phasediff.config.settings import Phase
+from phasediff.model import Program, Result
+from phasediff.plugin.project import the_project
+from phasediff.text import one_line
+
+
+def marker_names(phase: Phase) -> list[str]:
+    """`emit-c` is also `emit_c`, which `@pytest.mark.` can spell."""
+    return list(dict.fromkeys([phase.name, phase.name.replace("-", "_")]))
+
+
+class ComparisonFailed(Exception):
+    pass
+
+
+class ProgramFile(pytest.File):
+    program: Program
+
+    @classmethod
+    def of(cls, parent: pytest.Collector, program: Program) -> ProgramFile:
+        root = parent.config.rootpath
+        far_away = Path(program.name).is_absolute() and not program.path.is_relative_to(root)
+        name = one_line(program.name if far_away else os.path.relpath(program.path, root), 4096)
+        collector = cls.from_parent(parent, path=program.path, name=name, nodeid=name)
+        collector.program = program
+        return collector
+
+    def collect(self) -> Iterator[PhaseItem]:
+        for phase in the_project(self.config).config.phases:
+            yield PhaseItem.from_parent(self, name=phase.name, program=self.program, phase=phase)
+
+
+class PhaseItem(pytest.Item):
+    def __init__(self, *, program: Program, phase: Phase, **node: Any) -> None:
+        super().__init__(**node)
+        self.program = program
+        self.phase = phase
+        self.result: Result | None = None
+        for name in ("phasediff", *marker_names(phase)):
+            self.add_marker(name)
+
+    def runtest(self) -> None:
+        project = the_project(self.config)
+        result = project.engine.compare(self.program, self.phase)
+        self.result = project.ledger.apply(result) if project.ledger else result
+        if not self.result.verdict.passes:
+            raise ComparisonFailed(self.result.summary)
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if self.result is None or not isinstance(excinfo.value, ComparisonFailed):
+            return super().repr_failure(excinfo, style)
+
+        from phasediff.reports.terminal import describe
+
+        return describe(self.result)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.phase.name

@@ -1,0 +1,100 @@
+"""The plugin's command-line options.
+
+Each is `--phasediff-NAME`, and also plain `--NAME` unless the project or another plugin has taken that:
+this plugin loads in every pytest run, and must not break one that has its own `--html` or `--phase`.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from phasediff.config.load import Flags, find_config
+from phasediff.errors import PhasediffError
+from phasediff.publish import Reports
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "phase": {"action": "append", "metavar": "P", "help": "compare only this phase; repeatable"},
+    "config": {"type": Path, "metavar": "FILE", "help": "read this instead of the nearest phasediff.toml"},
+    "language": {"metavar": "NAME", "help": "the language profile, such as milktea"},
+    "reference": {"metavar": "CMD", "help": "the trusted compiler"},
+    "candidate": {"metavar": "CMD", "help": "the compiler under test"},
+    "root": {"action": "append", "type": Path, "metavar": "DIR", "help": "add a module root"},
+    "timeout": {"type": float, "metavar": "SECONDS", "help": "the limit for one compiler call"},
+    "no-cache": {"action": "store_true", "help": "neither read nor write cached outcomes"},
+    "no-warm": {"action": "store_true", "help": "start a new process for every call"},
+    "no-ledger": {"action": "store_true", "help": "show known gaps as the failures they are"},
+    "replay": {"type": Path, "metavar": "FILE", "help": "take the reference's outcomes from a recording"},
+    "shard": {"metavar": "I/N", "help": "run the Ith of N parts of the corpus"},
+    "json": {"type": Path, "metavar": "FILE", "help": "write the results as JSON"},
+    "html": {"type": Path, "metavar": "FILE", "help": "write a self-contained HTML report"},
+    "markdown": {"type": Path, "metavar": "FILE", "help": "write a Markdown summary"},
+    "annotations": {"action": "store_true", "help": "print annotations for GitHub Actions"},
+}
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup(
+        "phasediff", "phasediff (leave out 'phasediff-' where the name is free: --phase lex, --json FILE)"
+    )
+    for name, settings in OPTIONS.items():
+        group.addoption(f"--phasediff-{name}", dest=_destination(name), **settings)
+
+
+def add_short_names(parser: pytest.Parser, args: list[str]) -> None:
+    """Call once every other plugin and conftest.py has added its options."""
+    if not any(f"--{name}" in _names(args) for name in OPTIONS):
+        return
+    unclaimed = _names(parser.parse_known_and_unknown_args(args)[1])
+    for name, settings in OPTIONS.items():
+        if f"--{name}" in unclaimed:
+            parser.getgroup("phasediff").addoption(f"--{name}", dest=_destination(name), **settings)
+
+
+def option(config: pytest.Config, name: str) -> Any:
+    return config.getoption(_destination(name), None)
+
+
+def wanted(config: pytest.Config) -> Flags | None:
+    """The flags of the project that this run is in, or None if it is in none."""
+    here = config.invocation_params.dir
+    file = option(config, "config")
+    found = file or find_config(here)
+    if not found:
+        found = file = find_config(config.rootpath)
+    if not found and not option(config, "language"):
+        for name in OPTIONS:
+            if option(config, name):
+                raise PhasediffError(f"--{name} needs a phasediff.toml, here or above, or --language")
+        return None
+    return Flags(
+        config=file,
+        language=option(config, "language"),
+        reference=option(config, "reference"),
+        candidate=option(config, "candidate"),
+        roots=tuple(option(config, "root") or ()),
+        timeout=option(config, "timeout"),
+        no_cache=bool(option(config, "no-cache")),
+        no_warm=bool(option(config, "no-warm")),
+        replay=option(config, "replay"),
+    )
+
+
+def reports(config: pytest.Config) -> Reports:
+    return Reports(
+        json=option(config, "json"),
+        html=option(config, "html"),
+        markdown=option(config, "markdown"),
+        annotations=bool(option(config, "annotations")),
+        verbose=config.get_verbosity() > 0,
+    )
+
+
+def _destination(name: str) -> str:
+    return f"phasediff_{name.replace('-', '_')}"
+
+
+def _names(args: list[str]) -> set[str]:
+    return {str(arg).partition("=")[0] for arg in args}

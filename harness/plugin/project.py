@@ -1,0 +1,87 @@
+"""What one pytest process knows about the project it runs in."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.settings import Config
+from phasediff.corpus import corpus_files, find_programs, programs_at, sources_under
+from phasediff.engine import Engine
+from phasediff.gates import in_shard, parse_shard
+from phasediff.ledger import Ledger
+from phasediff.model import Program
+from phasediff.plugin.options import option
+
+_PROJECT = pytest.StashKey["Project"]()
+
+
+class Project:
+    """Whatever can be wrong is found on creation, so that xdist reports it once, before it starts workers."""
+
+    def __init__(self, pytest_config: pytest.Config, config: Config) -> None:
+        self.config = config
+        self.named_phases = tuple(option(pytest_config, "phase") or ())
+        self.phases = config.select(self.named_phases)
+        shard = option(pytest_config, "shard")
+        self.shard = parse_shard(shard) if shard else None
+        self.ledger = None if option(pytest_config, "no-ledger") else Ledger.load(config.ledger)
+
+        typed = pytest_config.args if pytest_config.args_source is pytest.Config.ArgsSource.ARGS else []
+        paths = [absolute(pytest_config.invocation_params.dir, arg.partition("::")[0]) for arg in typed]
+        directories = [path for path in paths if path.is_dir()]
+        self.whole_corpus = not paths or any(config.project.is_relative_to(path) for path in directories)
+        # Those named on the command line are collected by pytest itself, which understands `file::phase`.
+        self.named_files = {path for path in paths if path.is_file() and self._is_program(path)}
+        self.programs = [
+            program
+            for program in self._programs(directories)
+            if program.path not in self.named_files and in_shard(program.name, self.shard)
+        ]
+        if self.programs or self.named_files:
+            config.side("reference"), config.side("candidate")
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.config)
+
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.close()
+
+    def _programs(self, directories: list[Path]) -> list[Program]:
+        if self.config.corpus and self.whole_corpus:
+            return find_programs(self.config)
+        if self.config.corpus and directories:
+            files = {file for file in self._corpus if any(map(file.is_relative_to, directories))}
+        elif self.config.file is None:
+            files = {file for directory in directories for file in sources_under(self.config, directory)}
+        else:
+            files = set()
+        return programs_at(self.config, files)
+
+    @cached_property
+    def _corpus(self) -> set[Path]:
+        return corpus_files(self.config)
+
+    def _is_program(self, path: Path) -> bool:
+        suffixes = {self.config.language.suffix, *(Path(pattern).suffix for pattern in self.config.corpus)}
+        return path.suffix in suffixes - {"", ".py"} or path in self._corpus
+
+
+def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
+    opened = Project(pytest_config, load_config(flags, pytest_config.invocation_params.dir))
+    pytest_config.stash[_PROJECT] = opened
+    pytest_config.add_cleanup(opened.close)
+
+
+def project(pytest_config: pytest.Config) -> Project | None:
+    return pytest_config.stash.get(_PROJECT, None)
+
+
+def the_project(pytest_config: pytest.Config) -> Project:
+    """For sub-plugins, which are registered only where there is one."""
+    return pytest_config.stash[_PROJECT]

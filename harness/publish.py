@@ -1,0 +1,35 @@
+"""Writes the reports that the user asked for, the same from pytest as from a command."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from phasediff.run import Run
+
+
+@dataclass(frozen=True)
+class Reports:
+    json: Path | None = None
+    html: Path | None = None
+    markdown: Path | None = None
+    junit: Path | None = None
+    annotations: bool = False
+    verbose: bool = False
+
+    def text(self, run: Run, project: Path, colour: bool) -> str:
+        """What the terminal shows."""
+        from phasediff.reports.terminal import render
+
+        parts = [render(run, verbose=self.verbose, colour=colour)]
+        if self.annotations:
+            from phasediff.reports.github import annotations
+
+            parts.append(annotations(run, project))
+        return "\n".join(part.rstrip("\n") for part in parts if part)
+
+    def write(self, run: Run) -> None:
+        if self.json or self.html or self.markdown or self.junit:
+            from phasediff.reports.files import write_reports
+
+            write_reports(run, json=self.json, html=self.html, markdown=self.markdown, junit=self.junit)

@@ -1,0 +1,28 @@
+import os
+
+import pytest
+from hypothesis import settings
+from projects import Project
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(tmp_path):
+    """An empty project, in a directory whose name has a space and an accent."""
+    return Project(tmp_path / "my pröject")
+
+
+@pytest.fixture(scope="session")
+def mtc():
+    """The command of mtc 0.3.27."""
+    return os.environ.get("PHASEDIFF_MTC") or pytest.skip("set PHASEDIFF_MTC to the command of mtc 0.3.27")
+
+
+@pytest.fixture(scope="session")
+def mtc_head():
+    """The command of mtc 0.4.23."""
+    return os.environ.get("PHASEDIFF_MTC_HEAD") or pytest.skip(
+        "set PHASEDIFF_MTC_HEAD to the command of mtc 0.4.23"
+    )
