@@ -60,6 +60,12 @@ def program_at(config: Config, path: Path) -> Program:
     return Program(path, name)
 
 
+def module_path(config: Config, path: Path) -> str:
+    """The file's path below the longest root that holds it: a copy under another root keeps its module name."""
+    roots = [root for root in config.roots if path.is_relative_to(root)]
+    return str(path.relative_to(max(roots, key=lambda root: len(root.parts), default=path.parent)))
+
+
 def as_typed(program: Program) -> str:
     """The program's path as an argument in the working directory."""
     relative = os.path.relpath(program.path)

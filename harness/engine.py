@@ -17,10 +17,10 @@ from phasediff.running.compiler import Compiler
 
 
 class Engine:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, sides: tuple[SideName, ...] = SIDES) -> None:
         self.config = config
         self.compilers: dict[SideName, Compiler] = {
-            name: Compiler(config, config.side(name)) for name in SIDES
+            name: Compiler(config, config.side(name)) for name in sides
         }
         self._prepared = False
         self._failure: PhasediffError | None = None
@@ -69,7 +69,7 @@ class Engine:
             phase,
             outcomes["reference"],
             outcomes["candidate"],
-            lambda side, text: self._recompile(side, program, phase, text),
+            lambda side, text: self.recompile(side, program, phase, text),
         )
         for name, outcome in outcomes.items():
             if outcome.stored or outcome.status is Status.TIMEOUT or result.verdict is Verdict.ERROR:
@@ -120,7 +120,7 @@ class Engine:
             evidence=((f"{side}, run twice", "\n".join(lines)), *before.evidence),
         )
 
-    def _recompile(self, side: SideName, program: Program, phase: Phase, text: bytes) -> Outcome:
+    def recompile(self, side: SideName, program: Program, phase: Phase, text: bytes) -> Outcome:
         with tempfile.TemporaryDirectory(prefix="phasediff-") as directory:
             path = Path(directory, program.path.name)
             path.write_bytes(text)

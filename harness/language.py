@@ -12,7 +12,7 @@ from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
 
 if TYPE_CHECKING:
-    from phasediff.fuzz.sample import Generator
+    from phasediff.fuzz.sample import Derivation, Generator, Variant
 
 ENTRY_POINTS = "phasediff.languages"
 
@@ -58,6 +58,14 @@ class Language:
         Rule("warnings left out", r"^(\S.*?: )?(warning|note|hint)\b.*\n( .*\n)*"),
     )
 
+    # A refusal that matches one of these says "not implemented", and nothing about the program.
+    unsupported_patterns: tuple[str, ...] = ()
+    variants: tuple[Variant, ...] = ()
+    # The phase that dumps the syntax tree, and what in that dump depends on the layout of the source.
+    tree_phase: str = "parse"
+    position_pattern: re.Pattern[bytes] | None = None
+    line_comment: str | None = None
+
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         """Why this phase makes no sense for this program, if it does not."""
         return None
@@ -76,6 +84,14 @@ class Language:
 
     def generator(self) -> Generator | None:
         return None
+
+    def feature_sets(self) -> Mapping[str, frozenset[str]]:
+        """Names that stand for several of the generator's features."""
+        return {}
+
+    def derivations(self) -> Mapping[str, Derivation]:
+        """Further sources of programs, by name, each made from the generator's valid ones."""
+        return {}
 
     def demo(self, directory: Path) -> None:
         """Lay out a working project on bundled compilers."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ class Sample:
     recipe: str | None = None
     # Valid programs that are one edit smaller, boldest edit first, each with its own expected result.
     smaller: Callable[[], Iterator[Sample]] | None = field(default=None, compare=False, repr=False)
+    # False for a mutant: nobody knows what it would do, or whether it would stop.
+    safe_to_run: bool = True
 
     @property
     def source(self) -> str:
@@ -58,6 +61,31 @@ class Sample:
             b"--- %s\n%s" % (name.encode(), text) for name, text in self.files.items() if name != self.entry
         ]
         return b"\n".join([self.files[self.entry], *others]).decode(errors="backslashreplace")
+
+    def write(self, directory: Path) -> Path:
+        """Write every file below the directory, and return the entry file's path."""
+        for name, text in self.files.items():
+            (directory / name).parent.mkdir(parents=True, exist_ok=True)
+            (directory / name).write_bytes(text)
+        return directory / self.entry
+
+
+# Makes another kind of sample from a valid one, a seed and the enabled features; None if it does not apply.
+# The same seed makes the same edit in a smaller version of the program, where it can.
+Derivation = Callable[[Sample, int, frozenset[str]], Sample | None]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another way to build a program, which must not change what it does."""
+
+    name: str
+    args: tuple[str, ...]  # added to the call; "{cc}" is the C compiler with `cc_flags` applied
+    cc_flags: tuple[str, ...] = ()
+
+    @property
+    def sanitizes(self) -> bool:
+        return any(flag.startswith("-fsanitize=") for flag in self.cc_flags)
 
 
 class Generator(Protocol):

@@ -7,6 +7,7 @@ import signal
 from typing import TYPE_CHECKING
 
 from phasediff.config.settings import Call, Phase, Rule
+from phasediff.fuzz.sample import Variant
 from phasediff.language import Language
 from phasediff.model import Program
 
@@ -58,6 +59,14 @@ class MilkTea(Language):
     )
     # mtc prints its "checked" line only when it has no warning to print.
     warning_rules = (Rule("warnings left out", r"^((warning|hint|note|info)\[|checked ).*\n"),)
+
+    unsupported_patterns = (r"^error\[[\w/]*unsupported\]", r"^error\[[\w/]+\]: unsupported\b")
+    variants = (
+        Variant("release", ("--profile", "release")),
+        Variant("sanitized", ("--cc", "{cc}"), ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")),
+    )
+    position_pattern = re.compile(rb" :\w*(?:line|column|length) (?:\d+|nil)")
+    line_comment = "#"
 
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         if phase.format == "run" and not _MAIN.search(program.path.read_bytes()):

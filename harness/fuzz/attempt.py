@@ -1,0 +1,254 @@
+"""One sample on disk, and the compiler calls made on it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from phasediff.config.settings import Phase
+from phasediff.corpus import skip_reason
+from phasediff.engine import Engine
+from phasediff.fuzz.failure import Blame, Failure
+from phasediff.fuzz.faults import Fault, find_fault, is_unsupported, ran
+from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample, Variant
+from phasediff.judge import judge
+from phasediff.model import Cause, Outcome, Program, Result, SideName, Status, Verdict
+from phasediff.symptoms import symptom
+from phasediff.text import excerpt
+
+# Generated programs free nothing, and a leak is not a miscompilation.
+_WITHOUT_LEAK_CHECK = ("env", "ASAN_OPTIONS=detect_leaks=0")
+
+
+class Attempt:
+    def __init__(
+        self, engine: Engine, sides: tuple[SideName, ...], sample: Sample, scratch: Path, cold: bool
+    ) -> None:
+        self._engine = engine
+        self._language = engine.config.language
+        self._sides = sides
+        self._sample = sample
+        self._scratch = scratch
+        self._cold = cold
+        self._program = self._write(sample, "program")
+        self._outcomes: dict[tuple[SideName, str], Outcome] = {}
+        self.calls = 0
+        self.dumps: dict[str, bytes] = {}
+        self.unsupported = False
+
+    def compare_all(self, phases: Sequence[Phase]) -> list[Failure]:
+        """Go on past a difference, but report a refusal or a crash only in the phase that first shows it."""
+        failures = []
+        reported: set[tuple[str, ...]] = set()
+        for phase in phases:
+            found = self.compare(phase)
+            outcomes = [self._outcomes.get((side, phase.name)) for side in self._sides]
+            troubles = tuple(self._trouble(phase, outcome) for outcome in outcomes)
+            if any(troubles) and troubles in reported:
+                # The side that goes on can still give a wrong result.
+                stopped = [side for side, trouble in zip(self._sides, troubles, strict=True) if trouble]
+                found = self._own_faults(phase, but=stopped)
+            reported.add(troubles)
+            failures += found
+            statuses = {outcome.status for outcome in outcomes if outcome}
+            if statuses == {Status.REJECTED} or Status.TIMEOUT in statuses:
+                break
+        return failures
+
+    def compare(self, phase: Phase) -> list[Failure]:
+        if self._skips(phase):
+            return []
+        outcomes = {side: self.call(side, phase) for side in self._sides}
+        if all(is_unsupported(self._language, outcome) for outcome in outcomes.values()):
+            self.unsupported = True
+            return []
+
+        result = judge(
+            self._engine.config,
+            self._program,
+            phase,
+            outcomes["reference"],
+            outcomes["candidate"],
+            lambda side, text: self._engine.recompile(side, self._program, phase, text),
+        )
+        faults = {side: fault for side in self._sides if (fault := self._fault(side, phase))}
+        wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
+        failures = []
+        if not result.verdict.passes:
+            evidence = (*result.evidence, *self._expectation(phase))
+            result = replace(result, evidence=evidence, reproduce="")
+            failures.append(Failure(result, result.causes[0], outcomes, wrong))
+        # A difference between the sides does not tell of a fault that they share.
+        if faults and (not failures or wrong == "both"):
+            fault = next(iter(faults.values()))
+            if not (failures and fault.evident):
+                failures.append(self._failure(phase, fault, outcomes, wrong))
+        return failures
+
+    def may_repeat(self, phase: Phase, failure: Failure) -> bool:
+        """Most cuts of a program go wrong in a way that one call shows, which saves the second."""
+        # The side that failed outright tells the most.
+        for side, before in sorted(failure.outcomes.items(), key=lambda item: item[1].status is Status.OK):
+            if self._skips(phase) or self._trouble(phase, self.call(side, phase)) != self._trouble(
+                phase, before
+            ):
+                return False
+        return True
+
+    def test_alone(self, phases: Sequence[Phase], variants: bool) -> list[Failure]:
+        """The last phase does the work of all; the others are called only to place a failure."""
+        phases = [phase for phase in phases if not self._skips(phase)]
+        if not phases:
+            return []
+        last = phases[-1]
+        failures = self.test(last)
+        if failures and not ran(last, self.call(self._sides[0], last)):
+            return next(filter(None, map(self.test, phases)))
+        if variants and not failures and last.call.execute and not self.unsupported:
+            for variant in self._language.variants:
+                failures += self.test_variant(last, variant)
+        return failures
+
+    def test(self, phase: Phase) -> list[Failure]:
+        if self._skips(phase):
+            return []
+        if is_unsupported(self._language, self.call(self._sides[0], phase)):
+            self.unsupported = True
+            return []
+        return self._own_faults(phase)
+
+    def test_variant(self, phase: Phase, variant: Variant) -> list[Failure]:
+        """A variant is at fault where the ordinary build is not."""
+        side = self._sides[0]
+        if self._skips(phase) or not self.call(side, phase).executed or self._fault(side, phase):
+            return []
+        ordinary = self.call(side, phase)
+        expected = self._sample.expected
+        if not isinstance(expected, Runs):
+            if ordinary.status is not Status.OK:
+                return []
+            expected = Runs(ordinary.stdout, ordinary.exit_code)
+        outcome = self.call(side, phase, variant)
+        fault = find_fault(self._language, phase, outcome, expected)
+        if fault is None or outcome.status is Status.USAGE:
+            return []
+        # Cutting text can make any program offend a sanitizer; only the generator vouches that it should not.
+        fault = replace(fault, title=f"{variant.name} build: {fault.title}", evident=not variant.sanitizes)
+        return [replace(self._failure(phase, fault, {side: outcome}, side), variant=variant.name)]
+
+    def call(self, side: SideName, phase: Phase, variant: Variant | None = None) -> Outcome:
+        if variant:
+            phase = self._in_variant(side, phase, variant)
+        if (side, phase.name) not in self._outcomes:
+            outcome = self._engine.compilers[side].run(self._program, phase, fresh=True, cold=self._cold)
+            self._outcomes[side, phase.name] = outcome
+            self.calls += 1
+            if outcome.status is Status.OK and phase.format != "run":
+                self.dumps.setdefault(phase.name, outcome.stdout)
+        return self._outcomes[side, phase.name]
+
+    def _skips(self, phase: Phase) -> bool:
+        return skip_reason(self._engine.config, self._program, phase) is not None
+
+    def _trouble(self, phase: Phase, outcome: Outcome | None) -> str:
+        """Why the compiler did not get through the phase, in words that later phases would repeat."""
+        if outcome is None or outcome.status is Status.OK or ran(phase, outcome):
+            return ""
+        return f"{outcome.status} {symptom(outcome, self._language)}"
+
+    def _own_faults(self, phase: Phase, but: Sequence[SideName] = ()) -> list[Failure]:
+        faults = {side: self._fault(side, phase) for side in self._sides if side not in but}
+        return [
+            self._failure(phase, fault, {side: self.call(side, phase)}, side)
+            for side, fault in faults.items()
+            if fault
+        ]
+
+    def _fault(self, side: SideName, phase: Phase) -> Fault | None:
+        expected, outcome = self._sample.expected, self.call(side, phase)
+        if isinstance(expected, SameTree) and phase.name == self._language.tree_phase:
+            return self._layout_fault(side, phase, expected)
+        if isinstance(expected, SameTree) and outcome.status is Status.REJECTED:
+            return self._layout_fault(side, phase, expected)
+        return find_fault(self._language, phase, outcome, expected)
+
+    def _layout_fault(self, side: SideName, phase: Phase, expected: SameTree) -> Fault | None:
+        outcome = self.call(side, phase)
+        if outcome.status not in (Status.OK, Status.REJECTED):
+            return find_fault(self._language, phase, outcome, expected)
+        files = {**self._sample.files, self._sample.entry: expected.original}
+        program = self._write(replace(self._sample, files=files), "original")
+        original = self._engine.compilers[side].run(program, phase, fresh=True, cold=self._cold)
+        self.calls += 1
+        if original.status is not Status.OK:
+            return None  # the layout is not to blame
+        if outcome.status is Status.REJECTED:
+            return Fault(f"a new layout is refused: {expected.rewrite}")
+        positions = self._language.position_pattern
+        trees = {
+            positions.sub(b"", each.stdout) if positions else each.stdout for each in (original, outcome)
+        }
+        return Fault(f"a new layout changes the tree: {expected.rewrite}") if len(trees) > 1 else None
+
+    def _failure(
+        self, phase: Phase, fault: Fault, outcomes: Mapping[SideName, Outcome], wrong: Blame | None
+    ) -> Failure:
+        cause = Cause(phase.name, fault.title)
+        evidence = list(self._expectation(phase))
+        for side, outcome in outcomes.items():
+            if ran(phase, outcome):
+                evidence.append((f"{side}'s program printed", excerpt(outcome.stdout)))
+            if outcome.stderr:
+                evidence.append((f"{side} stderr", excerpt(outcome.stderr)))
+        statuses = {side: outcome.status for side, outcome in outcomes.items()}
+        result = Result(
+            file=self._program.name,
+            phase=phase.name,
+            verdict=fault.verdict,
+            summary=fault.title,
+            causes=(cause,),
+            differences=fault.differences,
+            difference_count=len(fault.differences),
+            evidence=tuple(evidence),
+            reference_status=statuses.get("reference"),
+            candidate_status=statuses.get("candidate"),
+            size=len(self._sample.files[self._sample.entry]),
+            seconds=sum(outcome.seconds for outcome in outcomes.values()),
+        )
+        blamed = None if fault.verdict is Verdict.ERROR else wrong
+        return Failure(result, cause, outcomes, blamed, needs_expectation=not fault.evident)
+
+    def _expectation(self, phase: Phase) -> tuple[tuple[str, str], ...]:
+        match self._sample.expected:
+            case Runs(stdout=stdout) if phase.format == "run":
+                return (("expected output", excerpt(stdout)),)
+            case Refused(phase=name, error=error):
+                return (("deliberate error", f"{error}, which {name} must report"),)
+            case SameTree(original=original) if phase.name == self._language.tree_phase:
+                return (("the layout before", excerpt(original, lines=30)),)
+        return ()
+
+    def _in_variant(self, side: SideName, phase: Phase, variant: Variant) -> Phase:
+        """A phase of its own name, so that the side's own call for the original does not replace it."""
+        call = self._engine.config.side(side).call(phase)
+        script = self._scratch / f"cc-{variant.name}"
+        if variant.cc_flags:
+            compiler = shlex.split(
+                self._engine.config.side(side).env.get("CC") or os.environ.get("CC") or "cc"
+            )
+            script.write_text(f'#!/bin/sh\nexec {shlex.join([*compiler, *variant.cc_flags])} "$@"\n')
+            script.chmod(0o755)
+        args = (*call.args, *(word.replace("{cc}", str(script)) for word in variant.args))
+        execute = (
+            (*_WITHOUT_LEAK_CHECK, *call.execute) if variant.sanitizes and call.execute else call.execute
+        )
+        return replace(
+            phase, name=f"{phase.name}-{variant.name}", call=replace(call, args=args, execute=execute)
+        )
+
+    def _write(self, sample: Sample, directory: str) -> Program:
+        root = self._scratch / directory
+        return Program(sample.write(root), sample.entry, (root,))

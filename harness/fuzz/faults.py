@@ -1,0 +1,103 @@
+"""Holds one compiler's outcome against what is known about the program."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from phasediff.config.settings import Phase
+from phasediff.diff.titles import generalise
+from phasediff.fuzz.sample import Expectation, Refused, Runs, SameTree
+from phasediff.language import Language
+from phasediff.model import Difference, Outcome, Status, Verdict
+from phasediff.symptoms import said, symptom
+from phasediff.text import one_line, printable
+
+_SANITIZER_REPORT = re.compile(rb"^(?:\S.*: runtime error: (.*)|==\d+==ERROR: (\w+Sanitizer: \S+).*)$", re.M)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something one compiler did wrong, whatever the other did."""
+
+    title: str
+    verdict: Verdict = Verdict.DIVERGE
+    # It is wrong for any program, so the text may be cut with no regard for what it means.
+    evident: bool = False
+    differences: tuple[Difference, ...] = ()
+
+
+def find_fault(
+    language: Language, phase: Phase, outcome: Outcome, expected: Expectation | None
+) -> Fault | None:
+    if ran(phase, outcome):
+        return _fault_at_run_time(outcome, expected) if isinstance(expected, Runs) else None
+    match outcome.status:
+        case Status.TIMEOUT:
+            return Fault("the compiler does not finish", Verdict.TIMEOUT, evident=True)
+        case Status.CRASHED:
+            return Fault(f"the compiler crashes: {symptom(outcome, language)}", Verdict.CRASH, evident=True)
+        case Status.USAGE:
+            title = f"the compiler does not understand its command line: {symptom(outcome, language)}"
+            return Fault(title, Verdict.ERROR, evident=True)
+        case Status.INVALID_C:
+            return Fault(f"the emitted C does not compile: {symptom(outcome, language)}", evident=True)
+        case Status.REJECTED if isinstance(expected, Runs | SameTree):
+            return Fault(f"a valid program is rejected: {symptom(outcome, language)}")
+        case Status.OK if isinstance(expected, Refused) and expected.phase == phase.name:
+            return Fault(f"an ill-formed program is accepted: {expected.error}")
+    return None
+
+
+def ran(phase: Phase, outcome: Outcome) -> bool:
+    """Whether the outcome is the program's own, compiled or interpreted, rather than the compiler's."""
+    interpreted = phase.format == "run" and not phase.call.execute and outcome.status is Status.OK
+    return outcome.executed or interpreted
+
+
+def is_unsupported(language: Language, outcome: Outcome) -> bool:
+    """Whether the compiler refused the program as beyond what it implements."""
+    text = printable(said(outcome)) if outcome.status is Status.REJECTED else ""
+    return any(re.search(pattern, text, re.M) for pattern in language.unsupported_patterns)
+
+
+def sanitizer_report(outcome: Outcome) -> str | None:
+    """What a sanitizer complained of, free of values and addresses."""
+    found = _SANITIZER_REPORT.search(outcome.stderr)
+    return generalise(printable(found[1] or found[2])) if found else None
+
+
+def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
+    """The difference's `reference` is the expected line, and its `candidate` the printed one."""
+    pairs = zip_longest(expected.splitlines(keepends=True), printed.splitlines(keepends=True))
+    number, (wanted, found) = next(
+        (number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]
+    )
+    return Difference(
+        kind="missing" if found is None else "extra" if wanted is None else "changed",
+        path=f"stdout line {number}",
+        reference=None if wanted is None else one_line(wanted),
+        candidate=None if found is None else one_line(found),
+        title=title,
+        note="the first is what was expected",
+    )
+
+
+def _fault_at_run_time(outcome: Outcome, expected: Runs) -> Fault | None:
+    if report := sanitizer_report(outcome):
+        return Fault(f"a sanitizer reports {report}")
+    if outcome.status is Status.TIMEOUT:
+        return Fault("the program does not finish", Verdict.TIMEOUT)
+    if outcome.status is Status.CRASHED or outcome.exit_code < 0 <= expected.exit_status:
+        return Fault(
+            f"the program crashes: {outcome.detail or f'signal {-outcome.exit_code}'}", Verdict.CRASH
+        )
+    if outcome.stdout != expected.stdout:
+        title = "the program prints a wrong result"
+        return Fault(title, differences=(first_wrong_line(expected.stdout, outcome.stdout, title),))
+    if outcome.exit_code != expected.exit_status:
+        title = "the program exits with a wrong status"
+        wrong = Difference("changed", "exit status", str(expected.exit_status), str(outcome.exit_code), title)
+        return Fault(title, differences=(wrong,))
+    return None

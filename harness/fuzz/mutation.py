@@ -1,0 +1,113 @@
+"""Programs made by changing and splicing those of the project's corpus, in any language."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+
+from phasediff.config.settings import Config
+from phasediff.corpus import find_programs, module_path
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sample import Sample
+from phasediff.reduce.syntax import Block, Text, Token
+
+LARGEST_SEED = 64 * 1024
+MOST_SEEDS = 2000
+_BOUNDARIES = [b"%d" % (2**bits + step) for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64) for step in (-1, 0)]
+
+# Each takes the program and another to borrow from.
+Mutation = Callable[[random.Random, Text, Text], bytes]
+
+
+class Mutator:
+    def __init__(self, config: Config) -> None:
+        self._line_comment = config.language.line_comment
+        paths = [program.path for program in find_programs(config)]
+        paths = [path for path in paths if path.is_file() and 0 < path.stat().st_size <= LARGEST_SEED]
+        if not paths:
+            raise PhasediffError(
+                f"nothing to mutate: no program of the corpus has 1 to {LARGEST_SEED:,} bytes"
+            )
+        paths = sorted(paths, key=lambda path: path.stat().st_size)[:MOST_SEEDS]
+        self._seeds = [(module_path(config, path), path.read_bytes()) for path in paths]
+
+    def sample(self, seed: int) -> Sample:
+        chance = random.Random(f"mutation {seed}")
+        name, original = chance.choice(self._seeds)
+        donor = Text(chance.choice(self._seeds)[1], self._line_comment)
+        data, wanted = original, chance.choice((1, 1, 1, 2, 3))
+        for _ in range(20):
+            changed = chance.choice(_MUTATIONS)(chance, Text(data, self._line_comment), donor)
+            wanted -= changed != data
+            data = changed
+            if wanted <= 0 and data != original:
+                break
+        return Sample({name: data}, name, "mutation", safe_to_run=False)
+
+
+def _replace_token(chance: random.Random, text: Text, donor: Text) -> bytes:
+    """With another of its kind, which often leaves the program valid."""
+    token = _any_token(chance, text)
+    if token is None:
+        return text.data
+    others = [other.text for other in chance.choice((text, text, donor)).tokens if other.kind == token.kind]
+    choices = _BOUNDARIES if token.kind == "number" else others or [b""]
+    return text.data[: token.start] + chance.choice(choices) + text.data[token.end :]
+
+
+def _drop_or_double_token(chance: random.Random, text: Text, donor: Text) -> bytes:
+    token = _any_token(chance, text)
+    if token is None:
+        return text.data
+    return (
+        text.data[: token.start]
+        + chance.choice((b"", token.text + b" " + token.text))
+        + text.data[token.end :]
+    )
+
+
+def _splice_group(chance: random.Random, text: Text, donor: Text) -> bytes:
+    donor = chance.choice((text, donor))
+    if not text.groups() or not donor.groups():
+        return text.data
+    first, last = (text.tokens[index] for index in chance.choice(text.groups()))
+    opening, closing = (donor.tokens[index] for index in chance.choice(donor.groups()))
+    return text.data[: first.end] + donor.data[opening.end : closing.start] + text.data[last.start :]
+
+
+def _splice_block(chance: random.Random, text: Text, donor: Text) -> bytes:
+    """A block of either program goes before one of this program, or in its place."""
+    donor = chance.choice((text, donor))
+    place = _any_block(chance, text)
+    if place is None:
+        return text.data
+    # Declarations belong at the top, and statements below it.
+    alike = [block for block in donor.all_blocks() if bool(block.indent) == bool(place.indent)]
+    if not alike:
+        return text.data
+    lines = donor.lines_at(chance.choice(alike), text.data[place.start : place.start + place.indent])
+    return text.data[: place.start] + lines + text.data[chance.choice((place.start, place.end)) :]
+
+
+def _drop_block(chance: random.Random, text: Text, donor: Text) -> bytes:
+    block = _any_block(chance, text)
+    return text.data[: block.start] + text.data[block.end :] if block else text.data
+
+
+def _any_token(chance: random.Random, text: Text) -> Token | None:
+    tokens = [token for token in text.tokens if token.kind not in ("newline", "comment")]
+    return chance.choice(tokens) if tokens else None
+
+
+def _any_block(chance: random.Random, text: Text) -> Block | None:
+    blocks = list(text.all_blocks())
+    return chance.choice(blocks) if blocks else None
+
+
+_MUTATIONS: tuple[Mutation, ...] = (
+    *[_replace_token] * 3,
+    *[_splice_block] * 2,
+    _splice_group,
+    _drop_block,
+    _drop_or_double_token,
+)

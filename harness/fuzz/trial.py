@@ -1,0 +1,158 @@
+"""Tries one sample on the configured compilers: against each other, and against its expected result."""
+
+from __future__ import annotations
+
+import tempfile
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from phasediff.config.settings import Config, Phase
+from phasediff.engine import Engine
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.attempt import Attempt
+from phasediff.fuzz.failure import Failure, Trial
+from phasediff.fuzz.faults import sanitizer_report
+from phasediff.fuzz.sample import Refused, SameTree, Sample, Variant
+from phasediff.fuzz.settings import read_fuzz_settings
+from phasediff.model import SIDES, Cause, SideName, Status, Verdict
+
+# Cutting a program often makes it loop for ever, and the full timeout is long to wait for that.
+_LEAST_PATIENCE = 3.0
+
+
+class Bench:
+    """The compilers, ready for samples. Nothing is cached, and several threads may use it at once."""
+
+    def __init__(self, config: Config, phases: Sequence[Phase] = ()) -> None:
+        self.settings = read_fuzz_settings(config)
+        # A recording answers only for the programs that it has seen.
+        reference = config.reference if config.reference and config.reference.command else None
+        self.config = replace(
+            config,
+            reference=reference and replace(reference, recording=None),
+            limits=replace(config.limits, timeout=self.settings.timeout),
+            cache=False,
+            reruns=0,
+        )
+        self.sides: tuple[SideName, ...] = tuple(name for name in SIDES if getattr(self.config, name))
+        if not self.sides:
+            raise PhasediffError(
+                "no compiler to try programs on: pass --reference, or set [reference] command"
+            )
+        self.phases = tuple(phases) or config.phases
+        self.engine = Engine(self.config, self.sides)
+        self.calls = 0
+        self._counting = threading.Lock()
+
+    def __enter__(self) -> Self:
+        try:
+            self.engine.prepare()
+        except BaseException:
+            self.close()
+            raise
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def attempt(
+        self,
+        sample: Sample,
+        *,
+        phases: Sequence[Phase] = (),
+        disregard: Collection[str] = (),
+        variants: bool = False,
+        dumps: Collection[str] = (),
+        cold: bool = False,
+    ) -> Trial:
+        """Every failure of the sample but those whose causes all have their ids in `disregard`.
+
+        `variants` also builds it in the profile's other ways, when there is one compiler.
+        `dumps` names phases to call even if no judgement needs them.
+        """
+        chosen = self._phases_for(sample, tuple(phases) or self.phases)
+        with self._attempt(sample, cold) as attempt:
+            if len(self.sides) == 2:
+                found = attempt.compare_all(chosen)
+            else:
+                found = attempt.test_alone(chosen, variants)
+            for name in dumps:
+                attempt.call(self.sides[0], self.config.phase(name))
+
+        ignored = {*disregard, *self.settings.disregard}
+        failures = []
+        for failure in found:
+            if news := [cause for cause in failure.result.causes if cause.id not in ignored]:
+                failures.append(replace(failure, cause=news[0]))
+        seen = [cause for failure in found for cause in failure.result.causes if cause.id in ignored]
+        return Trial(tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported)
+
+    def recheck(
+        self,
+        sample: Sample,
+        cause: Cause,
+        variant: str = "",
+        *,
+        cold: bool = False,
+        like: Failure | None = None,
+    ) -> Failure | None:
+        """The sample's failure with this cause, if it has one, from the fewest calls that can show it.
+
+        `like` is the failure of a similar program: each side must end as it did there, and about as soon.
+        """
+        phase = self.config.phase(cause.phase)
+        if like and like.result.verdict is not Verdict.TIMEOUT:
+            patience = max(_LEAST_PATIENCE, 10 * max(outcome.seconds for outcome in like.outcomes.values()))
+            phase = replace(phase, timeout=min(patience, self.config.timeout(phase)))
+        with self._attempt(sample, cold) as attempt:
+            if variant:
+                found = attempt.test_variant(phase, self._variant(variant))
+            elif like and not attempt.may_repeat(phase, like):
+                found = []
+            else:
+                found = attempt.compare(phase) if len(self.sides) == 2 else attempt.test(phase)
+        return next((replace(each, cause=cause) for each in found if cause in each.result.causes), None)
+
+    def is_clean(self, sample: Sample, side: SideName, phase: Phase) -> bool | None:
+        """Whether it builds and runs to its end under the sanitizers; None if they are not to be had."""
+        variant = next((each for each in self.config.language.variants if each.sanitizes), None)
+        if variant is None:
+            return None
+        with self._attempt(sample, cold=False) as attempt:
+            outcome = attempt.call(side, phase, variant)
+        if outcome.status is Status.USAGE:
+            return None
+        return outcome.executed and outcome.status is Status.OK and not sanitizer_report(outcome)
+
+    def _variant(self, name: str) -> Variant:
+        return next(variant for variant in self.config.language.variants if variant.name == name)
+
+    def _phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
+        """Those that can say something about this sample."""
+        names = [phase.name for phase in self.config.phases]
+        last = None
+        if isinstance(sample.expected, Refused):
+            last = sample.expected.phase
+        elif isinstance(sample.expected, SameTree):
+            last = self.config.language.tree_phase
+        if last in names:
+            return tuple(phase for phase in phases if names.index(phase.name) <= names.index(last))
+        if sample.safe_to_run or self.settings.run_mutants:
+            return phases
+        return tuple(phase for phase in phases if phase.format != "run")
+
+    @contextmanager
+    def _attempt(self, sample: Sample, cold: bool) -> Iterator[Attempt]:
+        self.engine.prepare()
+        with tempfile.TemporaryDirectory(prefix="phasediff-trial-") as scratch:
+            attempt = Attempt(self.engine, self.sides, sample, Path(scratch).resolve(), cold)
+            yield attempt
+        with self._counting:
+            self.calls += attempt.calls

@@ -1,0 +1,109 @@
+"""Passes over whole lines and the blocks indented under them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from phasediff.reduce.edits import Edit
+from phasediff.reduce.syntax import Block, Text
+
+
+def drop_comments(text: Text) -> Iterator[Edit]:
+    comments = [token for token in text.tokens if token.kind == "comment"]
+    yield [(len(text.data[: token.start].rstrip(b" \t")), token.end, b"") for token in comments]
+
+
+def drop_blank_space(text: Text) -> Iterator[Edit]:
+    for pattern in (
+        rb"(?m)^[ \t]*\r?\n",
+        rb"(?m)[ \t\r]+$",
+        rb"(?<=\S )[ \t]+",
+        rb"(?<=[(\[]) +|(?<=\S) +(?=[)\],:;])",
+    ):
+        yield [(*found.span(), b"") for found in re.finditer(pattern, text.data)]
+
+
+def drop_unused(text: Text) -> Iterator[Edit]:
+    """Every definition that nothing mentions, and what only those mention; then the outer ones alone."""
+    yield _without(_unused(text, list(text.all_blocks())))
+    yield _without(_unused(text, text.blocks))
+
+
+def drop_runs(length: int, text: Text) -> Iterator[Edit]:
+    """Runs of so many sibling blocks. The last run of a family is left for a shorter length."""
+    for family in text.families():
+        if len(family) > length or length == 1:
+            for end in range(len(family), length // 2, -length):
+                yield _without(family[max(end - length, 0) : end])
+
+
+def drop_with_users(text: Text) -> Iterator[Edit]:
+    """A definition together with every line that mentions it."""
+    for block in text.all_blocks():
+        name = block.defines
+        if name and name != b"main" and text.names[name][0].start >= block.start:
+            lines = [(line, {token.text for token in line.header}) for line in text.all_blocks()]
+            yield _without(line for line, words in lines if name in words)
+
+
+def keep_only_body(text: Text) -> Iterator[Edit]:
+    """A block gives way to what is indented under it, and takes an `else` that follows it along."""
+    for family in text.families():
+        for index in reversed(range(len(family))):
+            block = family[index]
+            if block.children:
+                body = _body(text, block, block)
+                yield [(block.start, block.end, body)]
+                chain = _alternatives(family, index)
+                if len(chain) > 1:
+                    for branch in chain:
+                        yield [(block.start, chain[-1].end, _body(text, branch, block))]
+
+
+def inline_blocks(text: Text) -> Iterator[Edit]:
+    """The body of a definition that is used once takes the place of the line that uses it."""
+    for block in reversed(text.blocks):
+        uses = [
+            use
+            for use in text.names.get(block.defines or b"", [])
+            if not block.start <= use.start < block.end
+        ]
+        if len(uses) == 1 and block.children:
+            for user in text.all_blocks():
+                if user.indent and uses[0] in user.header:
+                    yield [(block.start, block.end, b""), (user.start, user.end, _body(text, block, user))]
+
+
+def _alternatives(family: list[Block], index: int) -> list[Block]:
+    chain = [family[index]]
+    for block in family[index + 1 :]:
+        if block.header[0].text not in (b"else", b"elif", b"elsif"):
+            break
+        chain.append(block)
+    return chain
+
+
+def _body(text: Text, block: Block, place: Block) -> bytes:
+    margin = text.data[place.start : place.start + place.indent]
+    return b"".join(text.lines_at(child, margin) for child in block.children)
+
+
+def _unused(text: Text, blocks: list[Block]) -> list[Block]:
+    gone = bytearray(len(text.data))
+    dropped: list[Block] = []
+    # `return x` and `if x` begin with two words as well, but x is then mentioned earlier.
+    pending = [(block, name) for block in blocks if (name := block.defines) and name != b"main"]
+    while True:
+        before = len(dropped)
+        for block, name in pending:
+            outside = (use for use in text.names[name] if not block.start <= use.start < block.end)
+            if not gone[block.start] and all(gone[use.start] for use in outside):
+                gone[block.start : block.end] = b"\1" * (block.end - block.start)
+                dropped.append(block)
+        if len(dropped) == before:
+            return dropped
+
+
+def _without(blocks: Iterable[Block]) -> Edit:
+    return [(block.start, block.end, b"") for block in blocks]
