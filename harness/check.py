@@ -38,7 +38,8 @@ def check(
     progress: Progress | None = None,
 ) -> Run:
     selected = config.select(phases)
-    programs = [program for program in find_programs(config, paths) if in_shard(program.name, shard)]
+    found = find_programs(config, paths)
+    programs = [program for program in found if in_shard(program.name, shard)]
     ledger = Ledger.load(config.ledger) if use_ledger else None
     timings = load_timings(config)
     items = [(program, phase) for program in programs for phase in selected]
@@ -49,7 +50,7 @@ def check(
         if progress:
             progress(len(results), len(items))
     save_timings(config, results)
-    return conclude(config, selected, results, ledger, shard=shard, whole_corpus=not paths)
+    return conclude(config, selected, results, ledger, shard=shard, whole_corpus=not paths, programs=found)
 
 
 def exit_status(run: Run) -> int:

@@ -26,6 +26,7 @@ class Run:
     # Reasons for which the run fails whatever its results say, such as a gate's minimum that was missed.
     failures: tuple[str, ...] = ()
     shard: tuple[int, int] | None = None  # which one (from 1), of how many
+    all_phases: tuple[str, ...] = ()  # those configured, which puts runs of separate phases in order
     # A shard carries what `merge` needs: the gates, and a digest of each thing that all shards must share.
     minimums: tuple[Minimum, ...] = ()
     digests: tuple[tuple[str, str], ...] = ()

@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from phasediff.config.settings import Config, Phase, Side
-from phasediff.gates import missed_minimums
+from phasediff.gates import minimums_of, missed_minimums
 from phasediff.ledger import Ledger
-from phasediff.model import Result, Verdict
+from phasediff.model import Program, Result, Verdict
 from phasediff.run import Run
 
 
@@ -23,21 +23,37 @@ def conclude(
     *,
     shard: tuple[int, int] | None = None,
     whole_corpus: bool = True,
+    programs: Sequence[Program] = (),
 ) -> Run:
-    """Minimums speak of the whole corpus, so a run on part of it is not held to them."""
+    """Minimums speak of the whole corpus, so a run on part of it is not held to them.
+
+    `programs` are those of all the shards together.
+    """
     order = {phase.name: index for index, phase in enumerate(config.phases)}
     run = Run(
         phases=tuple(phase.name for phase in phases),
         results=tuple(sorted(results, key=lambda result: (result.file, order[result.phase]))),
         reference=_as_written(config.side("reference")),
         candidate=_as_written(config.side("candidate")),
+        warnings=(*_same_program(config, phases), *(ledger.stale(config) if ledger else ())),
         shard=shard,
+        all_phases=tuple(order),
     )
-    warnings = [*_same_program(config, phases), *_idle_phases(run), *(ledger.stale(config) if ledger else ())]
-    failures = missed_minimums(run, phases) if whole_corpus and not shard else []
-    if not shard and all(result.verdict is Verdict.SKIPPED for result in run.results):
+    if shard:
+        from phasediff.shards import shard_digests
+
+        digests = tuple(shard_digests(config, programs, ledger).items())
+        return replace(run, minimums=minimums_of(phases) if whole_corpus else (), digests=digests)
+    return judge_whole(replace(run, failures=tuple(missed_minimums(run, phases) if whole_corpus else ())))
+
+
+def judge_whole(run: Run) -> Run:
+    """Add what can be said of a whole run but not of a shard."""
+    failures = list(run.failures)
+    if all(result.verdict is Verdict.SKIPPED for result in run.results):
         failures.append("nothing was compared: every program was skipped")
-    return replace(run, warnings=tuple(warnings), failures=tuple(failures))
+    warnings = [*_idle_phases(run), *run.warnings]
+    return replace(run, warnings=tuple(dict.fromkeys(warnings)), failures=tuple(dict.fromkeys(failures)))
 
 
 def _as_written(side: Side) -> str:
@@ -59,9 +75,8 @@ def _identity(side: Side, phase: Phase) -> object:
     call = side.call(phase)
     first, *rest = call.command or side.command
     words = [first if "/" in first else shutil.which(first) or first, *rest]
-    resolved = [
-        os.path.realpath(side.base / word) if os.path.exists(side.base / word) else word for word in words
-    ]  # noqa: PTH110
+    paths = [os.path.realpath(side.base / word) for word in words]
+    resolved = [path if os.access(path, os.F_OK) else word for path, word in zip(paths, words, strict=True)]
     return resolved, call.args, call.execute
 
 

@@ -91,15 +91,16 @@ def _check_version(lines: list[str], origin: str) -> None:
     for number, line in enumerate(lines, 1):
         if _CONFLICT.match(line):
             raise PhasediffError(
-                f"{origin}:{number}: a merge conflict is unresolved; delete the markers, keeping the lines of "
-                "both sides, and run `phasediff accept`"
+                f"{origin}:{number}: a merge conflict is unresolved; delete the markers, keeping "
+                "the lines of both sides, and run `phasediff accept`"
             )
     version = next((found[1] for found in map(_VERSION.match, lines) if found), None)
     if version is None and any(line and not line.startswith("#") for line in lines):
         raise PhasediffError(f"{origin} is damaged, or is not a ledger: it lacks the line {HEADER[0]!r}")
     if version not in (None, str(VERSION)):
+        found = one_line(version or "")
         raise PhasediffError(
-            f"{origin} is a ledger of version {one_line(version or '')}; this phasediff reads version {VERSION}"
+            f"{origin} is a ledger of version {found}; this phasediff reads version {VERSION}"
         )
 
 

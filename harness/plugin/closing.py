@@ -78,6 +78,7 @@ class _Closing:
             project.ledger,
             shard=project.shard,
             whole_corpus=complete,
+            programs=project.before_sharding,
         )
         # A report file is read without pytest's exit status, so it must say when it is not the whole story.
         failures = list(run.failures)

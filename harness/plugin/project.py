@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -36,9 +37,10 @@ class Project:
         self.whole_corpus = not paths or any(config.project.is_relative_to(path) for path in directories)
         # Those named on the command line are collected by pytest itself, which understands `file::phase`.
         self.named_files = {path for path in paths if path.is_file() and self._is_program(path)}
+        self.before_sharding = self._programs(directories)
         self.programs = [
             program
-            for program in self._programs(directories)
+            for program in self.before_sharding
             if program.path not in self.named_files and in_shard(program.name, self.shard)
         ]
         if self.programs or self.named_files:
@@ -73,7 +75,10 @@ class Project:
 
 
 def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
-    opened = Project(pytest_config, load_config(flags, pytest_config.invocation_params.dir))
+    config = load_config(flags, pytest_config.invocation_params.dir)
+    if worker := getattr(pytest_config, "workerinput", None):
+        config = replace(config, run_id=worker["phasediff_run"])
+    opened = Project(pytest_config, config)
     pytest_config.stash[_PROJECT] = opened
     pytest_config.add_cleanup(opened.close)
 

@@ -45,6 +45,7 @@ def to_json(run: Run) -> str:
         "reference": run.reference,
         "candidate": run.candidate,
         "phases": phases,
+        "all_phases": run.all_phases,
         "warnings": run.warnings,
         "failures": run.failures,
         "shard": run.shard,
@@ -85,6 +86,7 @@ def _run(data: dict[str, Any]) -> Run:
         warnings=tuple(data["warnings"]),
         failures=tuple(data["failures"]),
         shard=shard,
+        all_phases=tuple(data["all_phases"]),
         minimums=tuple(Minimum(**minimum) for minimum in data["minimums"]),
         digests=tuple(data["digests"].items()),
     )

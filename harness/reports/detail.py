@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
-
 from phasediff.model import Difference, Result, Verdict
 from phasediff.reports.ranking import RankedCause, differences_of
 from phasediff.text import counted, excerpt, one_line
@@ -16,7 +14,10 @@ _ABSENT = "(nothing)"
 def cut_around_difference(reference: str, candidate: str, width: int = VALUE_WIDTH) -> tuple[str, str]:
     """Both values on a line each, cut alike so that the first character that differs is in view."""
     reference, candidate = (one_line(value, 4 * len(value) + 1) for value in (reference, candidate))
-    start = len(commonprefix([reference, candidate])) - width // 3
+    differing = (
+        index for index, character in enumerate(reference) if character != candidate[index : index + 1]
+    )
+    start = next(differing, len(reference)) - width // 3
     if start > 1 and max(len(reference), len(candidate)) > width:
         reference, candidate = "…" + reference[start:], "…" + candidate[start:]
     return one_line(reference, width), one_line(candidate, width)

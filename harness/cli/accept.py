@@ -1,0 +1,113 @@
+from __future__ import annotations
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from phasediff.check import check as run_check
+from phasediff.check import exit_status
+from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
+from phasediff.cli.output import progress_bar
+from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.settings import Config
+from phasediff.ledger import Ledger
+from phasediff.ledger.accept import Request, save, updated
+from phasediff.ledger.file import Document, Key
+from phasediff.publish import Reports
+from phasediff.running.state import locked, state_directory
+from phasediff.summary import conclude
+from phasediff.text import counted, inert, one_line
+
+MOST_LISTED = 20
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@config_options
+@phase_option
+@click.option("--cause", "causes", multiple=True, metavar="ID", help="Only this cause; repeatable.")
+@click.option("--reason", metavar="TEXT", help="For entries that have none; with --cause, for all of its.")
+@click.option("--reference-at-fault", is_flag=True, help="Mark those same entries as the reference's bugs.")
+@jobs_option
+@report_options
+def accept(
+    paths: tuple[Path, ...],
+    flags: Flags,
+    phases: tuple[str, ...],
+    causes: tuple[str, ...],
+    reason: str | None,
+    reference_at_fault: bool,
+    jobs: int,
+    reports: Reports,
+) -> None:
+    """Write today's divergences to the ledger of known gaps, and take off those that closed."""
+    config = load_config(flags)
+    Ledger.load(config.ledger)  # a damaged ledger is refused before the run, not after it
+    with progress_bar() as progress:
+        run = run_check(config, paths, phases, jobs, use_ledger=False, progress=progress)
+    request = Request(causes, reason, reference_at_fault)
+    # Read again under the lock: another phase's `accept` may have finished meanwhile.
+    with locked(state_directory(config) / "ledger.lock"):
+        before = Ledger.load(config.ledger)
+        after = Ledger(updated(before.document, run.results, _gone(before, config, paths, phases), request))
+        if after.document != before.document:
+            save(after.document, config.ledger)
+    run = conclude(
+        config, config.select(phases), map(after.apply, run.results), after, whole_corpus=not paths
+    )
+    reports.write(run)
+
+    lines = _changes(before.document, after.document, os.path.relpath(config.ledger))
+    refused = [result for result in run.results if not result.verdict.passes and not causes]
+    lines += _first(
+        [
+            f"not accepted: {result.file}::{result.phase}: {result.verdict}: {result.summary}"
+            for result in refused
+        ]
+    )
+    lines += _first([f"warning: {warning}" for warning in (*run.warnings, *run.failures)])
+    if reports.verbose or reports.annotations:
+        click.echo(reports.text(run, config.project, colour=False))
+    click.echo(inert("\n".join(one_line(line, 400) for line in lines)))
+    sys.exit(exit_status(run) if refused else 0)
+
+
+def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[Key]:
+    """The entries of deleted programs, within the paths and phases that were asked for."""
+    places = [absolute(Path.cwd(), path) for path in paths]
+    deleted = {
+        file
+        for file in ledger.deleted_programs(config.project)
+        if not places or any(absolute(config.project, file).is_relative_to(place) for place in places)
+    }
+    return [
+        key for key in ledger.document.entries if key.file in deleted and (not phases or key.phase in phases)
+    ]
+
+
+def _changes(before: Document, after: Document, name: str) -> list[str]:
+    added = after.entries.keys() - before.entries.keys()
+    removed = before.entries.keys() - after.entries.keys()
+    annotated = sum(entry.gap != before.entries.get(key, entry).gap for key, entry in after.entries.items())
+    gaps = len({(key.file, key.phase) for key in after.entries})
+    causes = len({(key.phase, key.cause) for key in after.entries})
+    return [
+        *_by_cause("+", added, after),
+        *_by_cause("-", removed, before),
+        f"{name}: {counted(len(added), 'line')} added, {len(removed):,} removed, {annotated:,} annotated; "
+        f"it holds {counted(gaps, 'known gap')} from {counted(causes, 'cause')}",
+    ]
+
+
+def _by_cause(sign: str, keys: Iterable[Key], document: Document) -> list[str]:
+    counts = Counter(f"[{key.cause}] {key.phase}: {document.entries[key].gap.title}" for key in sorted(keys))
+    return _first([f"{sign} {cause} ({counted(count, 'program')})" for cause, count in counts.most_common()])
+
+
+def _first(lines: list[str]) -> list[str]:
+    rest = len(lines) - MOST_LISTED
+    return [*lines[:MOST_LISTED], f"… {rest:,} more"] if rest > 0 else lines
