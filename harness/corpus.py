@@ -40,9 +40,7 @@ def corpus_files(config: Config, strict: bool = False) -> set[Path]:
     for pattern in config.corpus:
         found = _matching(config, pattern)
         if strict and not found:
-            raise PhasediffError(
-                f"no programs: the corpus pattern {pattern!r} matches no file in {config.project}"
-            )
+            raise PhasediffError(f"no programs match the corpus pattern {pattern!r} in {config.project}")
         files |= found
     return _without_excluded(config, files)
 

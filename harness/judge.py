@@ -221,7 +221,8 @@ class _Case:
         if needs_output and _is_blank(reference) and _is_blank(candidate):
             raise PhasediffError("normalisation leaves nothing of either output")
         if not loosely:
-            return self._explain(output_format, reference, candidate)
+            streams = self._compare_streams() if output_format == "diagnostics" and reference else None
+            return self._explain(output_format, reference, candidate) or streams
 
         from phasediff.comparisons import compare_loosely
 
@@ -252,16 +253,30 @@ class _Case:
             file=self.normaliser.path(self.program.path),
         )
 
+    def _compare_streams(self) -> Explanation | None:
+        """Messages are compared as one text, which hides where they were written."""
+        if not self.phase.warnings and self.reference.status is Status.OK:
+            return None
+        used = [
+            " and ".join(name for name in ("stdout", "stderr") if getattr(side, name))
+            for side in self.sides.values()
+        ]
+        return _changed("stream", used[0], used[1], "messages go to another stream")
+
     def _compare_exits(self) -> Explanation | None:
         codes = [side.exit_code for side in self.sides.values()]
-        if codes[0] == codes[1]:
-            return None
         title = "exit status differs"
         for name, code in zip(SIDES, codes, strict=True):
             if code < 0:
                 title = f"{name} gives a program that ends by {_signal_name(-code)}"
         shown = [str(code) if code >= 0 else _signal_name(-code) for code in codes]
-        return Explanation((Difference("changed", "exit status", shown[0], shown[1], title),), 1, (title,))
+        return _changed("exit status", shown[0], shown[1], title)
+
+
+def _changed(path: str, reference: str, candidate: str, title: str) -> Explanation | None:
+    if reference == candidate:
+        return None
+    return Explanation((Difference("changed", path, reference, candidate, title),), 1, (title,))
 
 
 def _about_stream(stream: str, explanation: Explanation | None) -> Explanation | None:

@@ -11,18 +11,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from phasediff.config.settings import Config, Phase, Rule
+from phasediff.dumps.dialect import Dialect
+from phasediff.language import Language
 from phasediff.model import Outcome, Status
 
 Rewrite = Callable[[bytes], bytes]
+Span = tuple[int, int]
 
 # Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
 _LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
+_STRING = re.compile(rb'"[^"]*"?')
+_VALUE = re.compile(rb'"([^"]*)"|([^\s"(),\[\]{}]+)')
 _C_LITERAL = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|/\*.*?\*/|//[^\n]*""", re.DOTALL)
 
 
 class Normaliser:
-    """Both outputs get the same rewrites, so equal outputs stay equal. It notes the rules that did something."""
+    """Both outputs get the same rewrites, so equal outputs stay equal. `applied` names the rules used."""
 
     def __init__(self, config: Config, phase: Phase, outcomes: Iterable[Outcome]) -> None:
         self._language = config.language
@@ -40,12 +44,11 @@ class Normaliser:
             rules += self._language.warning_rules
         if self._phase.format == "diagnostics":
             rules += self._phase.normalise
-        streams = (stream for stream in (outcome.stdout, outcome.stderr) if stream)
-        said = b"".join(stream if stream.endswith(b"\n") else stream + b"\n" for stream in streams)
-        return self._apply(rules, said, "text")
+        gap = b"\n" if outcome.stderr and outcome.stdout[-1:] not in b"\n" else b""
+        return self._apply(rules, outcome.stdout + gap + outcome.stderr, "text")
 
     def program_errors(self, outcome: Outcome) -> bytes:
-        """The standard error of a program that was run. The C library starts its messages with the program's path."""
+        """The standard error of a program that was run, whose messages may start with its own path."""
         own_path = Rule("scratch directory in messages", r"^{dir}(?=/)", "{dir}")
         return self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
 
@@ -55,9 +58,8 @@ class Normaliser:
 
     def _apply(self, rules: Sequence[Rule], data: bytes, output_format: str) -> bytes:
         for rule in rules:
-            rewritten = _rewrite_spans(
-                data, _open_spans(data, output_format, rule.field), self._rewriter(rule)
-            )
+            spans = _open_spans(data, output_format, rule.field, self._language)
+            rewritten = _rewrite_spans(data, spans, self._rewriter(rule))
             if rewritten != data:
                 self.applied[rule.name] = None
             data = rewritten
@@ -83,21 +85,22 @@ def _precedence(place: tuple[str, str]) -> int:
     return -_LABELS.index(place[0])
 
 
-def _open_spans(data: bytes, output_format: str, field: str | None) -> Iterator[tuple[int, int]]:
+def _open_spans(data: bytes, output_format: str, field: str | None, language: Language) -> Iterator[Span]:
     """The parts of an output that a rule may change."""
-    if output_format not in ("sexpr", "json", "c"):
-        yield 0, len(data)
-        return
-    literals = (found.span() for found in (_C_LITERAL if output_format == "c" else _STRING).finditer(data))
     if output_format == "c":
-        literals = (span for span in literals if data[span[0]] in b"\"'")
-    if field is None or output_format == "c":
-        yield from _between(literals, len(data))
-    else:
-        yield from _field_values(data, literals, field, output_format)
+        quoted = (found.span() for found in _C_LITERAL.finditer(data) if not found[0].startswith(b"/"))
+        return _between(quoted, len(data))
+    if output_format not in ("sexpr", "json"):
+        return iter([(0, len(data))])
+    # Only the dialect knows which quotes end a string; in what it returns, all do.
+    masked = (Dialect() if output_format == "json" else language.dialect()).mask_escapes(data)
+    if field is None:
+        return _between((found.span() for found in _STRING.finditer(masked)), len(data))
+    key = rb'"%s"\s*:\s*' if output_format == "json" else rb":%s\s+"
+    return _field_values(masked, key % re.escape(field.encode()))
 
 
-def _between(spans: Iterable[tuple[int, int]], length: int) -> Iterator[tuple[int, int]]:
+def _between(spans: Iterable[Span], length: int) -> Iterator[Span]:
     position = 0
     for start, end in spans:
         yield position, start
@@ -105,27 +108,17 @@ def _between(spans: Iterable[tuple[int, int]], length: int) -> Iterator[tuple[in
     yield position, length
 
 
-def _field_values(
-    data: bytes, literals: Iterator[tuple[int, int]], field: str, output_format: str
-) -> Iterator[tuple[int, int]]:
-    name = re.escape(field.encode())
-    key = rb'(?<!\\)"%s"\s*:\s*' % name if output_format == "json" else rb"(?<=[\s(]):%s\s+" % name
-    start = end = -1
-    for found in re.finditer(key + rb'(?P<atom>[^\s"(),\[\]{}]*)', data):
-        while end <= found.start():
-            start, end = next(literals, (len(data), len(data) + 1))
-        if start < found.start():
-            continue
-        if found["atom"]:
-            yield found.span("atom")
-            continue
-        while start < found.end():
-            start, end = next(literals, (len(data), len(data) + 1))
-        if start == found.end() < len(data):
-            yield start + 1, end - 1
+def _field_values(masked: bytes, key: bytes) -> Iterator[Span]:
+    quotes = position = 0
+    for found in re.finditer(key, masked):
+        quotes += masked.count(b'"', position, found.start())
+        position = found.start()
+        starts_a_word = masked[position - 1 : position] in b" \t\r\n({,"
+        if quotes % 2 == 0 and starts_a_word and (value := _VALUE.match(masked, found.end())):
+            yield value.span(value.lastindex or 0)
 
 
-def _rewrite_spans(data: bytes, spans: Iterable[tuple[int, int]], rewrite: Rewrite) -> bytes:
+def _rewrite_spans(data: bytes, spans: Iterable[Span], rewrite: Rewrite) -> bytes:
     rewritten = bytearray()
     position = 0
     for start, end in spans:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 from collections.abc import Iterable, Mapping
 
 from phasediff.config.settings import Config, Phase
 from phasediff.model import Program, Result
+from phasediff.running.state import state_directory, write_atomically
 
+_FILE_NAME = "timings.json"
 # A guess for an item that was never timed, so that large programs go before small ones.
 _SECONDS_PER_BYTE = 1e-5
 
 
 def load_timings(config: Config) -> dict[str, float]:
     try:
-        timings = json.loads((config.state / "timings.json").read_bytes())
+        timings = json.loads((config.state / _FILE_NAME).read_bytes())
         return {str(key): float(seconds) for key, seconds in timings.items()}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
@@ -28,12 +29,10 @@ def save_timings(config: Config, results: Iterable[Result]) -> None:
     }
     if not measured or not config.cache:
         return
-    # Timings only order the work, so a project that cannot be written to does without them.
+    # Timings only order the work, so a full disk is no reason to fail.
     with contextlib.suppress(OSError):
-        config.state.mkdir(exist_ok=True)
-        draft = config.state / f"timings.{os.getpid()}"
-        draft.write_text(json.dumps(load_timings(config) | measured))
-        draft.replace(config.state / "timings.json")
+        timings = json.dumps(load_timings(config) | measured)
+        write_atomically(state_directory(config) / _FILE_NAME, timings.encode())
 
 
 def expected_seconds(timings: Mapping[str, float], program: Program, phase: Phase) -> float:

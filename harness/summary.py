@@ -35,7 +35,7 @@ def conclude(
         results=tuple(sorted(results, key=lambda result: (result.file, order[result.phase]))),
         reference=_as_written(config.side("reference")),
         candidate=_as_written(config.side("candidate")),
-        warnings=(*_same_program(config, phases), *(ledger.stale(config) if ledger else ())),
+        warnings=(*same_program(config, phases), *(ledger.stale(config) if ledger else ())),
         shard=shard,
         all_phases=tuple(order),
     )
@@ -60,7 +60,7 @@ def _as_written(side: Side) -> str:
     return f"recording {side.recording.name}" if side.recording else shlex.join(side.command)
 
 
-def _same_program(config: Config, phases: Sequence[Phase]) -> list[str]:
+def same_program(config: Config, phases: Sequence[Phase]) -> list[str]:
     reference, candidate = config.side("reference"), config.side("candidate")
     if reference.recording or reference.env != candidate.env:
         return []

@@ -39,6 +39,7 @@ def pytest_configure_node(node: Any) -> None:
     """Every worker must order its items alike, so the timings are read once, here."""
     if _TIMINGS not in node.config.stash:
         node.config.stash[_TIMINGS] = json.dumps(load_timings(the_project(node.config).config))
+    node.workerinput["phasediff_run"] = the_project(node.config).config.run_id
     node.workerinput["phasediff_timings"] = node.config.stash[_TIMINGS]
 
 
@@ -79,7 +80,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def _slowest_first(items: list[pytest.Item], timings: dict[str, float], workers: int) -> list[pytest.Item]:
-    """Work stealing starts each worker on one block of the list, so each block gets its share, slowest first."""
+    """Work stealing starts each worker on one block of the list, so each block gets a share of the slow."""
     ours = [item for item in items if isinstance(item, PhaseItem)]
     ours.sort(key=lambda item: -expected_seconds(timings, item.program, item.phase))
     others = [item for item in items if not isinstance(item, PhaseItem)]

@@ -1,0 +1,48 @@
+# Every target sets up .venv first. Pass ARGS="..." to add arguments.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+TIME ?= 8h
+STORE ?= .phasediff/campaign
+
+.PHONY: compare test gate bootstrap fuzz bench lint wheel clean
+
+# The bundled compilers over the corpus, on all six phases.
+compare: $(READY)
+	$(BIN)/pytest -n auto -m phasediff $(ARGS)
+
+# The corpus and phasediff's own tests.
+test: $(READY)
+	$(BIN)/pytest -n auto $(ARGS)
+
+gate: $(READY)
+	$(if $(PHASE),,$(error name a phase, as in: make gate PHASE=lex))
+	$(BIN)/phasediff check --phase $(PHASE) $(ARGS)
+
+bootstrap: $(READY)
+	$(BIN)/phasediff bootstrap $(ARGS)
+
+fuzz: $(READY)
+	$(BIN)/phasediff fuzz --time $(TIME) --store $(STORE) $(ARGS)
+
+# Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/speed.md.
+bench: $(READY)
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/dumps.py
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+wheel: $(READY)
+	$(BIN)/python -m build --wheel
+
+clean:
+	rm -rf build dist $(VENV) .mypy_cache .pytest_cache .ruff_cache
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	touch $@

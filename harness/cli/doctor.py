@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from phasediff.cli.options import PATH, config_options, phase_option
+from phasediff.config.load import Flags, load_config
+from phasediff.doctor import examine
+from phasediff.text import counted, inert
+
+_COLOURS = {"ok": "green", "note": "blue", "warning": "yellow", "problem": "red"}
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=PATH)
+@config_options
+@phase_option
+def doctor(paths: tuple[Path, ...], flags: Flags, phases: tuple[str, ...]) -> None:
+    """Try each side and phase once, and say what is wrong."""
+    config = load_config(flags)
+    problems = 0
+    for remark in examine(config, paths, config.select(phases)):
+        problems += remark.level == "problem"
+        text = inert(f"{remark.subject}: {remark.text}").replace("\n", "\n" + " " * 11)
+        click.echo(click.style(f"{remark.level:<9}", fg=_COLOURS[remark.level]) + text)
+    click.echo(f"{counted(problems, 'problem')}." if problems else "No problems found.")
+    sys.exit(2 if problems else 0)

@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+import glob
+import json
+import os
+from pathlib import Path
+
+import click
+
+from phasediff.cli.options import PATH
+from phasediff.config.load import FILE_NAME, Flags, load_config
+from phasediff.errors import PhasediffError
+from phasediff.language import Language, installed_languages, load_language
+
+_PHASES_EXAMPLE = """
+# One table for each phase, in order. {file} is the program.
+[phases.parse]
+args = "parse {file}"
+format = "sexpr"  # sexpr, json, text, c, diagnostics or run
+"""
+
+
+@click.command()
+@click.option(
+    "--language", metavar="NAME", help="The language profile; found from the files here by default."
+)
+@click.option("--reference", metavar="CMD", help="The trusted compiler.")
+@click.option("--candidate", metavar="CMD", help="The compiler under test.")
+@click.option("--corpus", multiple=True, metavar="GLOB", help="The programs to compare; repeatable.")
+@click.option("--config", type=PATH, metavar="FILE", default=FILE_NAME, help="Write this file instead.")
+@click.option("--force", is_flag=True, help="Replace the file if it exists.")
+def init(
+    language: str | None,
+    reference: str | None,
+    candidate: str | None,
+    corpus: tuple[str, ...],
+    config: Path,
+    force: bool,
+) -> None:
+    """Write a phasediff.toml for this directory."""
+    if config.exists() and not force:
+        raise PhasediffError(f"{config} exists; edit it, or pass --force to replace it")
+    project = config.absolute().parent
+    profile = load_language(language) if language else _likeliest_language(project)
+    patterns = list(corpus) or _corpus_patterns(project, profile.suffix or ".src")
+
+    lines = [f"language = {_quoted(profile.name)}"] if profile.name else []
+    lines += [
+        f"corpus = [{', '.join(map(_quoted, patterns))}]",
+        *(['roots = ["."]  # where imports are looked for'] if profile.name else []),
+        "",
+        "[reference]",
+        f"command = {_quoted(reference or 'path/to/reference')}",
+        "",
+        "[candidate]",
+        f"command = {_quoted(candidate or 'path/to/candidate')}",
+        '# build = "make"  # run first, and again whenever `sources` change',
+        '# sources = ["src"]',
+    ]
+    text = "\n".join(lines) + "\n" + ("" if profile.name else _PHASES_EXAMPLE)
+    draft = config.with_name(f".{config.name}.new")
+    draft.write_text(text, encoding="utf-8")
+    try:
+        load_config(Flags(config=draft))
+        draft.replace(config)
+    finally:
+        draft.unlink(missing_ok=True)
+
+    click.echo(f"Wrote {config}:\n\n{text}")
+    if not (reference and candidate):
+        click.echo("Fill in the commands under [reference] and [candidate].")
+    click.echo(
+        "Next: `phasediff doctor` tries the set-up, and `phasediff check` or `pytest -n auto` compares."
+    )
+
+
+def _likeliest_language(project: Path) -> Language:
+    """A port's tree holds C beside its own language, so any profile with more phases comes first."""
+    profiles = sorted(map(load_language, installed_languages()), key=lambda profile: -len(profile.phases))
+    suffixes = {file.suffix for file in _visible_files(project)}
+    return next((profile for profile in profiles if profile.suffix in suffixes), Language())
+
+
+def _corpus_patterns(project: Path, suffix: str) -> list[str]:
+    tops = {
+        file.parts[0] if len(file.parts) > 1 else ""
+        for file in _visible_files(project)
+        if file.suffix == suffix
+    }
+    patterns = [
+        f"{glob.escape(top)}/**/*{suffix}" if top else f"*{suffix}" for top in sorted(tops - {"build"})
+    ]
+    return patterns or [f"corpus/**/*{suffix}"]
+
+
+def _visible_files(project: Path) -> list[Path]:
+    files = []
+    for directory, subdirectories, names in os.walk(project):
+        subdirectories[:] = [
+            name
+            for name in subdirectories
+            if not name.startswith(".") and not Path(directory, name, "pyvenv.cfg").exists()
+        ]
+        files += [Path(directory, name).relative_to(project) for name in names]
+    return files
+
+
+def _quoted(text: str) -> str:
+    # JSON's escapes are a subset of TOML's.
+    return json.dumps(text, ensure_ascii=False)
