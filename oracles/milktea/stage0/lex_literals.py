@@ -1,0 +1,166 @@
+"""Numbers, characters and every kind of string."""
+
+import re
+
+from phasediff_oracles.milktea.stage0.scanner import Scanner, is_blank, leading_spaces
+from phasediff_oracles.milktea.stage0.source import Position, error
+from phasediff_oracles.milktea.stage0.tree import Word
+
+MAX_NUMBER_LENGTH = 1000
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
+STRING_KINDS = {"": "string", "c": "cstring", "f": "fstring"}
+
+FLOAT = re.compile(r"\d[\d_]*(\.\d[\d_]*([eE][+-]?\d[\d_]*)?|[eE][+-]?\d[\d_]*)([fd]\b)?", re.ASCII)
+INTEGER = re.compile(
+    r"(?:0[xX](?P<hex>[\da-fA-F_]*)|0[bB](?P<binary>[01_]*)|(?P<decimal>[\d_]+))"
+    r"(?:(?P<suffix>u[bsl]|iz|[uzilbs])\b)?",
+    re.ASCII,
+)
+HEX_BYTE = re.compile(r"[0-9a-fA-F]{2}")
+HEREDOC = re.compile(r"([cf]?)<<-([A-Za-z_]\w*)", re.ASCII)
+
+
+def number(scanner: Scanner) -> None:
+    if found := FLOAT.match(scanner.text, scanner.offset):
+        scanner.take("float", found.end(), Word(found[0]))
+        return
+    found = INTEGER.match(scanner.text, scanner.offset)
+    assert found is not None
+    if len(found[0]) > MAX_NUMBER_LENGTH:
+        raise scanner.error(f"integer literal is longer than {MAX_NUMBER_LENGTH} characters", scanner.offset)
+    base = 16 if found["hex"] else 2 if found["binary"] else 10
+    digits = found["hex"] or found["binary"] or found["decimal"] or ""
+    token = scanner.take("integer", found.end(), int("0" + digits.replace("_", ""), base))
+    token.suffix = found["suffix"] or ""
+
+
+def character(scanner: Scanner) -> None:
+    text, start = scanner.text, scanner.offset
+    if start + 1 >= scanner.line_end:
+        raise scanner.error("unterminated character literal", start)
+    if text[start + 1] != "\\":
+        value, end = ord(text[start + 1]), start + 2
+    elif start + 2 >= scanner.line_end:
+        raise scanner.error("unterminated escape in character literal", start)
+    elif text[start + 2] != "x":
+        value, end = ord(unescape(text[start + 2])), start + 3
+    elif digits := HEX_BYTE.match(text, start + 3):
+        value, end = int(digits[0], 16), start + 5
+    else:
+        raise scanner.error("invalid hex escape in character literal", start + 2)
+    if not text.startswith("'", end):
+        raise scanner.error("expected closing ' in character literal", end)
+    scanner.take("char-literal", end + 1, value)
+
+
+def unescape(letter: str) -> str:
+    return ESCAPES.get(letter, letter)
+
+
+def closing_quote(text: str, quote: int, limit: int) -> int:
+    """Where the string that opens at `quote` closes, or -1."""
+    offset = quote + 1
+    while offset < limit and text[offset] != '"':
+        offset += 2 if text[offset] == "\\" else 1
+    return offset if offset < limit else -1
+
+
+def decode(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: unescape(found[1]), text)
+
+
+def string(scanner: Scanner, prefix: str) -> None:
+    """A string goes on over deeper lines that hold nothing but another of its kind."""
+    text, start = scanner.text, scanner.offset
+    at = scanner.position(start)
+    close = closing_quote(text, start + len(prefix), scanner.line_end)
+    if close < 0:
+        raise scanner.error("unterminated string literal", start)
+    value = decode(text[start + len(prefix) + 1 : close])
+    while is_blank(text[close + 1 : scanner.line_end]) and scanner.has_next_line():
+        line_end = scanner.end_of_line(scanner.line_end + 1)
+        indent = leading_spaces(text[scanner.line_end + 1 : line_end])
+        opening = scanner.line_end + 1 + indent
+        first_indent = leading_spaces(text[start - at.column + 1 : start])
+        if indent <= first_indent or not text.startswith(prefix + '"', opening):
+            break
+        next_close = closing_quote(text, opening + len(prefix), line_end)
+        if next_close >= 0 and not is_blank(text[next_close + 1 : line_end]):
+            break
+        scanner.next_line()
+        if next_close < 0:
+            raise scanner.error("unterminated string literal", opening)
+        close = next_close
+        value += decode(text[opening + len(prefix) + 1 : close])
+    scanner.add(STRING_KINDS[prefix], at, start, close + 1, value)
+
+
+def format_string(scanner: Scanner) -> None:
+    at = scanner.position(scanner.offset)
+    rest = scanner.text[scanner.offset : scanner.line_end]
+    parts, close = format_parts(rest, True, at)
+    if close >= len(rest):
+        raise error("lex/error", "unterminated format string literal", at)
+    scanner.take("fstring", scanner.offset + close + 1, parts)
+
+
+def format_parts(text: str, quoted: bool, at: Position) -> tuple[Word, int]:
+    """The literal that mtc dumps, which shows only the spaces between the parts, and where the text ends."""
+    offset = 2 if quoted else 0
+    count = 0
+    in_text = False
+    while offset < len(text) and not (quoted and text[offset] == '"'):
+        if text.startswith("#{", offset):
+            offset = interpolation_end(text, offset, quoted, at)
+            count += 1
+            in_text = False
+        else:
+            offset += 2 if quoted and text[offset] == "\\" else 1
+            count += 0 if in_text else 1
+            in_text = True
+    return Word("(" + " " * (count - 1) + ")"), offset
+
+
+def interpolation_end(text: str, start: int, quoted: bool, at: Position) -> int:
+    def within(offset: int) -> Position:
+        return at._replace(column=at.column + offset) if quoted else at
+
+    depth = 1
+    offset = start + 2
+    while offset < len(text):
+        if text[offset] == '"':
+            close = closing_quote(text, offset, len(text))
+            if close < 0:
+                raise error("lex/error", "unterminated string literal", within(offset + 1))
+            offset = close
+        elif text[offset] == "{":
+            depth += 1
+        elif text[offset] == "}":
+            depth -= 1
+        if depth == 0:
+            if is_blank(text[start + 2 : offset]):
+                raise error("lex/error", "empty format interpolation", within(start))
+            return offset + 1
+        offset += 1
+    raise error("lex/error", "unterminated format interpolation", at)
+
+
+def heredoc(scanner: Scanner, opening: re.Match[str]) -> None:
+    prefix, tag = opening.groups()
+    text, start = scanner.text, scanner.offset
+    at = scanner.position(start)
+    if not is_blank(text[opening.end() : scanner.line_end]):
+        raise scanner.error("unexpected characters after heredoc tag", opening.end())
+    lines = []
+    while True:
+        if not scanner.has_next_line():
+            raise error("lex/error", "unterminated heredoc literal", at)
+        scanner.next_line()
+        line = text[scanner.line_start : scanner.line_end]
+        if line.strip(" ") == tag:
+            break
+        lines.append("" if is_blank(line) else line)
+    margin = min((leading_spaces(line) for line in lines if line), default=0)
+    value = "".join(line[margin:] + "\n" for line in lines)
+    literal = format_parts(value, False, at)[0] if prefix == "f" else value
+    scanner.add(STRING_KINDS[prefix], at, start, scanner.line_end, literal)

@@ -1,0 +1,37 @@
+"""The one kind of node from which tokens, syntax trees, types and the IR are all made."""
+
+from typing import Any
+
+from phasediff_oracles.milktea.stage0.source import Position
+
+
+class Word(str):
+    """Text that a dump shows without quotes, such as a symbol."""
+
+
+class Node:
+    """A tag and named fields. A field that was never set is None; layouts.py says which a dump shows."""
+
+    def __init__(self, tag: str, at: Position | None = None, **fields: Any) -> None:
+        self.__dict__.update(fields, tag=tag, at=at)
+
+    def __getattr__(self, name: str) -> Any:
+        return None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.__dict__[name] = value
+
+
+def placed(tag: str, at: Position, **fields: Any) -> Node:
+    """A node that shows its position. mtc leaves it out of many."""
+    return Node(tag, at, line=at.line, column=at.column, **fields)
+
+
+def children(node: Node) -> list[Node]:
+    found = []
+    for value in vars(node).values():
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, list):
+            found.extend(item for item in value if isinstance(item, Node))
+    return found
