@@ -12,7 +12,7 @@ import pytest
 from phasediff.config.settings import Phase
 from phasediff.model import Program, Result
 from phasediff.plugin.project import the_project
-from phasediff.text import one_line
+from phasediff.text import inert, one_line
 
 
 def marker_names(phase: Phase) -> list[str]:
@@ -32,6 +32,8 @@ class ProgramFile(pytest.File):
         root = parent.config.rootpath
         far_away = Path(program.name).is_absolute() and not program.path.is_relative_to(root)
         name = one_line(program.name if far_away else os.path.relpath(program.path, root), 4096)
+        # pytest prints an id as it is, and splits it at "::".
+        name = inert(name).replace("::", r"\x3a\x3a")
         collector = cls.from_parent(parent, path=program.path, name=name, nodeid=name)
         collector.program = program
         return collector
