@@ -12,7 +12,7 @@ from phasediff.config.settings import Phase
 from phasediff.corpus import skip_reason
 from phasediff.engine import Engine
 from phasediff.fuzz.failure import Blame, Failure
-from phasediff.fuzz.faults import Fault, find_fault, is_unsupported, ran
+from phasediff.fuzz.faults import Fault, find_fault, is_unsupported
 from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample, Variant
 from phasediff.judge import judge
 from phasediff.model import Cause, Outcome, Program, Result, SideName, Status, Verdict
@@ -46,7 +46,7 @@ class Attempt:
         for phase in phases:
             found = self.compare(phase)
             outcomes = [self._outcomes.get((side, phase.name)) for side in self._sides]
-            troubles = tuple(self._trouble(phase, outcome) for outcome in outcomes)
+            troubles = tuple(self._trouble(outcome) for outcome in outcomes)
             if any(troubles) and troubles in reported:
                 # The side that goes on can still give a wrong result.
                 stopped = [side for side, trouble in zip(self._sides, troubles, strict=True) if trouble]
@@ -92,9 +92,7 @@ class Attempt:
         """Most cuts of a program go wrong in a way that one call shows, which saves the second."""
         # The side that failed outright tells the most.
         for side, before in sorted(failure.outcomes.items(), key=lambda item: item[1].status is Status.OK):
-            if self._skips(phase) or self._trouble(phase, self.call(side, phase)) != self._trouble(
-                phase, before
-            ):
+            if self._skips(phase) or self._trouble(self.call(side, phase)) != self._trouble(before):
                 return False
         return True
 
@@ -105,7 +103,7 @@ class Attempt:
             return []
         last = phases[-1]
         failures = self.test(last)
-        if failures and not ran(last, self.call(self._sides[0], last)):
+        if failures and not failures[0].at_run_time:
             return next(filter(None, map(self.test, phases)))
         if variants and not failures and last.call.execute and not self.unsupported:
             for variant in self._language.variants:
@@ -153,9 +151,9 @@ class Attempt:
     def _skips(self, phase: Phase) -> bool:
         return skip_reason(self._engine.config, self._program, phase) is not None
 
-    def _trouble(self, phase: Phase, outcome: Outcome | None) -> str:
+    def _trouble(self, outcome: Outcome | None) -> str:
         """Why the compiler did not get through the phase, in words that later phases would repeat."""
-        if outcome is None or outcome.status is Status.OK or ran(phase, outcome):
+        if outcome is None or outcome.status is Status.OK or outcome.executed:
             return ""
         return f"{outcome.status} {symptom(outcome, self._language)}"
 
@@ -199,7 +197,7 @@ class Attempt:
         cause = Cause(phase.name, fault.title)
         evidence = list(self._expectation(phase))
         for side, outcome in outcomes.items():
-            if ran(phase, outcome):
+            if outcome.executed:
                 evidence.append((f"{side}'s program printed", excerpt(outcome.stdout)))
             if outcome.stderr:
                 evidence.append((f"{side} stderr", excerpt(outcome.stderr)))

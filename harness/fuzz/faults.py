@@ -7,14 +7,11 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from phasediff.config.settings import Phase
-from phasediff.diff.titles import generalise
 from phasediff.fuzz.sample import Expectation, Refused, Runs, SameTree
 from phasediff.language import Language
 from phasediff.model import Difference, Outcome, Status, Verdict
 from phasediff.symptoms import said, symptom
 from phasediff.text import one_line, printable
-
-_SANITIZER_REPORT = re.compile(rb"^(?:\S.*: runtime error: (.*)|==\d+==ERROR: (\w+Sanitizer: \S+).*)$", re.M)
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class Fault:
 def find_fault(
     language: Language, phase: Phase, outcome: Outcome, expected: Expectation | None
 ) -> Fault | None:
-    if ran(phase, outcome):
+    if outcome.executed and outcome.status is not Status.USAGE:
         return _fault_at_run_time(outcome, expected) if isinstance(expected, Runs) else None
     match outcome.status:
         case Status.TIMEOUT:
@@ -50,22 +47,10 @@ def find_fault(
     return None
 
 
-def ran(phase: Phase, outcome: Outcome) -> bool:
-    """Whether the outcome is the program's own, compiled or interpreted, rather than the compiler's."""
-    interpreted = phase.format == "run" and not phase.call.execute and outcome.status is Status.OK
-    return outcome.executed or interpreted
-
-
 def is_unsupported(language: Language, outcome: Outcome) -> bool:
     """Whether the compiler refused the program as beyond what it implements."""
     text = printable(said(outcome)) if outcome.status is Status.REJECTED else ""
     return any(re.search(pattern, text, re.M) for pattern in language.unsupported_patterns)
-
-
-def sanitizer_report(outcome: Outcome) -> str | None:
-    """What a sanitizer complained of, free of values and addresses."""
-    found = _SANITIZER_REPORT.search(outcome.stderr)
-    return generalise(printable(found[1] or found[2])) if found else None
 
 
 def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
@@ -85,8 +70,6 @@ def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
 
 
 def _fault_at_run_time(outcome: Outcome, expected: Runs) -> Fault | None:
-    if report := sanitizer_report(outcome):
-        return Fault(f"a sanitizer reports {report}")
     if outcome.status is Status.TIMEOUT:
         return Fault("the program does not finish", Verdict.TIMEOUT)
     if outcome.status is Status.CRASHED or outcome.exit_code < 0 <= expected.exit_status:

@@ -16,6 +16,7 @@ class FuzzSettings:
     command: tuple[str, ...] = ()  # an outside generator; it prints one program for each {seed}
     timeout: float = 20.0  # seconds for one call; generated programs are small
     run_mutants: bool = False
+    reduce_seconds: float = 120.0  # for one failure under pytest
     disregard: frozenset[str] = frozenset()  # ids of causes
 
 
@@ -27,6 +28,7 @@ def read_fuzz_settings(config: Config) -> FuzzSettings:
         without=table.texts("without", ()),
         command=table.words("command", ()),
         timeout=table.number("timeout", min(FuzzSettings.timeout, config.limits.timeout), least=0.001),
+        reduce_seconds=table.number("reduce_seconds", FuzzSettings.reduce_seconds),
         run_mutants=table.flag("run_mutants", False),
         disregard=frozenset(table.texts("disregard", ())),
     )

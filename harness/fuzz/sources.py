@@ -26,7 +26,14 @@ _SEEDS = 2**32
 class Sources:
     """`names` picks among valid, the profile's derivations (ill-formed, layout), mutation and command."""
 
-    def __init__(self, config: Config, names: Sequence[str] = (), *, hazards: bool = False) -> None:
+    def __init__(
+        self,
+        config: Config,
+        names: Sequence[str] = (),
+        *,
+        hazards: bool = False,
+        features: Sequence[str] = (),
+    ) -> None:
         self._config = config
         self._settings = read_fuzz_settings(config)
         self._derivations = config.language.derivations()
@@ -35,6 +42,7 @@ class Sources:
             (config.reference, config.candidate),
             hazards=hazards or self._settings.hazards,
             without=self._settings.without,
+            asked=features,
         )
         self.names = self._choose(tuple(names) or self._settings.sources)
         # Read now, so that a pickled copy works where the corpus is not to be had.

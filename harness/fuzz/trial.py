@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import tempfile
 import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 from phasediff.config.settings import Config, Phase
@@ -15,10 +13,10 @@ from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.attempt import Attempt
 from phasediff.fuzz.failure import Failure, Trial
-from phasediff.fuzz.faults import sanitizer_report
 from phasediff.fuzz.sample import Refused, SameTree, Sample, Variant
 from phasediff.fuzz.settings import read_fuzz_settings
 from phasediff.model import SIDES, Cause, SideName, Status, Verdict
+from phasediff.running.janitor import scratch_directory
 
 # Cutting a program often makes it loop for ever, and the full timeout is long to wait for that.
 _LEAST_PATIENCE = 3.0
@@ -27,14 +25,14 @@ _LEAST_PATIENCE = 3.0
 class Bench:
     """The compilers, ready for samples. Nothing is cached, and several threads may use it at once."""
 
-    def __init__(self, config: Config, phases: Sequence[Phase] = ()) -> None:
+    def __init__(self, config: Config, phases: Sequence[Phase] = (), timeout: float | None = None) -> None:
         self.settings = read_fuzz_settings(config)
         # A recording answers only for the programs that it has seen.
         reference = config.reference if config.reference and config.reference.command else None
         self.config = replace(
             config,
             reference=reference and replace(reference, recording=None),
-            limits=replace(config.limits, timeout=self.settings.timeout),
+            limits=replace(config.limits, timeout=timeout or self.settings.timeout),
             cache=False,
             reruns=0,
         )
@@ -129,7 +127,7 @@ class Bench:
             outcome = attempt.call(side, phase, variant)
         if outcome.status is Status.USAGE:
             return None
-        return outcome.executed and outcome.status is Status.OK and not sanitizer_report(outcome)
+        return outcome.executed and outcome.status is Status.OK
 
     def _variant(self, name: str) -> Variant:
         return next(variant for variant in self.config.language.variants if variant.name == name)
@@ -151,8 +149,8 @@ class Bench:
     @contextmanager
     def _attempt(self, sample: Sample, cold: bool) -> Iterator[Attempt]:
         self.engine.prepare()
-        with tempfile.TemporaryDirectory(prefix="phasediff-trial-") as scratch:
-            attempt = Attempt(self.engine, self.sides, sample, Path(scratch).resolve(), cold)
+        with scratch_directory() as scratch:
+            attempt = Attempt(self.engine, self.sides, sample, scratch, cold)
             yield attempt
         with self._counting:
             self.calls += attempt.calls

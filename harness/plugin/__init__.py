@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 SUB_PLUGINS = (
     "phasediff.plugin.collect",
     "phasediff.plugin.closing",
+    "phasediff.plugin.fuzz",
 )
 
 

@@ -35,6 +35,7 @@ class _Closing:
         self._reports = options.reports(config)
         self._results: dict[str, Result] = {}
         self._lost: set[str] = set()
+        self._fuzz_failed = False
         self._run: Run | None = None
         self._complaint = ""
 
@@ -42,6 +43,8 @@ class _Closing:
         data = getattr(report, RESULT_ATTRIBUTE, None)
         if data:
             self._results[report.nodeid] = Result.from_data(json.loads(data))
+        elif report.failed and report.nodeid.startswith("fuzz::"):
+            self._fuzz_failed = True
         elif report.failed and any(
             report.nodeid.endswith(f"::{phase.name}") for phase in self._project.phases
         ):
@@ -86,6 +89,8 @@ class _Closing:
             failures.append(
                 f"{counted(len(self._lost), 'item')} failed without a result, first {min(self._lost)}"
             )
+        if self._fuzz_failed:
+            failures.append("--fuzz found a failing program; pytest's own report shows it")
         if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
             failures.append("the run stopped early")
         return replace(run, failures=tuple(failures))

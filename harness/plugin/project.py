@@ -43,6 +43,8 @@ class Project:
             for program in self.before_sharding
             if program.path not in self.named_files and in_shard(program.name, self.shard)
         ]
+        if option(pytest_config, "fuzz") and not (config.reference and config.candidate):
+            self.programs = []  # one compiler can be fuzzed, though not compared
         if self.programs or self.named_files:
             config.side("reference"), config.side("candidate")
 

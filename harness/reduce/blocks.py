@@ -10,8 +10,7 @@ from phasediff.reduce.syntax import Block, Text
 
 
 def drop_comments(text: Text) -> Iterator[Edit]:
-    comments = [token for token in text.tokens if token.kind == "comment"]
-    yield [(len(text.data[: token.start].rstrip(b" \t")), token.end, b"") for token in comments]
+    yield [(token.start, token.end, b"") for token in text.tokens if token.kind == "comment"]
 
 
 def drop_blank_space(text: Text) -> Iterator[Edit]:
@@ -40,10 +39,10 @@ def drop_runs(length: int, text: Text) -> Iterator[Edit]:
 
 def drop_with_users(text: Text) -> Iterator[Edit]:
     """A definition together with every line that mentions it."""
-    for block in text.all_blocks():
+    lines = [(block, {token.text for token in block.header}) for block in text.all_blocks()]
+    for block, _ in lines:
         name = block.defines
         if name and name != b"main" and text.names[name][0].start >= block.start:
-            lines = [(line, {token.text for token in line.header}) for line in text.all_blocks()]
             yield _without(line for line, words in lines if name in words)
 
 

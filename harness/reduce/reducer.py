@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 
 from phasediff.fuzz.failure import Failure
 from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.trial import Bench
-from phasediff.model import SideName
+from phasediff.reduce.holding import Guard, Held, find_witness
 from phasediff.reduce.schedule import reduce_text
 from phasediff.reduce.search import Budget, OutOfBudget, Search, spender
 
@@ -35,15 +34,16 @@ def reduce_sample(
     disregard: Collection[str] = (),
     text: bool = True,
     sanitize: bool = True,
+    leave: Collection[str] = (),
     watch: Callable[[Reduction], None] | None = None,
 ) -> Reduction:
     """The smallest version found that fails with `failure.cause`, and with no cause that is new.
 
     `text=False` stops after the tree, so that the result keeps its expected output and its recipe.
-    `watch` sees the best so far after every attempt.
+    `leave` names files of the sample that are not to be cut. `watch` sees the best so far after every attempt.
     """
     first_call, note = bench.calls, ""
-    holder = Holder(bench, failure, disregard)
+    held = Held.of(failure, disregard)
 
     def state(search: Search, finished: bool = False) -> Reduction:
         blamed = replace(search.failure, wrong=failure.wrong)
@@ -52,7 +52,7 @@ def reduce_sample(
     search = Search(
         sample,
         failure,
-        holder.test,
+        lambda smaller: held.test(bench, smaller, like=failure),
         jobs=jobs,
         spent=spender(budget or Budget(), lambda: bench.calls),
         watch=lambda search: watch(state(search)) if watch else None,
@@ -63,61 +63,15 @@ def reduce_sample(
         if text and failure.needs_expectation:
             note = "only the expected result shows this failure, so the program was not cut as text"
         elif text:
-            may_cut, note = holder.guard(search.sample) if sanitize else (True, "")
+            witness, may_cut, note = find_witness(bench, search.sample, failure) if sanitize else Guard()
+            held = replace(held, witness=witness)
             if may_cut:
-                reduce_text(search, bench.config.language.line_comment)
+                reduce_text(search, bench.config.language.line_comment, leave)
     except OutOfBudget:
         return state(search)
     finally:
         search.close()
     return state(search, finished=True)
-
-
-class Holder:
-    """Decides whether a smaller program still shows the same bug."""
-
-    def __init__(self, bench: Bench, failure: Failure, disregard: Collection[str] = ()) -> None:
-        self._bench = bench
-        self._failure = failure
-        self._tolerated = {
-            *disregard,
-            *bench.settings.disregard,
-            *(cause.id for cause in failure.result.causes),
-        }
-        self._is_clean = partial(bench.is_clean, phase=bench.config.phase(failure.cause.phase))
-        self._witness: SideName | None = None  # the side whose build must stay clean under the sanitizers
-
-    def test(self, sample: Sample) -> Failure | None:
-        held = self._failure
-        found = self._bench.recheck(sample, held.cause, held.variant, like=held)
-        if found is None or found.result.verdict is not held.result.verdict:
-            return None
-        if any(cause.id not in self._tolerated for cause in found.result.causes):
-            return None
-        if sample.expected and found.wrong != held.wrong:
-            return None
-        if self._witness and not self._is_clean(sample, self._witness):
-            return None
-        return found
-
-    def guard(self, sample: Sample) -> tuple[bool, str]:
-        """Set up the sanitizers for a failure at run time. Returns whether text may be cut, and a remark."""
-        if not self._failure.at_run_time:
-            return True, ""
-        # A miscompilation can itself offend a sanitizer, so the side that is right speaks for the program.
-        sides = [side for side in self._bench.sides if side != self._failure.wrong] or self._bench.sides
-        answers = []
-        for side in sides:
-            answers.append(self._is_clean(sample, side))
-            if answers[-1]:
-                self._witness = side
-                return True, ""
-        if False in answers:
-            return False, (
-                "the program does not run cleanly under the sanitizers, so the fault may be its own; "
-                "it was not cut as text"
-            )
-        return True, "no build with sanitizers is declared, so the result may have undefined behaviour"
 
 
 def _smaller_trees(sample: Sample, position: int) -> Iterator[Sample]:

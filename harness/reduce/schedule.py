@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -31,13 +31,21 @@ _DETAIL: tuple[Pass, ...] = (
 )
 
 
-def reduce_text(search: Search, line_comment: str | None) -> None:
+def reduce_text(search: Search, line_comment: str | None, leave: Collection[str] = ()) -> None:
     """Until no pass gains anything."""
+
+    def files() -> list[str]:
+        """The entry file comes first, since what it stops using can then leave the others."""
+        names = [name for name in search.sample.files if name not in leave]
+        return sorted(names, key=lambda name: name != search.sample.entry)
+
+    def without_a_file(sample: Sample, position: int) -> Iterator[Sample]:
+        for dropped in files()[1 + position :]:
+            yield _with_files(sample, {name: data for name, data in sample.files.items() if name != dropped})
 
     def sweep(reduction: Pass, activity: str = "") -> bool:
         activity = activity or reduction.__name__.replace("_", " ")
-        names = sorted(search.sample.files, key=lambda name: name != search.sample.entry)
-        gains = [search.run(activity, partial(_edited, reduction, name, line_comment)) for name in names]
+        gains = [search.run(activity, partial(_edited, reduction, name, line_comment)) for name in files()]
         return any(gains)
 
     def sweep_and_tidy(reduction: Pass, activity: str = "") -> bool:
@@ -47,9 +55,9 @@ def reduce_text(search: Search, line_comment: str | None) -> None:
         return gained
 
     def drop_blocks() -> bool:
-        texts = [Text(data, line_comment) for data in search.sample.files.values()]
+        texts = [Text(search.sample.files[name], line_comment) for name in files()]
         length = max(len(family) for text in texts for family in text.families()) // 2
-        gained = search.run("drop files", _without_a_file)
+        gained = search.run("drop files", without_a_file)
         while length > 1:
             gained |= sweep_and_tidy(partial(blocks.drop_runs, length), "drop blocks")
             length //= 2
@@ -79,11 +87,6 @@ def _edited(
         edited = apply(data, edit)
         # The search knows the sample itself, and passes over it without a call.
         yield _with_files(sample, {**sample.files, name: edited}) if len(edited) < len(data) else sample
-
-
-def _without_a_file(sample: Sample, position: int) -> Iterator[Sample]:
-    for dropped in [name for name in sample.files if name != sample.entry][position:]:
-        yield _with_files(sample, {name: data for name, data in sample.files.items() if name != dropped})
 
 
 def _with_files(sample: Sample, files: dict[str, bytes]) -> Sample:

@@ -44,7 +44,7 @@ class Search:
         watch: Callable[[Search], None],
     ) -> None:
         self.sample, self.failure = sample, failure
-        self.test = test
+        self._test = test
         self.activity = ""
         self._jobs, self._spent, self._watch = jobs, spent, watch
         self._seen = {_digest(sample)}
@@ -85,9 +85,9 @@ class Search:
 
     def _start(self, candidate: Sample) -> Future[Failure | None]:
         if self._pool:
-            return self._pool.submit(self.test, candidate)
+            return self._pool.submit(self._test, candidate)
         done: Future[Failure | None] = Future()
-        done.set_result(self.test(candidate))
+        done.set_result(self._test(candidate))
         return done
 
 

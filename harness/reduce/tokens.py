@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Iterator
+from itertools import pairwise
 
 from phasediff.reduce.edits import Edit
 from phasediff.reduce.syntax import Text
@@ -121,12 +122,10 @@ def shorten_names(text: Text) -> Iterator[Edit]:
 
 def merge_names(text: Text) -> Iterator[Edit]:
     """A defined name gives way to another that stands in the same kind of place, and its definition goes."""
+    before = {after.start: token.text for token, after in pairwise(text.tokens)}
     for block in reversed(text.blocks):
         name = block.defines
         if name and name != b"main":
-            before = {
-                after.start: token.text for token, after in zip(text.tokens, text.tokens[1:], strict=False)
-            }
             places = {
                 before.get(use.start) for use in text.names[name] if not block.start <= use.start < block.end
             }

@@ -1,0 +1,115 @@
+"""`phasediff generate`: write programs with their expected output."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from phasediff.cli.options import config_options
+from phasediff.config.load import Flags, find_config, load_config
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.recipes import with_recipe
+from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
+from phasediff.fuzz.sources import Sources
+from phasediff.language import Language, installed_languages, load_language
+from phasediff.text import counted, inert
+
+_MOST_DRAWS = 200  # for one program of one file
+
+
+@click.command()
+@click.option("--count", type=click.IntRange(1, 1_000_000), default=10, show_default=True, metavar="N")
+@click.option(
+    "--seed", type=int, metavar="S", help="The same seed gives the same programs; random by default."
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, file_okay=False),
+    default="generated",
+    metavar="DIR",
+    show_default=True,
+)
+@click.option(
+    "--features", metavar="LIST", help="Only these features or sets, with commas; -NAME leaves one out."
+)
+@click.option("--hazards", is_flag=True, help="Also what the language's own compiler is known to get wrong.")
+@click.option(
+    "--source", default="valid", metavar="NAME", help="valid, ill-formed, layout, mutation or command."
+)
+@click.option(
+    "--modules", is_flag=True, help="Allow programs of several files, each in a directory of its own."
+)
+@click.option("--list-features", is_flag=True, help="Only list the features, hazards and sets.")
+@config_options
+def generate(
+    count: int,
+    seed: int | None,
+    out: Path,
+    features: str | None,
+    hazards: bool,
+    source: str,
+    modules: bool,
+    list_features: bool,
+    flags: Flags,
+) -> None:
+    """Write programs, each with its expected standard output in NAME.expected."""
+    if not (flags.language or flags.config or find_config(Path.cwd())):
+        flags = replace(flags, language=_only_language())
+    config = load_config(flags)
+    language = config.language
+    if list_features:
+        click.echo(_feature_list(language))
+        return
+    sources = Sources(config, (source,), hazards=hazards, features=(features or "").replace(",", " ").split())
+    if seed is None:
+        seed = random.randrange(1_000_000)
+
+    out.mkdir(parents=True, exist_ok=True)
+    for number in range(1, count + 1):
+        sample = _draw(sources, random.Random(f"{seed} {number}"), modules)
+        _write(language, sample, out, f"program_{number:04}")
+    click.echo(inert(f"wrote {counted(count, 'program')} to {out} (seed {seed})"))
+
+
+def _draw(sources: Sources, chance: random.Random, modules: bool) -> Sample:
+    for _ in range(_MOST_DRAWS):
+        sample = sources.sample(chance.getrandbits(32))
+        is_derived_or_plain = sources.names == ("valid",) or not isinstance(sample.expected, Runs)
+        if is_derived_or_plain and (modules or len(sample.files) == 1):
+            return sample
+    raise PhasediffError("these features give no program of one file; pass --modules")
+
+
+def _write(language: Language, sample: Sample, out: Path, name: str) -> None:
+    sample = replace(sample, files={**sample.files, sample.entry: with_recipe(language, sample)})
+    if len(sample.files) == 1:
+        program = out / f"{name}{Path(sample.entry).suffix}"
+        program.write_bytes(sample.files[sample.entry])
+    else:
+        program = sample.write(out / name)
+    match sample.expected:
+        case Runs(stdout=stdout):
+            program.with_suffix(".expected").write_bytes(stdout)
+        case Refused(phase=phase, error=error):
+            program.with_suffix(".error").write_text(f"{phase}: {error}\n")
+        case SameTree(original=original):
+            program.with_suffix(".original").write_bytes(original)
+
+
+def _feature_list(language: Language) -> str:
+    generator = language.generator()
+    if generator is None:
+        raise PhasediffError("the language's profile has no generator, so it has no features")
+    groups = {"features": generator.features, "hazards": generator.hazards}
+    groups |= {f"the set {name}": members for name, members in language.feature_sets().items()}
+    return "\n".join(f"{heading}: {' '.join(sorted(names))}" for heading, names in groups.items())
+
+
+def _only_language() -> str:
+    able = [name for name in installed_languages() if load_language(name).generator()]
+    if len(able) != 1:
+        raise PhasediffError(f"pass --language; those with a generator: {', '.join(able) or 'none'}")
+    return able[0]

@@ -1,0 +1,148 @@
+"""The work of `pytest --fuzz`: Hypothesis draws programs; the first new failure is reduced and saved."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import hypothesis
+
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.fuzz import saved
+from phasediff.fuzz.failure import Failure, Trial
+from phasediff.fuzz.report import describe_failure, headline
+from phasediff.fuzz.sample import Sample
+from phasediff.fuzz.sources import Sources
+from phasediff.fuzz.trial import Bench
+from phasediff.ledger import Ledger
+from phasediff.model import Verdict
+from phasediff.reduce.reducer import reduce_sample
+from phasediff.reduce.search import Budget
+from phasediff.running.state import state_directory
+from phasediff.text import counted
+
+
+class Batches:
+    def __init__(
+        self,
+        config: Config,
+        phases: Sequence[Phase],
+        ledger: Ledger | None,
+        sources: Sequence[str],
+        hazards: bool,
+    ) -> None:
+        self._sources = Sources(config, sources, hazards=hazards)
+        self._bench = Bench(config, phases)
+        self._known = _known_causes(config, ledger)
+        self._saved = state_directory(config) / "fuzz"
+        self._claims = state_directory(config) / "fuzz-claims"
+
+    def begin(self) -> list[str]:
+        """Once for each run. Returns the names of the failures that earlier runs saved."""
+        shutil.rmtree(self._claims, ignore_errors=True)
+        return saved.saved_names(self._saved)
+
+    def close(self) -> None:
+        self._bench.close()
+
+    def replay(self, name: str) -> str | None:
+        """The complaint, if the saved program still fails. One that passes every phase is forgotten."""
+        sample = saved.load(self._saved / name)
+        trial = self._attempt(sample)
+        failure = next((each for each in trial.failures if each.cause.id == name), trial.gravest)
+        if failure is None:
+            if self._bench.phases == self._bench.config.phases:
+                saved.forget(self._saved / name)
+            return None
+        self._claim(failure)
+        return self._complaint(sample, failure, self._saved / name / sample.entry)
+
+    def run(self, seed: str, count: int) -> tuple[int, str | None]:
+        """How many programs were tried, and the complaint if any failed."""
+        repeats: Counter[str] = Counter()
+        tried = judged = 0
+        for sample in self._draw(seed, count):
+            trial = self._attempt(sample)
+            tried += 1
+            judged += bool(trial.calls) and not trial.unsupported
+            failure = trial.gravest
+            if failure and failure.result.verdict is Verdict.ERROR:
+                return tried, describe_failure(sample, failure)
+            if failure and self._claim(failure):
+                return tried, self._reduce(sample, failure)
+            repeats.update([headline(failure)] if failure else [])
+        if not judged and count >= 5:
+            raise PhasediffError(
+                f"none of {counted(tried, 'program')} could be judged: each was refused as unsupported, "
+                "or had no phase to run. Declare each compiler's `features`."
+            )
+        lines = [
+            f"{counted(hits, 'program')} with {cause} (another item shows it)"
+            for cause, hits in repeats.items()
+        ]
+        return tried, "\n".join(lines) or None
+
+    def _draw(self, seed: str, count: int) -> list[Sample]:
+        """Shrinking is left to the reducer, which needs far fewer compiler calls than Hypothesis would."""
+        drawn: list[Sample] = []
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            max_examples=count + 1,
+            phases=[hypothesis.Phase.generate],
+            database=None,
+            deadline=None,
+            derandomize=False,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(self._sources.strategy())
+        def collect(sample: Sample) -> None:
+            drawn.append(sample)
+
+        collect()
+        # The first example is the same for every seed.
+        return drawn[-count:]
+
+    def _attempt(self, sample: Sample) -> Trial:
+        return self._bench.attempt(sample, disregard=self._known, variants=True)
+
+    def _reduce(self, sample: Sample, failure: Failure) -> str:
+        budget = Budget(seconds=self._bench.settings.reduce_seconds)
+        reduction = reduce_sample(self._bench, sample, failure, budget=budget, disregard=self._known)
+        program = saved.save(self._saved / failure.cause.id, reduction.sample)
+        complaint = self._complaint(reduction.sample, reduction.failure, program)
+        return complaint if reduction.finished else f"{complaint}\nnote: fuzz.reduce_seconds ran out"
+
+    def _complaint(self, sample: Sample, failure: Failure, program: Path) -> str:
+        config, path = self._bench.config, os.path.relpath(program)
+        root = os.path.relpath(program.parents[sample.entry.count("/")])
+        words = ["phasediff", "check", path, "--phase", failure.cause.phase, "--root", root, *config.flags]
+        comparable = len(self._bench.sides) == 2 and not failure.needs_expectation
+        result = replace(failure.result, file=path, reproduce=shlex.join(words) if comparable else "")
+        story = describe_failure(sample, replace(failure, result=result))
+        return f"{headline(failure)}\n\n{story}\nThe next `pytest --fuzz` replays it first."
+
+    def _claim(self, failure: Failure) -> bool:
+        """Whether this is the first worker of the run to meet the cause, and so the one to reduce it."""
+        try:
+            (self._claims / self._bench.config.run_id / failure.cause.id).mkdir(parents=True)
+        except FileExistsError:
+            return False
+        return True
+
+
+def _known_causes(config: Config, ledger: Ledger | None) -> frozenset[str]:
+    """Every wrong result at run time has one title, so an entry for one must not excuse the rest."""
+    running = {phase.name for phase in config.phases if phase.format == "run"}
+    return (
+        frozenset(key.cause for key in ledger.document.entries if key.phase not in running)
+        if ledger
+        else frozenset()
+    )

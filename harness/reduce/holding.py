@@ -1,0 +1,62 @@
+"""Decides whether a smaller program still shows the same bug."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from phasediff.fuzz.failure import Failure
+from phasediff.fuzz.sample import Sample
+from phasediff.fuzz.trial import Bench
+from phasediff.model import Cause, SideName, Verdict
+
+
+@dataclass(frozen=True)
+class Held:
+    cause: Cause
+    verdict: Verdict
+    tolerated: tuple[str, ...]  # ids of the causes that may come with it; any other is a new bug
+    variant: str = ""
+    witness: SideName | None = None  # the side whose build must stay clean under the sanitizers
+
+    @classmethod
+    def of(cls, failure: Failure, disregard: Collection[str] = ()) -> Held:
+        tolerated = (*(cause.id for cause in failure.result.causes), *disregard)
+        return cls(failure.cause, failure.result.verdict, tolerated, failure.variant)
+
+    def test(self, bench: Bench, sample: Sample, like: Failure | None = None) -> Failure | None:
+        found = bench.recheck(sample, self.cause, self.variant, like=like)
+        if found is None or found.result.verdict is not self.verdict:
+            return None
+        if {cause.id for cause in found.result.causes} - {*self.tolerated, *bench.settings.disregard}:
+            return None
+        if like and sample.expected and found.wrong != like.wrong:
+            return None
+        if self.witness and not bench.is_clean(sample, self.witness, bench.config.phase(self.cause.phase)):
+            return None
+        return found
+
+
+class Guard(NamedTuple):
+    witness: SideName | None = None
+    may_cut: bool = True
+    note: str = ""
+
+
+def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
+    """For a failure at run time, the side that can vouch that a program has no undefined behaviour."""
+    if not failure.at_run_time:
+        return Guard()
+    # A miscompilation can itself offend a sanitizer, so the side that is right speaks for the program.
+    sides = [side for side in bench.sides if side != failure.wrong] or bench.sides
+    answers = []
+    for side in sides:
+        answers.append(bench.is_clean(sample, side, bench.config.phase(failure.cause.phase)))
+        if answers[-1]:
+            return Guard(side)
+    if False in answers:
+        return Guard(
+            None, False, "the program is not clean under the sanitizers, so the fault may be its own"
+        )
+    return Guard(note="there is no build with sanitizers, so the result may have undefined behaviour")
