@@ -23,24 +23,24 @@ def to_markdown(run: Run) -> str:
     sides = (("Reference", run.reference), ("Candidate", run.candidate))
     blocks = [
         f"## phasediff: {headline(run, causes)}",
-        _bullets([f"**Failed:** {_text(failure)}" for failure in run.failures]),
-        _table(heading, [[_text(cell) for cell in row] for row in rows]),
+        _bullets([f"**Failed:** {inline_text(failure)}" for failure in run.failures]),
+        _table(heading, [[inline_text(cell) for cell in row] for row in rows]),
         _bullets(
-            [f"{side}: {_text(command)}" for side, command in sides if command]
-            + [f"Normalised: {_text(rule)}" for rule in normalisations(parities)]
-            + [f"**Warning:** {_text(warning)}" for warning in run.warnings]
+            [f"{side}: {inline_text(command)}" for side, command in sides if command]
+            + [f"Normalised: {inline_text(rule)}" for rule in normalisations(parities)]
+            + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),
     ]
     new = [ranked for ranked in causes if ranked.new]
     if new:
         blocks += ["### Causes", _cause_table(new)]
     for ranked in [ranked for ranked in new if not ranked.follows][:MOST_IN_FULL]:
-        blocks.append(f"#### {ranked.cause.id} {_text(f'{ranked.cause.phase}: {ranked.cause.title}')}")
-        blocks.append(_fenced("\n".join(cause_lines(ranked))))
+        blocks.append(f"#### {ranked.cause.id} {inline_text(f'{ranked.cause.phase}: {ranked.cause.title}')}")
+        blocks.append(fenced("\n".join(cause_lines(ranked))))
     fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
     if fixed:
         blocks += ["### Fixed", "Run `phasediff accept` to take these off the ledger."]
-        blocks.append(_bullets([_text(f"{result.file}::{result.phase}") for result in fixed]))
+        blocks.append(_bullets([inline_text(f"{result.file}::{result.phase}") for result in fixed]))
     if len(new) < len(causes):
         blocks += ["### Known gaps", _cause_table(causes[len(new) :])]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -50,11 +50,13 @@ def _cause_table(causes: list[RankedCause]) -> str:
     rows = [
         [
             f"`{ranked.cause.id}`",
-            _text(ranked.cause.phase),
-            _text("; ".join([ranked.cause.title, *ranked.notes])),
+            inline_text(ranked.cause.phase),
+            inline_text("; ".join([ranked.cause.title, *ranked.notes])),
             f"{len(ranked.results):,}",
-            _text(f"after {' or '.join(ranked.follows)}") if ranked.follows else f"{ranked.turns_green:,}",
-            _text(place(ranked.example, next(iter(ranked.differences), None))),
+            inline_text(f"after {' or '.join(ranked.follows)}")
+            if ranked.follows
+            else f"{ranked.turns_green:,}",
+            inline_text(place(ranked.example, next(iter(ranked.differences), None))),
         ]
         for ranked in causes[:MOST_LISTED]
     ]
@@ -72,13 +74,13 @@ def _bullets(items: list[str]) -> str:
     return "\n".join(f"- {item}" for item in items[:MOST_LISTED] + rest)
 
 
-def _text(text: str) -> str:
+def inline_text(text: str) -> str:
     """Inline text in which nothing is markup, a tag, a link, an emoji or the end of a table's cell."""
     entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
     markup = r"[\\`*_\[\]<>&|~$@#]|:(?=//|[a-z_+-]\w*:)|(?<=www)\."
     return re.sub(markup, lambda found: entities.get(found[0], "\\" + found[0]), inert(one_line(text, 400)))
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence}text\n{inert(text)}\n{fence}"
