@@ -23,6 +23,10 @@ _WEIGHTS = {"valid": 7, "command": 7}
 _SEEDS = 2**32
 
 
+def weight(source: str) -> int:
+    return _WEIGHTS.get(source, 1)
+
+
 class Sources:
     """`names` picks among valid, the profile's derivations (ill-formed, layout), mutation and command."""
 
@@ -67,7 +71,7 @@ class Sources:
         return self._derive(source, self._generator.sample(seed, enabled), seed)
 
     def pick_source(self, seed: int) -> str:
-        weights = [_WEIGHTS.get(name, 1) for name in self.names]
+        weights = [weight(name) for name in self.names]
         return random.Random(f"source {seed}").choices(self.names, weights)[0]
 
     def pick_features(self, seed: int) -> frozenset[str]:
@@ -88,7 +92,7 @@ class Sources:
             valid = self._generator.strategy(self.allowed)
             return strategies.builds(self._derive, strategies.just(source), valid, seeds)
 
-        turns = [name for name in self.names for _ in range(_WEIGHTS.get(name, 1))]
+        turns = [name for name in self.names for _ in range(weight(name))]
         return strategies.sampled_from(turns).flatmap(of)
 
     def rebuild(self, recipe: str) -> Sample | None:
