@@ -40,7 +40,7 @@ def reduce_sample(
     """The smallest version found that fails with `failure.cause`, and with no cause that is new.
 
     `text=False` stops after the tree, so that the result keeps its expected output and its recipe.
-    `leave` names files of the sample that are not to be cut. `watch` sees the best so far after every attempt.
+    `leave` names files that are not to be cut. `watch` sees the best so far after every attempt.
     """
     first_call, note = bench.calls, ""
     held = Held.of(failure, disregard)

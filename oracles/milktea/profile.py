@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 import signal
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phasediff.config.settings import Call, Phase, Rule
 from phasediff.fuzz.sample import Variant
 from phasediff.language import Language
 from phasediff.model import Program
+from phasediff_oracles.milktea import dependencies
 
 if TYPE_CHECKING:
-    from phasediff.fuzz.sample import Generator
+    from phasediff.dumps.dialect import Dialect
+    from phasediff.fuzz.sample import Derivation, Generator
 
 _MAIN = re.compile(rb"function\s+main\b")
 _SOURCE_PATHS = Rule("directories in :path", r"^{dir}(?=/)", "{dir}", field="path")
@@ -72,6 +76,30 @@ class MilkTea(Language):
         if phase.format == "run" and not _MAIN.search(program.path.read_bytes()):
             return "no main function"
         return None
+
+    def compiler_home(self, command: Sequence[str]) -> Path | None:
+        return dependencies.compiler_home(command)
+
+    def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> list[Path] | None:
+        return dependencies.compiler_files(command, env)
+
+    def preload(self, command: Sequence[str], env: Mapping[str, str]) -> list[str] | None:
+        return dependencies.preload(command, env)
+
+    def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
+        imports = phase.call.args[0] not in ("lex", "parse")
+        return dependencies.program_files(program.path, roots, imports=imports, headers=phase.format == "run")
+
+    def derivations(self) -> Mapping[str, Derivation]:
+        from phasediff_oracles.milktea.illformed import illformed
+        from phasediff_oracles.milktea.layout import relaid
+
+        return {"ill-formed": illformed, "layout": relaid}
+
+    def dialect(self) -> Dialect:
+        from phasediff_oracles.milktea.dialect import DIALECT
+
+        return DIALECT
 
     def generator(self) -> Generator:
         from phasediff_oracles.milktea.generator import GENERATOR
