@@ -12,6 +12,7 @@ from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
 
 if TYPE_CHECKING:
+    from phasediff.dumps.dialect import Dialect
     from phasediff.fuzz.sample import Derivation, Generator, Variant
 
 ENTRY_POINTS = "phasediff.languages"
@@ -78,9 +79,19 @@ class Language:
         """The files and directories that this command's output depends on, or None if unknown."""
         return None
 
+    def preload(self, command: Sequence[str], env: Mapping[str, str]) -> Sequence[str] | None:
+        """What a warm server should load for this command, or None to run it cold."""
+        return None
+
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> Iterable[Path] | None:
         """Every path whose content or absence can change this phase's outcome, or None if unknown."""
         return None
+
+    def dialect(self) -> Dialect:
+        """What this language's dumps mean beyond their syntax."""
+        from phasediff.dumps.dialect import Dialect
+
+        return Dialect()
 
     def generator(self) -> Generator | None:
         return None

@@ -1,0 +1,234 @@
+"""Decides which item of one list corresponds to which of another, in time linear in their length."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, NamedTuple, TypeVar
+
+Item = TypeVar("Item")
+Pairs = list[tuple[int, int]]
+
+# Longer lists are aligned this many items at a time.
+WINDOW = 8_192
+
+
+@dataclass(frozen=True)
+class Likeness(Generic[Item]):
+    """The ways in which two items can be alike, from the strongest."""
+
+    same: Callable[[Item, Item], bool]
+    exact: Callable[[Item], Hashable]
+    # Equal but for what shifts when something else changes: positions, and the numbers of temporaries.
+    blurred: Callable[[Item], Hashable]
+    # Tried in turn on the items that are left. None matches nothing.
+    weaker: tuple[Callable[[Item], Hashable], ...] = ()
+    # What makes an item that is out of order the same item, other than its content.
+    identity: Callable[[Item], Hashable] = lambda item: None
+    finds_moves: bool = True
+
+
+class Paired(NamedTuple):
+    """Two items that correspond, and are not the same."""
+
+    left: int
+    right: int
+
+
+class Moved(NamedTuple):
+    """A run of items that is somewhere else."""
+
+    left: int
+    right: int
+    length: int = 1
+    swapped_with: int | None = None  # on the left
+
+
+class Gap(NamedTuple):
+    """Items at one place that have no counterpart. One side may have none."""
+
+    left: Sequence[int]
+    right: Sequence[int]
+
+
+Step = Paired | Moved | Gap
+
+
+def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item]) -> Iterator[Step]:
+    """What differs, in order. Each moved pair that is not the same also comes as a Paired."""
+    same = likeness.same
+    left_at = right_at = 0
+    left_end, right_end = len(left), len(right)
+    while left_at < left_end and right_at < right_end and same(left[left_at], right[right_at]):
+        left_at, right_at = left_at + 1, right_at + 1
+    while left_at < left_end and right_at < right_end and same(left[left_end - 1], right[right_end - 1]):
+        left_end, right_end = left_end - 1, right_end - 1
+    while left_at < left_end and right_at < right_end:
+        window = _Window(
+            range(left_at, min(left_at + WINDOW, left_end)),
+            range(right_at, min(right_at + WINDOW, right_end)),
+            (left, right),
+            likeness,
+        )
+        if left_at + WINDOW < left_end or right_at + WINDOW < right_end:
+            window.end_at_a_match()
+        yield from window.steps()
+        left_at, right_at = left_at + len(window.left), right_at + len(window.right)
+    if left_at < left_end or right_at < right_end:
+        yield Gap(range(left_at, left_end), range(right_at, right_end))
+
+
+def common_subsequence(left: Sequence[Hashable], right: Sequence[Hashable]) -> Pairs:
+    """The indices of a longest one, keeping items in place if that is as good. None matches nothing."""
+    in_place = [(at, at) for at, key in enumerate(left[: len(right)]) if key is not None and key == right[at]]
+    if len(in_place) == min(len(left), len(right)):
+        return in_place
+    places: dict[Hashable, int] = defaultdict(int)
+    for at, key in enumerate(right):
+        if key is not None:
+            places[key] |= 1 << at
+    # The bit-parallel table: a clear bit in a row is a column at which the subsequence grows.
+    full = (1 << len(right)) - 1
+    rows = [full]
+    for key in left:
+        matches = rows[-1] & places.get(key, 0)
+        rows.append(((rows[-1] + matches) | (rows[-1] - matches)) & full if matches else rows[-1])
+    if len(right) - rows[-1].bit_count() == len(in_place):
+        return in_place
+    pairs = []
+    row, column = len(left), len(right)
+    while row and column:
+        if rows[row] >> (column - 1) & 1:
+            column -= 1
+        elif rows[row - 1] >> (column - 1) & 1:
+            row, column = row - 1, column - 1
+            pairs.append((row, column))
+        else:
+            row -= 1
+    return pairs[::-1]
+
+
+class _Window(Generic[Item]):
+    """Indices here count from the window's start. Each pass pairs items within the gaps of those before."""
+
+    def __init__(
+        self,
+        left: range,
+        right: range,
+        lists: tuple[Sequence[Item], Sequence[Item]],
+        likeness: Likeness[Item],
+    ) -> None:
+        self.left = list(lists[0][left.start : left.stop])
+        self.right = list(lists[1][right.start : right.stop])
+        self._offsets = left.start, right.start
+        self._likeness = likeness
+        self._moves: dict[int, int] = {}
+        self._pairs = self._anchors() if len(left) + len(right) > 2 else []
+
+    def end_at_a_match(self) -> None:
+        """Items near the end may have their counterparts in the next window, so they are left to it."""
+        pairs = self._pairs
+        for key in self._likeness.weaker:
+            if len(pairs) < WINDOW // 2:
+                pairs = self._refined(pairs, key)
+        if pairs and max(pairs[-1]) >= WINDOW // 8:
+            last = pairs[len(pairs) * 7 // 8]
+            last = last if max(last) >= WINDOW // 8 else pairs[-1]
+            del self.left[last[0] + 1 :], self.right[last[1] + 1 :]
+            self._pairs = [pair for pair in self._pairs if pair <= last]
+
+    def steps(self) -> Iterator[Step]:
+        likeness = self._likeness
+        if likeness.finds_moves and len(self.left) + len(self.right) > 2:
+            self._find_moves(likeness.exact, only_unique=False)
+            self._find_moves(likeness.blurred, only_unique=True)
+            self._pairs = self._refined(self._pairs, likeness.identity)
+            self._find_moves(likeness.identity, only_unique=True)
+        for key in likeness.weaker:
+            self._pairs = self._refined(self._pairs, key)
+        yield from self._move_steps()
+        left_offset, right_offset = self._offsets
+        for (left, right), pair in zip(self._gaps(self._pairs), [*self._pairs, None], strict=True):
+            if left or right:
+                yield Gap([at + left_offset for at in left], [at + right_offset for at in right])
+            if pair:
+                yield from self._unless_same(*pair)
+
+    def _unless_same(self, left: int, right: int) -> Iterator[Paired]:
+        if not self._likeness.same(self.left[left], self.right[right]):
+            yield Paired(left + self._offsets[0], right + self._offsets[1])
+
+    def _anchors(self) -> Pairs:
+        """Exact matches come first, unless they are accidents that keep more blurred ones apart."""
+        likeness = self._likeness
+        left, right = list(map(likeness.exact, self.left)), list(map(likeness.exact, self.right))
+        exact = common_subsequence(left, right)
+        if len(exact) == min(len(left), len(right)) or Counter(left) == Counter(right):
+            return exact
+        blurred = common_subsequence(*self._blurred)
+        if not exact:
+            return blurred
+        filled = self._refined(exact, likeness.blurred)
+        return filled if len(filled) >= len(blurred) else blurred
+
+    @cached_property
+    def _blurred(self) -> tuple[list[Hashable], list[Hashable]]:
+        return list(map(self._likeness.blurred, self.left)), list(map(self._likeness.blurred, self.right))
+
+    def _gaps(self, pairs: Pairs) -> Iterator[tuple[list[int], list[int]]]:
+        """The unpaired items before each pair, and those after the last."""
+        arrived = set(self._moves.values())
+        left_at = right_at = 0
+        for left_end, right_end in [*pairs, (len(self.left), len(self.right))]:
+            if left_at == left_end and right_at == right_end:
+                yield [], []
+            else:
+                yield (
+                    [at for at in range(left_at, left_end) if at not in self._moves],
+                    [at for at in range(right_at, right_end) if at not in arrived],
+                )
+            left_at, right_at = left_end + 1, right_end + 1
+
+    def _refined(self, pairs: Pairs, key: Callable[[Item], Hashable]) -> Pairs:
+        found = list(pairs)
+        for left, right in self._gaps(pairs):
+            if left and right:
+                keys = [key(self.left[at]) for at in left], [key(self.right[at]) for at in right]
+                found += [(left[row], right[column]) for row, column in common_subsequence(*keys)]
+        return sorted(found)
+
+    def _find_moves(self, key: Callable[[Item], Hashable], *, only_unique: bool) -> None:
+        gaps = list(self._gaps(self._pairs))
+        left = [at for unpaired, _ in gaps for at in unpaired]
+        right = [at for _, unpaired in gaps for at in unpaired]
+        if not left or not right:
+            return
+        waiting = defaultdict(list)
+        for at in reversed(right):
+            waiting[key(self.right[at])].append(at)
+        found = [
+            (at, item_key)
+            for at in left
+            if (item_key := key(self.left[at])) is not None and waiting[item_key]
+        ]
+        if found and only_unique:
+            counts = Counter(map(key, [*self.left, *self.right]))
+            found = [(at, item_key) for at, item_key in found if counts[item_key] == 2]
+        for at, item_key in found:
+            if waiting[item_key]:
+                self._moves[at] = waiting[item_key].pop()
+
+    def _move_steps(self) -> Iterator[Step]:
+        moves = self._moves
+        left_offset, right_offset = self._offsets
+        for left, right in sorted(moves.items()):
+            is_swap = left != right and moves.get(right) == left
+            if moves.get(left - 1) != right - 1 and not (is_swap and right < left):
+                length = 1
+                while moves.get(left + length) == right + length:
+                    length += 1
+                partner = right + left_offset if is_swap else None
+                yield Moved(left + left_offset, right + right_offset, length, partner)
+            yield from self._unless_same(left, right)

@@ -1,0 +1,151 @@
+"""Compares C by top-level declaration, and then line by line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
+from phasediff.diff.collect import Collector
+from phasediff.diff.lines import Hunk, change_title, describe_hunk, hunks, phrase, token_change, tokens_of
+from phasediff.diff.renaming import Renaming, unnumbered
+from phasediff.diff.text import split_lines
+from phasediff.dumps.c import KEYWORDS, Declaration
+from phasediff.dumps.dialect import Dialect
+from phasediff.model import Difference
+from phasediff.text import one_line
+
+_TYPE = re.compile(rb"\w+_t|char|short|int|long|float|double|signed|unsigned|void|bool|_Bool")
+_CAST = re.compile(rb"\(\s*(?:(?:const|struct|unsigned|signed|long) )*\w+\s*\**\s*\)(?=\s*[\w(\"'&*~!-])")
+_BRACKETS = {b"(", b")"}
+
+
+def diff_c(
+    reference: Sequence[Declaration], candidate: Sequence[Declaration], collector: Collector, dialect: Dialect
+) -> None:
+    _CDiff(collector, dialect).run(reference, candidate)
+
+
+class _CDiff:
+    def __init__(self, collector: Collector, dialect: Dialect) -> None:
+        self._collector = collector
+        self._dialect = dialect
+        self._renaming = Renaming(dialect.temporaries, collector)
+
+    def run(self, left: Sequence[Declaration], right: Sequence[Declaration]) -> None:
+        likeness: Likeness[Declaration] = Likeness(
+            same=lambda ours, theirs: ours.text == theirs.text,
+            exact=lambda declaration: declaration.text,
+            blurred=lambda declaration: unnumbered(declaration.text, self._dialect.temporaries),
+            weaker=(_identity, _without_name),
+            identity=_identity,
+        )
+        for step in align(left, right, likeness):
+            if isinstance(step, Paired):
+                self._compare(left[step.left], right[step.right])
+            elif isinstance(step, Moved):
+                self._report_move(left[step.left], right[step.right])
+            elif isinstance(step, Gap):
+                for index in step.left:
+                    self._report_whole(left[index], None)
+                for index in step.right:
+                    self._report_whole(None, right[index])
+        self._renaming.finish()
+
+    def _compare(self, ours: Declaration, theirs: Declaration) -> None:
+        left, right = split_lines(ours.text), split_lines(theirs.text)
+        helper = self._dialect.c_helper(ours.name)
+        with self._renaming.scope(lambda: (ours.text, theirs.text)):
+            for hunk in hunks(left, right, self._dialect.temporaries):
+                note = f"line {ours.line + hunk.left.start} of the reference's C"
+                describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
+                old = b"\n".join(left[hunk.left.start : hunk.left.stop])
+                new = b"\n".join(right[hunk.right.start : hunk.right.stop])
+                title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
+                if not self._renaming.holds_back(old, new, title, describe):
+                    self._renaming.excuse(old, new)
+                    self._collector.add(title, describe)
+
+    def _title(self, old: bytes, new: bytes, hunk: Hunk) -> str:
+        temporaries = self._dialect.temporaries
+        if hunk.kind != "changed":
+            tokens = tokens_of(old or new)
+            if not tokens:
+                return "C layout differs"
+            return f"C line starting {phrase(tokens[:1], self._general)} is {hunk.kind}"
+        if unnumbered(old, temporaries) == unnumbered(new, temporaries):
+            return "C uses another temporary"
+        old, new = (unnumbered(text, temporaries).replace(b"#", b"0") for text in (old, new))
+        ours, theirs, all_ours, all_theirs = token_change(old, new)
+        if not ours and not theirs:
+            return "C layout differs"
+        if {*all_ours, *all_theirs} <= _BRACKETS:
+            return "C parentheses differ"
+        if _without_casts(old) == _without_casts(new):
+            lost = len(_CAST.findall(old)) - len(_CAST.findall(new))
+            return "C cast differs" if not lost else f"C cast is {'missing' if lost > 0 else 'extra'}"
+        if len(ours) == len(theirs) == 1:
+            for side, bare, escaped in (("candidate", theirs[0], ours[0]), ("reference", ours[0], theirs[0])):
+                if bare in KEYWORDS and bare in escaped.split(b"_"):
+                    return f"C keyword is used as a name by the {side}"
+        return f"C {change_title(ours[:1], theirs[:1], self._general)}"
+
+    def _general(self, token: bytes) -> str:
+        if _TYPE.fullmatch(token):
+            return "type"
+        if token[:1].isdigit() or token[:1] == b"." != token:
+            return "number"
+        if token[:1] in b"\"'":
+            return "literal"
+        if token.startswith((b"/*", b"//")):
+            return "comment"
+        name = token.decode("latin-1")
+        if token not in KEYWORDS and (name.isidentifier() or not name.isascii()):
+            return self._dialect.c_helper(name) or "name"
+        return one_line(token)
+
+    def _report_whole(self, ours: Declaration | None, theirs: Declaration | None) -> None:
+        declaration = ours or theirs
+        assert declaration
+        left, right = (split_lines(side.text) if side else [] for side in (ours, theirs))
+        hunk = Hunk(range(len(left)), range(len(right)))
+        if helper := self._dialect.c_helper(declaration.name):
+            subject = f"helper {helper}"
+        elif declaration.kind == "#include" and declaration.name.startswith("<"):
+            subject = _path(declaration)
+        else:
+            # A function's prototype comes and goes with it.
+            subject = declaration.kind.replace("prototype", "function")
+        note = f"line {declaration.line} of the {'reference' if ours else 'candidate'}'s C"
+        describe = partial(describe_hunk, hunk, left, right, _path(declaration), note)
+        group = (hunk.kind, declaration.name) if declaration.kind in ("prototype", "function") else None
+        self._collector.add(f"C {subject} is {hunk.kind}", describe, group=group)
+
+    def _report_move(self, ours: Declaration, theirs: Declaration) -> None:
+        note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
+        values = (one_line(declaration.text.partition(b"\n")[0]) for declaration in (ours, theirs))
+        difference = Difference("moved", _path(ours), next(values), next(values), title="", note=note)
+        self._collector.add("C declarations are in another order", partial(replace, difference))
+
+
+def _path(declaration: Declaration) -> str:
+    if declaration.kind.startswith("#"):
+        return f"{declaration.kind} {declaration.name}".strip()
+    return f"{declaration.kind}[{declaration.name}]" if declaration.name else declaration.kind
+
+
+def _identity(declaration: Declaration) -> tuple[str, str]:
+    return declaration.kind, declaration.name
+
+
+def _without_name(declaration: Declaration) -> bytes | None:
+    """Alike for two declarations of which one is only named otherwise."""
+    if declaration.kind == "#include" or not declaration.name:
+        return None
+    return declaration.text.partition(b"\n")[0].replace(declaration.name.encode(), b"")
+
+
+def _without_casts(text: bytes) -> list[bytes]:
+    return [token for token in tokens_of(_CAST.sub(b"", text)) if token not in _BRACKETS]

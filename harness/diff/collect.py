@@ -1,0 +1,96 @@
+"""Counts every difference and keeps a bounded number of them."""
+
+from __future__ import annotations
+
+from codecs import BOM_UTF8
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from phasediff.model import Difference, Explanation
+from phasediff.text import counted, one_line
+
+MOST_LISTED = 50
+MOST_TITLES = 500
+VALUE_WIDTH = 240
+_MOST_GROUPS = 1_000
+_TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
+
+
+@dataclass
+class _Entry:
+    difference: Difference
+    is_minor: bool
+    is_repeat: bool
+    places: int = 1
+
+
+class Collector:
+    def __init__(self, source: bytes = b"", file: str = "") -> None:
+        self.source = source
+        self.file = file
+        self.count = 0
+        self._titles: dict[str, bool] = {}  # whether each is minor
+        self._entries: list[_Entry] = []
+        self._repeats = {False: 0, True: 0}
+        self._groups: dict[Hashable, _Entry | None] = {}
+
+    def add(
+        self, title: str, describe: Callable[[], Difference], *, minor: bool = False, group: Hashable = None
+    ) -> None:
+        """`describe` is called only if the difference may be listed; its title is set here.
+
+        Minor differences, which often follow from others, are listed last. Those of one group count as one.
+        """
+        if group is not None and group in self._groups:
+            if earlier := self._groups[group]:
+                earlier.places += 1
+            return
+        self.count += 1
+        if title not in self._titles and len(self._titles) >= MOST_TITLES:
+            title = _TOO_MANY_TITLES
+        is_repeat = title in self._titles
+        self._titles.setdefault(title, minor)
+        self._repeats[minor] += is_repeat
+        entry = None
+        if not is_repeat or self._repeats[minor] < MOST_LISTED:
+            entry = _Entry(self._completed(describe(), title, is_repeat), minor, is_repeat)
+            self._entries.append(entry)
+        if group is not None and len(self._groups) < _MOST_GROUPS:
+            self._groups[group] = entry
+
+    def is_new(self, title: str) -> bool:
+        return title not in self._titles
+
+    def explanation(self) -> Explanation:
+        entries = sorted(self._entries, key=lambda entry: (entry.is_repeat, entry.is_minor))
+        listed = entries[: max(MOST_LISTED, len(self._titles))]
+        titles = sorted(self._titles, key=self._titles.__getitem__)
+        return Explanation(tuple(map(_with_places, listed)), self.count, tuple(map(one_line, titles)))
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.source.removeprefix(BOM_UTF8).splitlines()
+
+    def _completed(self, difference: Difference, title: str, is_repeat: bool) -> Difference:
+        line = difference.line
+        quoted = one_line(self._lines[line - 1]) if line and 0 < line <= len(self._lines) else None
+        return replace(
+            difference,
+            title=one_line(title),
+            path=one_line(difference.path, 400),
+            note=one_line(difference.note, 400),
+            source_line=quoted,
+            view=() if is_repeat else difference.view,
+        )
+
+
+def _with_places(entry: _Entry) -> Difference:
+    if entry.places == 1:
+        return entry.difference
+    likewise = f"likewise in {counted(entry.places - 1, 'more place')}"
+    return replace(entry.difference, note="; ".join(filter(None, (entry.difference.note, likewise))))
+
+
+def single(difference: Difference) -> Explanation:
+    return Explanation((difference,), 1, (difference.title,))

@@ -1,0 +1,140 @@
+"""Compares diagnostics as records of severity, code, position and message."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from typing import NamedTuple
+
+from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
+from phasediff.diff.collect import VALUE_WIDTH, Collector
+from phasediff.diff.raw import shown_pair
+from phasediff.diff.text import split_lines
+from phasediff.diff.titles import generalise
+from phasediff.model import Difference, DifferenceKind
+from phasediff.text import one_line
+
+_LONGEST_RECORD = 10_000
+
+
+class Diagnostic(NamedTuple):
+    """A line that the language's pattern does not match is a bare message."""
+
+    text: str
+    severity: str = ""
+    code: str = ""
+    path: str = ""
+    line: str = ""
+    column: str = ""
+    message: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.severity}[{self.code}]" if self.code else self.severity or "message"
+
+    @property
+    def general(self) -> str:
+        return f"{self.label}: {generalise(self.message)}"
+
+
+_FIELDS = Diagnostic._fields[1:]
+
+
+def read_diagnostics(output: bytes, pattern: re.Pattern[str]) -> list[Diagnostic]:
+    records = []
+    for line in split_lines(output):
+        text = line.decode(errors="surrogateescape")
+        if len(text) <= _LONGEST_RECORD and (found := pattern.match(text)):
+            groups = found.groupdict()
+            records.append(Diagnostic(text, *(groups.get(name) or "" for name in _FIELDS)))
+        elif text.strip():
+            records.append(Diagnostic(text, message=text))
+    return records
+
+
+def diff_diagnostics(
+    reference: bytes, candidate: bytes, collector: Collector, pattern: re.Pattern[str]
+) -> None:
+    left, right = _without_excerpts(
+        read_diagnostics(reference, pattern), read_diagnostics(candidate, pattern)
+    )
+    likeness: Likeness[Diagnostic] = Likeness(
+        same=lambda ours, theirs: ours == theirs,
+        exact=lambda record: record,
+        blurred=lambda record: (record.label, record.message),
+        weaker=(
+            lambda record: record.message,
+            lambda record: (record.label, record.path, record.line) if record.line else None,
+            lambda record: record.general,
+        ),
+    )
+    report = _Report(collector)
+    for step in align(left, right, likeness):
+        if isinstance(step, Paired):
+            report.changed(left[step.left], right[step.right])
+        elif isinstance(step, Moved):
+            report.add("moved", left[step.left], right[step.right], "diagnostics are in another order")
+        elif isinstance(step, Gap):
+            for index in step.left:
+                report.add("missing", left[index], None, f"missing {left[index].general}")
+            for index in step.right:
+                report.add("extra", None, right[index], f"extra {right[index].general}")
+
+
+def _without_excerpts(
+    left: list[Diagnostic], right: list[Diagnostic]
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """Quoted source and "all is well" lines follow from the records, so they count only if those agree."""
+    ours, theirs = ([record for record in side if not record.text[0].isspace()] for side in (left, right))
+    return (left, right) if ours == theirs else (ours, theirs)
+
+
+class _Report:
+    def __init__(self, collector: Collector) -> None:
+        self._collector = collector
+
+    def changed(self, ours: Diagnostic, theirs: Diagnostic) -> None:
+        fields = [name for name in _FIELDS if getattr(ours, name) != getattr(theirs, name)]
+        if "line" in fields and "column" in fields:
+            fields.remove("column")
+        for name in fields:
+            if name == "message":
+                title = (
+                    f"message differs in {ours.general}"
+                    if ours.label != "message"
+                    else f"differing {ours.general}"
+                )
+            elif name in ("severity", "code"):
+                title = f"{ours.label} became {theirs.label}"
+            else:
+                title = f"diagnostic {name} differs"
+            self.add("changed", ours, theirs, title, name)
+        if not fields:
+            self.add("changed", ours, theirs, "diagnostics are laid out differently")
+
+    def add(
+        self,
+        kind: DifferenceKind,
+        ours: Diagnostic | None,
+        theirs: Diagnostic | None,
+        title: str,
+        field: str = "",
+    ) -> None:
+        self._collector.add(title, partial(self._describe, kind, ours, theirs, field))
+
+    def _describe(
+        self, kind: DifferenceKind, ours: Diagnostic | None, theirs: Diagnostic | None, field: str
+    ) -> Difference:
+        record = ours or theirs
+        assert record
+        file = self._collector.file
+        is_in_program = not file or not record.path or record.path == file
+        line = (
+            int(record.line) if record.line.isdecimal() and len(record.line) < 10 and is_in_program else None
+        )
+        texts = [side.text.encode(errors="surrogateescape") if side else b"" for side in (ours, theirs)]
+        shown = shown_pair(*texts) if ours and theirs else [one_line(text, VALUE_WIDTH) for text in texts]
+        path = f"{record.label}.{field}" if field else record.label
+        return Difference(
+            kind, path, shown[0] if ours else None, shown[1] if theirs else None, "", line or None
+        )

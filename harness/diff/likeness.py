@@ -1,0 +1,134 @@
+"""The ways in which two subtrees can be alike without being equal."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from string import whitespace
+
+from phasediff.diff.align import Likeness
+from phasediff.diff.renaming import unnumbered
+from phasediff.dumps.dialect import Dialect
+from phasediff.dumps.index import SHORT_SPAN
+from phasediff.dumps.kinds import detailed_kind
+from phasediff.dumps.node import Node, Value, fingerprint, same_bytes, written
+
+_WHITESPACE = whitespace.encode()
+_LARGEST_EXPRESSION = 2_000  # operators and operands
+_MOST_WRAPPED = 8
+
+
+@dataclass
+class _Expression:
+    """A nest of operators, flattened."""
+
+    operators: Counter[Hashable] = field(default_factory=Counter)
+    operands: list[Node] = field(default_factory=list)
+    nesting: list[str] = field(default_factory=list)  # the kinds in prefix order, with "" for an operand
+
+
+class TreeLikeness:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        names = b"|".join(re.escape(name.encode()) for name in dialect.positions)
+        self._positions = re.compile(rb":(?:%b)\s+\w+" % names)
+        self._json_positions = re.compile(rb'"(?:%b)"\s*:\s*\w+' % names)
+        self.siblings: Likeness[Value] = Likeness(
+            same_bytes,
+            fingerprint,
+            self.blurred,
+            (self.signature, self._detailed_kind, _kind),
+            self._identity,
+        )
+
+    def blurred(self, value: Value) -> Hashable:
+        if isinstance(value, Node) and value.end - value.start > SHORT_SPAN:
+            return self.signature(value)
+        text = written(value)
+        if isinstance(value, Node):
+            text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
+        return hash(unnumbered(text, self._dialect.temporaries).translate(None, _WHITESPACE))
+
+    def signature(self, value: Value) -> Hashable:
+        """A node's kind and its own atoms, without positions."""
+        if not isinstance(value, Node):
+            return None
+        head, _, fields, _ = value.parts
+        positions = self._dialect.positions
+        atoms = [held for key, held in fields.items() if isinstance(held, bytes) and key not in positions]
+        return head, value.name, unnumbered(b" ".join(atoms), self._dialect.temporaries)
+
+    def _identity(self, value: Value) -> Hashable:
+        if not isinstance(value, Node):
+            return None
+        name = written(value.fields.get("lexeme", b"")) if value.kind in self._dialect.tokens else None
+        if name is not None:
+            return value.kind, name
+        name = (value.name or "").encode(errors="surrogateescape")
+        return (value.kind, unnumbered(name, self._dialect.temporaries)) if name else None
+
+    def _detailed_kind(self, value: Value) -> Hashable:
+        return detailed_kind(value) if isinstance(value, Node) else None
+
+    def wrapped(self, outer: Node, other: Value) -> Node | None:
+        """The child of `outer` that is the other side's whole value, as a cast's operand is."""
+        if not isinstance(other, Node) or not outer.kind or not other.kind or outer.size <= other.size:
+            return None
+        children = [child for child in outer.children() if child.kind == other.kind][:_MOST_WRAPPED]
+        if outer.kind == other.kind:
+            children = [
+                child
+                for child in children
+                if child.size == other.size and child.end - child.start <= SHORT_SPAN
+            ]
+            tests = [self.blurred]
+        else:
+            tests = [self.blurred, self.signature]
+        return next((child for test in tests for child in children if test(child) == test(other)), None)
+
+    def regrouped_operands(self, left: Node, right: Node) -> list[tuple[Node, Node]] | None:
+        """The pairs of operands, if both nodes hold the same operators and operands, nested otherwise."""
+        if left.size != right.size or left.size < 3 or not left.kind or not right.kind:
+            return None
+        if not any(self._dialect.operators.search(node.kind) for node in (left, right)):
+            return None
+        if left.kind == right.kind and _sizes(left) == _sizes(right):
+            return None
+        kinds = {left.kind, right.kind}
+        ours, theirs = self._flatten(left, kinds), self._flatten(right, kinds)
+        if not ours or not theirs or ours.nesting == theirs.nesting or ours.operators != theirs.operators:
+            return None
+        if list(map(self.signature, ours.operands)) != list(map(self.signature, theirs.operands)):
+            return None
+        return list(zip(ours.operands, theirs.operands, strict=True))
+
+    def _flatten(self, root: Node, kinds: set[str]) -> _Expression | None:
+        expression = _Expression()
+        pending = [root]
+        while pending:
+            node = pending.pop()
+            if len(expression.nesting) > _LARGEST_EXPRESSION:
+                return None
+            if node.kind in kinds or self._dialect.operators.search(node.kind):
+                expression.operators[self.signature(node)] += 1
+                expression.nesting.append(node.kind)
+                pending += reversed(self._operands(node))
+            else:
+                expression.operands.append(node)
+                expression.nesting.append("")
+        return expression
+
+    def _operands(self, node: Node) -> list[Node]:
+        aside = [node.fields.get(key) for key in self._dialect.operator_details]
+        numbers = {value.number for value in aside if isinstance(value, Node)}
+        return [child for child in node.children() if child.number not in numbers]
+
+
+def _kind(value: Value) -> Hashable:
+    return value.kind if isinstance(value, Node) else None
+
+
+def _sizes(node: Node) -> list[int]:
+    return [child.size for child in node.children()]

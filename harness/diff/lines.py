@@ -1,0 +1,120 @@
+"""Compares lines of C or of plain text, and names a change by the first tokens that differ."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, zip_longest
+from operator import eq
+from typing import NamedTuple
+
+from phasediff.diff.align import Gap, Likeness, Paired, align
+from phasediff.diff.collect import VALUE_WIDTH
+from phasediff.diff.raw import first_mismatch, shown_pair
+from phasediff.diff.renaming import unnumbered
+from phasediff.dumps.c import TOKEN
+from phasediff.model import Difference, DifferenceKind
+from phasediff.text import counted, one_line
+
+_MOST_TOKENS = 400
+_TOKENS_IN_A_TITLE = 4
+_CONTEXT_LINES = 2
+_MOST_ROWS = 12
+_ROW_WIDTH = 160
+_FIRST_WORD = re.compile(rb"\s*(\w+|\S)")
+
+
+class Hunk(NamedTuple):
+    """One changed line, or a run of lines without counterparts. An empty range marks where they would be."""
+
+    left: range
+    right: range
+
+    @property
+    def kind(self) -> DifferenceKind:
+        return "changed" if self.left and self.right else "missing" if self.left else "extra"
+
+
+def hunks(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
+    likeness: Likeness[bytes] = Likeness(
+        eq,
+        bytes,
+        lambda line: b"".join(unnumbered(line, temporaries).split()),
+        (_opening,),
+        finds_moves=False,
+    )
+    shift = 0  # how far the right side is ahead
+    for step in align(left, right, likeness):
+        if isinstance(step, Paired):
+            yield Hunk(range(step.left, step.left + 1), range(step.right, step.right + 1))
+        elif isinstance(step, Gap) and len(step.left) == len(step.right):
+            for ours, theirs in zip(step.left, step.right, strict=True):
+                yield Hunk(range(ours, ours + 1), range(theirs, theirs + 1))
+        elif isinstance(step, Gap):
+            ours = step.left[0] if step.left else step.right[0] - shift
+            yield Hunk(
+                range(ours, ours + len(step.left)), range(ours + shift, ours + shift + len(step.right))
+            )
+            shift += len(step.right) - len(step.left)
+
+
+def _opening(line: bytes) -> bytes | None:
+    found = _FIRST_WORD.match(line)
+    return found[1] if found else None
+
+
+def describe_hunk(
+    hunk: Hunk, left: Sequence[bytes], right: Sequence[bytes], path: str, note: str = ""
+) -> Difference:
+    ours, theirs = left[hunk.left.start : hunk.left.stop], right[hunk.right.start : hunk.right.stop]
+    texts = [b"\n".join(lines[:_MOST_ROWS]) for lines in (ours, theirs)]
+    if texts[0].strip() != texts[1].strip():
+        texts = [b"\n".join(line.strip() for line in lines[:_MOST_ROWS]) for lines in (ours, theirs)]
+    shown = shown_pair(*texts) if ours and theirs else [one_line(text, VALUE_WIDTH) for text in texts]
+    if max(len(ours), len(theirs)) > 1:
+        sizes = f"{counted(len(ours), 'line')} against {len(theirs):,}"
+        note = f"{note}; {sizes}" if note else sizes
+    values = shown[0] if ours else None, shown[1] if theirs else None
+    return Difference(hunk.kind, path, *values, title="", note=note, view=_view(hunk, left, right))
+
+
+def _view(hunk: Hunk, left: Sequence[bytes], right: Sequence[bytes]) -> tuple[tuple[str, str], ...]:
+    above = min(_CONTEXT_LINES, hunk.left.start, hunk.right.start)
+    sides = ((left, hunk.left), (right, hunk.right))
+    blocks = (
+        [lines[span.start - above : span.start] for lines, span in sides],
+        [lines[span.start : min(span.stop, span.start + _MOST_ROWS)] for lines, span in sides],
+        [lines[span.stop : span.stop + _CONTEXT_LINES] for lines, span in sides],
+    )
+    rows = (row for block in blocks for row in zip_longest(*block, fillvalue=b""))
+    return tuple((one_line(ours, _ROW_WIDTH), one_line(theirs, _ROW_WIDTH)) for ours, theirs in rows)
+
+
+def tokens_of(line: bytes) -> list[bytes]:
+    return [token[0] for token in islice(TOKEN.finditer(line), _MOST_TOKENS)]
+
+
+def token_change(left: bytes, right: bytes) -> tuple[list[bytes], list[bytes], list[bytes], list[bytes]]:
+    """The first run of tokens that differs on each side, then all the unmatched tokens of each."""
+    if len(left) > _MOST_TOKENS:
+        start = left.rfind(b" ", 0, max(0, first_mismatch(left, right) - _MOST_TOKENS // 4)) + 1
+        left, right = left[start:], right[start:]
+    ours, theirs = tokens_of(left), tokens_of(right)
+    likeness: Likeness[bytes] = Likeness(eq, bytes, bytes, finds_moves=False)
+    gaps = [step for step in align(ours, theirs, likeness) if isinstance(step, Gap)]
+    runs = [([ours[at] for at in gap.left], [theirs[at] for at in gap.right]) for gap in gaps]
+    first = runs[0] if runs else ([], [])
+    return *first, [token for run in runs for token in run[0]], [token for run in runs for token in run[1]]
+
+
+def change_title(left: list[bytes], right: list[bytes], general: Callable[[bytes], str]) -> str:
+    """What became of a run of tokens. `general` gives what a title calls a token."""
+    ours, theirs = phrase(left, general), phrase(right, general)
+    if not left or not right:
+        return f"{ours} is missing" if left else f"{theirs} is extra"
+    return f"{ours} differs" if ours == theirs else f"{ours} became {theirs}"
+
+
+def phrase(tokens: list[bytes], general: Callable[[bytes], str]) -> str:
+    words = [general(token) for token in tokens[:_TOKENS_IN_A_TITLE]]
+    return f"`{' '.join(words)}{' …' if len(tokens) > _TOKENS_IN_A_TITLE else ''}`"

@@ -1,0 +1,55 @@
+"""What a language's dumps mean beyond their syntax. The defaults suit most compilers."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from types import MappingProxyType
+
+_ESCAPE = re.compile(rb"\\.?", re.DOTALL)
+
+
+class Dialect:
+    """Subclass it, and return an instance from `Language.dialect`."""
+
+    # The first of these that a JSON object has is its kind.
+    kind_fields: tuple[str, ...] = ("type", "kind", "node", "_type", "nodeType", "tag")
+    name_fields: tuple[str, ...] = ("name", "id")
+    line_fields: tuple[str, ...] = ("line", "lineno")
+    file_fields: tuple[str, ...] = ("path", "file")
+    # Fields that hold a place in the source, each with what a title calls it.
+    positions: Mapping[str, str] = MappingProxyType(
+        {
+            **dict.fromkeys(("line", "lineno", "end_line", "end_lineno"), "line numbers"),
+            **dict.fromkeys(("column", "col", "col_offset", "end_column", "end_col_offset"), "columns"),
+            **dict.fromkeys(("offset", "pos", "start", "end", "start_offset", "end_offset"), "offsets"),
+        }
+    )
+    # Kinds that are tokens of the source, each with the field that holds the token's type.
+    tokens: Mapping[str, str] = MappingProxyType({"token": "type", "Token": "type"})
+    # A change to one of these fields shares the title of an earlier change to the same node.
+    derived_fields: frozenset[str] = frozenset()
+    # Kinds that a path calls by name even inside another named node.
+    declarations = re.compile(r"(?<!Local)(Def|Decl|Declaration|Definition|Function|Method|Param|Field)$")
+    # Kinds among which precedence decides the nesting.
+    operators = re.compile(r"(?i)binary|unary|binop|boolop|cast|^[-+*/%<>=!&|^~]+$")
+    # Fields of an operator whose nodes are not operands.
+    operator_details: tuple[str, ...] = ("type", "target_type", "op", "operator", "loc", "span")
+    # Heads of nodes that describe their parent, as a type does. A change inside one is the parent's.
+    annotation_heads: tuple[bytes, ...] = ()
+    # A name that the compiler made up. Its digits may differ between two correct compilers.
+    temporaries = re.compile(
+        rb"(?<![\w%$])(?:[_%$][\w.]*|\w*(?:tmp|temp|label)[\w.]*|(?:t|v|r|L|bb)[_.]?\d*)\d(?!\w)"
+    )
+
+    def mask_escapes(self, dump: bytes) -> bytes:
+        """The dump at the same length, with no backslash, and with no quote but those around strings."""
+        return _ESCAPE.sub(lambda escape: b"_" * len(escape[0]), dump)
+
+    def respell(self, dump: bytes, other: bytes) -> bytes:
+        """The dump with its strings escaped as the other's are, if the two follow different rules."""
+        return dump
+
+    def c_helper(self, name: str) -> str | None:
+        """What titles call this C declaration, if it is the compiler's own and not the program's."""
+        return None
