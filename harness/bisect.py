@@ -1,0 +1,206 @@
+"""Finds the commit of a compiler that introduced a failure, by `git bisect` in a worktree of its own."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from phasediff.config.relocate import relocate
+from phasediff.config.settings import Config
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.failure import Failure
+from phasediff.fuzz.sample import Sample
+from phasediff.fuzz.trial import Bench
+from phasediff.model import Cause, SideName, Status, Verdict
+from phasediff.running.build import build
+from phasediff.running.command import named_paths, resolve, side_environment
+from phasediff.running.janitor import scratch_directory
+from phasediff.text import excerpt, one_line
+
+
+@dataclass(frozen=True)
+class History:
+    side: SideName  # whose compiler it is
+    repository: Path
+    good: str  # full hashes
+    bad: str
+
+
+@dataclass(frozen=True)
+class Bisection:
+    cause: Cause
+    commits: tuple[str, ...]  # the first bad one or, if skipped ones come before it, all that it could be
+    skipped: tuple[str, ...]
+
+
+def find_history(
+    config: Config, good: str, bad: str, side: SideName | None, directory: Path | None
+) -> History:
+    """The first repository that holds a compiler and both revisions; the candidate's, if it will do."""
+    order: tuple[SideName, ...] = (side,) if side else ("candidate", "reference")
+    complaints = []
+    for name in [name for name in order if getattr(config, name)] or order:
+        given = config.side(name)
+        command = given.command and resolve(
+            given.command, given.base, config, side_environment(config, given)
+        )
+        # A script is more likely to be the compiler than the interpreter before it.
+        places = [path if path.is_dir() else path.parent for path in reversed(named_paths(command))]
+        for place in [directory.absolute()] if directory else [*places, given.base]:
+            found = _git(place, "rev-parse", "--show-cdup", may_fail=True)
+            if found is None:
+                continue
+            repository = Path(os.path.normpath(place / found))
+            commits = {revision: _commit(repository, revision) for revision in (good, bad)}
+            if all(commits.values()):
+                return History(name, repository, commits[good], commits[bad])
+            complaints += [
+                f"{revision!r} is no commit of {repository}" for revision in commits if not commits[revision]
+            ]
+    raise PhasediffError(
+        complaints[0] if complaints else "the compiler is in no git repository; name one with --repo"
+    )
+
+
+def describe_commit(history: History, commit: str) -> str:
+    return one_line(_git(history.repository, "log", "-1", "--format=%h %s", commit) or commit)
+
+
+def bisect(
+    config: Config,
+    history: History,
+    sample: Sample,
+    *,
+    phases: tuple[str, ...] = (),
+    cause: str | None = None,
+    report: Callable[[str, str], None],
+) -> Bisection:
+    """`report` is told each commit that is tried, and what it showed."""
+    if _git(history.repository, "merge-base", history.good, history.bad, may_fail=True) == history.bad:
+        raise PhasediffError("--bad must come after --good in the history")
+    with _worktree(history) as tree:
+
+        def failures_at(commit: str) -> list[Failure]:
+            _git(tree, "checkout", "--quiet", "--force", "--detach", commit)
+            try:
+                return _try(config, history, tree, sample, phases)
+            finally:  # or what one commit built could pass for the next one's
+                _git(tree, "reset", "--quiet", "--hard")
+                _git(tree, "clean", "--quiet", "-ffdx")
+
+        ends = {}
+        for end, commit in (("bad", history.bad), ("good", history.good)):
+            try:
+                ends[end] = failures_at(commit)
+            except PhasediffError as error:
+                raise PhasediffError(f"--{end} {describe_commit(history, commit)}: {error}") from None
+        before = _causes(ends["good"])
+        wanted = _wanted(_causes(ends["bad"]), before, cause)
+        report(history.bad, f"bad: {wanted.id} {wanted.phase}: {wanted.title}")
+        report(history.good, "good")
+
+        skipped: list[str] = []
+        _git(tree, "bisect", "start", "--no-checkout", history.bad, history.good, "--")
+        while True:
+            suspects = (
+                _git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*") or ""
+            ).split()
+            if set(suspects[1:]) <= set(skipped):
+                return Bisection(wanted, tuple(suspects), tuple(skipped))
+            commit = _commit(tree, "BISECT_HEAD")
+            try:
+                word, reason = _judge(failures_at(commit), wanted, before), ""
+            except PhasediffError as error:
+                word, reason = "skip", f": {str(error).splitlines()[0]}"
+                skipped.append(commit)
+            report(commit, word + reason)
+            _git(tree, "bisect", word, commit, may_fail=word == "skip")
+
+
+def _try(
+    config: Config, history: History, tree: Path, sample: Sample, phases: tuple[str, ...]
+) -> list[Failure]:
+    """Only the one compiler moves into the worktree: the other, the program and its modules stay."""
+    moved = relocate(config, history.repository, tree)
+    side = moved.side(history.side)
+    if not moved.project.is_relative_to(tree):
+        moved = replace(moved, project=tree)
+    moved.project.mkdir(parents=True, exist_ok=True)
+    build(moved, side, side_environment(moved, side))
+    side = replace(side, build=None, sources=None, warm=False)
+    at_commit = (
+        replace(config, reference=side) if side.name == "reference" else replace(config, candidate=side)
+    )
+    with Bench(at_commit, config.select(phases), timeout=config.limits.timeout) as bench:
+        return list(bench.attempt(sample, variants=True, cold=True).failures)
+
+
+def _causes(failures: list[Failure]) -> list[Cause]:
+    judged = [failure for failure in failures if failure.result.verdict is not Verdict.ERROR]
+    return [cause for failure in judged for cause in failure.result.causes]
+
+
+def _wanted(at_bad: list[Cause], at_good: list[Cause], name: str | None) -> Cause:
+    """The first cause that --bad has and --good has not."""
+    at_bad = [cause for cause in at_bad if name in (None, cause.id)]
+    if not at_bad:
+        raise PhasediffError(f"the program does not {f'have the cause {name}' if name else 'fail'} at --bad")
+    for cause in at_bad:
+        if cause not in at_good:
+            return cause
+    raise PhasediffError(
+        f"the program fails in the same way at --good ({at_bad[0].title}). Go further back, "
+        "and check that the compiler's command and its build use the files of the repository."
+    )
+
+
+def _judge(failures: list[Failure], wanted: Cause, before: list[Cause]) -> str:
+    """A commit whose compiler stops short, in a way that it did not at --good, cannot show the cause."""
+    if wanted in _causes(failures):
+        return "bad"
+    for failure in failures:
+        stopped = failure.result.verdict is Verdict.ERROR or any(
+            outcome.status is not Status.OK for outcome in failure.outcomes.values()
+        )
+        if stopped and not set(failure.result.causes) <= set(before):
+            raise PhasediffError(f"it fails in another way: {failure.cause.title}")
+    return "good"
+
+
+@contextmanager
+def _worktree(history: History) -> Iterator[Path]:
+    with scratch_directory() as scratch:
+        tree = scratch / "phasediff-bisect"
+        try:
+            _git(history.repository, "worktree", "add", "--quiet", "--detach", str(tree), history.bad)
+            yield tree
+        finally:
+            _git(history.repository, "worktree", "remove", "--force", "--force", str(tree), may_fail=True)
+
+
+def _commit(repository: Path, revision: str) -> str:
+    words = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    return _git(repository, *words, may_fail=True) or ""
+
+
+def _git(directory: Path, *words: str, may_fail: bool = False) -> str | None:
+    # Inside a hook these would point `reset` and `clean` at the user's own files.
+    located = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+    try:
+        finished = subprocess.run(
+            ["git", "-C", directory, "-c", f"core.hooksPath={os.devnull}", *words],
+            env={name: value for name, value in os.environ.items() if name not in located},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except FileNotFoundError:
+        raise PhasediffError("bisect needs git, which was not found on PATH") from None
+    if finished.returncode == 0:
+        return os.fsdecode(finished.stdout).strip()
+    if may_fail:
+        return None
+    raise PhasediffError(f"git {words[0]} failed:\n{excerpt(finished.stderr or finished.stdout)}")

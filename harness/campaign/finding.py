@@ -1,0 +1,126 @@
+"""A finding, the evidence for it, and their stored form."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from enum import IntEnum
+from typing import Any
+
+from phasediff.fuzz.failure import Blame, Failure
+from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
+from phasediff.model import Cause, Outcome, Result, Status
+
+MOST_OUTPUT = 256 * 1024  # bytes kept of each stream
+_EXPECTATIONS = {kind.__name__: kind for kind in (Runs, Refused, SameTree)}
+
+
+class Urgency(IntEnum):
+    """Why an example waits for the reducer. The lowest goes first."""
+
+    FIRST = 0  # of a new finding
+    SUSPECT = 1  # no finding explains all that it shows, so it may be a new one
+    SHARED_FIRST = 2  # as above, where both compilers are wrong alike
+    SHARED_SUSPECT = 3
+    VARIETY = 4  # one more example, and a check that it is the repeat it seems to be
+
+
+FOUNDING = (Urgency.FIRST, Urgency.SHARED_FIRST)
+SUSPECTED = (Urgency.SUSPECT, Urgency.SHARED_SUSPECT)
+
+
+@dataclass
+class Finding:
+    cause: str  # its id, which never changes
+    phase: str
+    title: str
+    # The id of the cause that its programs show. Wrong results at run time share one, and differ in `shape`.
+    symptom: str
+    hits: int = 0
+    wrong: Blame | None = None
+    shape: list[str] | None = None
+    # The causes that reduction could not part from it: their titles by id.
+    companions: dict[str, str] = field(default_factory=dict)
+    known: bool = False  # to the ledger
+    fixed: bool = False
+    promoted: str = ""  # where in the corpus
+
+    @property
+    def status(self) -> str:
+        return "fixed" if self.fixed else "known" if self.known else "open"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One program failing in one way, on the compilers with these fingerprints."""
+
+    sample: Sample
+    failure: Failure
+    fingerprints: Mapping[str, str]
+
+    @classmethod
+    def of(cls, sample: Sample, failure: Failure, fingerprints: Mapping[str, str]) -> Evidence:
+        """In a form that pickles, and is of bounded size."""
+        outcomes = {
+            side: replace(outcome, stdout=outcome.stdout[:MOST_OUTPUT], stderr=outcome.stderr[:MOST_OUTPUT])
+            for side, outcome in failure.outcomes.items()
+        }
+        return cls(replace(sample, smaller=None), replace(failure, outcomes=outcomes), fingerprints)
+
+    def to_json(self) -> str:
+        sample, failure = self.sample, self.failure
+        data = {
+            "sample": {
+                **{name: value for name, value in vars(sample).items() if name != "smaller"},
+                "expected": sample.expected and [type(sample.expected).__name__, asdict(sample.expected)],
+                "features": sorted(sample.features),
+            },
+            "failure": {
+                **vars(failure),
+                "result": failure.result.to_data(),
+                "cause": asdict(failure.cause),
+                "outcomes": {side: asdict(outcome) for side, outcome in failure.outcomes.items()},
+            },
+            "fingerprints": self.fingerprints,
+        }
+        return json.dumps(data, default=lambda raw: {"/bytes": raw.decode(errors="surrogateescape")})
+
+    @classmethod
+    def from_json(cls, text: str) -> Evidence:
+        data = json.loads(text, object_hook=_bytes_restored)
+        sample, failure = data["sample"], data["failure"]
+        if sample["expected"]:
+            kind, fields = sample["expected"]
+            sample["expected"] = _EXPECTATIONS[kind](**fields)
+        sample["features"] = frozenset(sample["features"])
+        failure["result"] = Result.from_data(failure["result"])
+        failure["cause"] = Cause(**failure["cause"])
+        failure["outcomes"] = {side: _outcome(fields) for side, fields in failure["outcomes"].items()}
+        return cls(Sample(**sample), Failure(**failure), data["fingerprints"])
+
+
+@dataclass(frozen=True)
+class Example:
+    id: int
+    finding: str
+    evidence: Evidence
+    reduced: bool
+    urgency: int | None  # None: it does not wait for the reducer
+    attempts: int
+
+
+def _bytes_restored(data: dict[str, Any]) -> Any:
+    return data["/bytes"].encode(errors="surrogateescape") if "/bytes" in data else data
+
+
+def _outcome(fields: dict[str, Any]) -> Outcome:
+    places = tuple((label, path) for label, path in fields["places"])
+    return Outcome(
+        **{
+            **fields,
+            "status": Status(fields["status"]),
+            "command": tuple(fields["command"]),
+            "places": places,
+        }
+    )

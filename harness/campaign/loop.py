@@ -1,0 +1,262 @@
+"""The coordinator: keeps every worker busy until the time is up, and journals what comes back."""
+
+from __future__ import annotations
+
+import json
+import random
+import time
+from collections import deque
+from dataclasses import replace
+from typing import Protocol
+
+from phasediff.campaign.finding import Finding, Urgency
+from phasediff.campaign.pool import Pool
+from phasediff.campaign.steering import Steering, Yield
+from phasediff.campaign.store import Store
+from phasediff.campaign.tasks import (
+    Draw,
+    Lost,
+    Plan,
+    Reduce,
+    Reduced,
+    Reply,
+    Search,
+    Searched,
+    Task,
+    Tried,
+    Unsteady,
+)
+from phasediff.campaign.triage import Triage
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sample import Runs, Sample
+from phasediff.fuzz.sources import weight
+from phasediff.ledger import Ledger
+
+SECONDS_PER_SEARCH = 0.5
+MOST_DRAWS = 50
+SECONDS_PER_REDUCTION = 60  # then its progress is saved, and others get a turn
+MOST_TURNS = 6
+OVERTIME = 20  # seconds after the end, for reducing what was found
+PATIENCE = 600  # seconds for which the compilers may be away
+MOST_SETBACKS = 12  # dead workers in a row, or programs that could not be judged before any could
+MOST_FINDINGS = 500
+# The part of the workers' time above which an example of each urgency yields to the search.
+_REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.7, 0.3, 0.2, 0.1), strict=True))
+
+
+class Observer(Protocol):
+    def found(self, finding: Finding) -> None: ...
+    def note(self, text: str) -> None: ...
+    def tick(self, campaign: Campaign) -> None: ...
+
+
+class Campaign:
+    def __init__(self, plan: Plan, store: Store, pool: Pool, observer: Observer, seconds: float) -> None:
+        self.store = store
+        self.seconds = seconds
+        self.programs = 0  # of this run
+        self._errors = 0
+        self._last_error = ""
+        self.stopping = False  # a signal handler may set it
+        self.running: list[Task] = []
+        self._pool = pool
+        self._observer = observer
+        self._sources = plan.make_sources()
+        self._triage = Triage(store, Ledger.load(plan.config.ledger).cause_ids)
+        self.steering = Steering({name: weight(name) for name in self._sources.names})
+        store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
+        self._canary: Sample | None = None
+        self._again: deque[Search] = deque()
+        self._cost = dict.fromkeys(self._sources.names, SECONDS_PER_SEARCH)  # of one program
+        self._spent = {Search: 0.0, Reduce: 0.0}
+        self._losses = 0
+        self._trouble: tuple[float, str] | None = None  # since when, and what
+        self._paused_until = self._next_mark = self._next_lesson = 0.0
+        self._started = time.monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def doubt(self) -> str:
+        """Why finding nothing in this run would prove nothing."""
+        if not self.programs:
+            return "no program was tried in the time given"
+        if self._errors * 2 > self.programs:
+            return f"{self._errors} of {self.programs} programs could not be judged: {self._last_error}"
+        return ""
+
+    def run(self, most_programs: int | None = None) -> None:
+        clock = 0.0
+        while not self.stopping and self.elapsed < self.seconds + OVERTIME:
+            if most_programs is not None and self.programs >= most_programs:
+                self.seconds = min(self.seconds, self.elapsed)
+            self._hand_out(most_programs)
+            if not self.running and self.elapsed >= self.seconds:
+                break
+            ended = self._pool.collect(0.25)
+            step, clock = self.elapsed - clock, self.elapsed
+            self.store.totals.seconds += step
+            for task in self.running:
+                self._spent[type(task)] += step
+            news = [finding for task, reply in ended for finding in self._take_in(task, reply)]
+            if ended:
+                self._save()
+            for finding in news:
+                self._observer.found(finding)
+            self._observer.tick(self)
+            self._give_up_if_futile()
+        for task in self.running:
+            if isinstance(task, Reduce):
+                self.store.count_attempt(task.example, -1)
+        self._save(final=True)
+        if self._trouble and not self.stopping:
+            raise PhasediffError(f"the campaign ended while it was paused: {self._trouble[1]}")
+
+    def _hand_out(self, most_programs: int | None) -> None:
+        while len(self.running) < self._pool.size and self.elapsed >= self._paused_until:
+            task: Task | None = self._next_reduction()
+            if task is None and self.elapsed < self.seconds:
+                under_way = sum(len(each.draws) for each in self.running if isinstance(each, Search))
+                room = MOST_DRAWS if most_programs is None else most_programs - self.programs - under_way
+                task = self._next_search(room) if room > 0 else None
+            if task is None:
+                return
+            self.running.append(task)
+            self._pool.submit(task)
+
+    def _next_search(self, room: int) -> Search:
+        if self._again:
+            return replace(self._again.popleft(), known=self._triage.symptoms, canary=self._canary)
+        source = self.steering.next_source()
+        count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
+        first, self.store.totals.next_seed = self.store.totals.next_seed, self.store.totals.next_seed + count
+        self.steering.charge(source, count * self._cost[source])
+        draws = [
+            Draw(
+                source,
+                seed,
+                self.steering.next_features(self._sources.allowed, random.Random(seed)),
+                self._sources.sample(seed, source=source) if source == "mutation" else None,
+            )
+            for seed in range(first, first + count)
+        ]
+        return Search(tuple(draws), self._triage.symptoms, self._canary)
+
+    def _next_reduction(self) -> Reduce | None:
+        under_way = {task.example for task in self.running if isinstance(task, Reduce)}
+        in_overtime = self.elapsed >= self.seconds
+        seconds = min(SECONDS_PER_REDUCTION, self.seconds + OVERTIME * 0.7 - self.elapsed)
+        if seconds < 1 or (not in_overtime and len(under_way) >= max(1, self._pool.size - 1)):
+            return None
+        share = self._spent[Reduce] / (sum(self._spent.values()) or 1)
+        for urgency, waiting in self.store.queue():
+            if urgency == Urgency.VARIETY if in_overtime else share > _REDUCTION_SHARES[Urgency(urgency)]:
+                return None
+            if waiting in under_way:
+                continue
+            example = self.store.example(waiting)
+            if example.attempts > MOST_TURNS:  # it keeps killing its worker
+                self._triage.settle(example, Reduced(None))
+            elif self._triage.is_still_due(example):
+                self.store.count_attempt(waiting)
+                return Reduce(waiting, example.evidence, seconds, self._canary)
+        return None
+
+    def _take_in(self, task: Task, reply: Reply) -> list[Finding]:
+        self.running = [each for each in self.running if each is not task]
+        match task, reply:
+            case Search(), Searched(programs):
+                news = [finding for tried in programs for finding in self._count(tried)]
+            case Reduce(), Reduced():
+                news = self._reduced(task, reply)
+            case _, Unsteady(reason) | Lost(reason):
+                self._set_back(task, reason, is_loss=isinstance(reply, Lost))
+                return []
+        if self._trouble:
+            self._observer.note("going on with the compilers as they now are")
+        self._trouble, self._losses = None, 0
+        return news
+
+    def _count(self, tried: Tried) -> list[Finding]:
+        totals, sample = self.store.totals, tried.sample
+        self._cost[tried.source] += (max(tried.seconds, 0.001) - self._cost[tried.source]) / 4
+        self.programs += 1
+        totals.programs += 1
+        totals.by_source[tried.source] = totals.by_source.get(tried.source, 0) + 1
+        totals.unconfirmed += tried.unconfirmed
+        if tried.error:
+            if not self._errors:
+                self._observer.note(f"a program could not be judged: {tried.error}")
+            self._errors += 1
+            totals.errors += 1
+            self._last_error = tried.error
+        news = self._triage.record(tried.failures) if tried.failures else []
+        covers_more = self.store.cover(tried.kinds)
+        failed = bool(tried.failures or tried.wasted or tried.error)
+        yielded = (
+            Yield.NEWS if news else Yield.REPEAT if failed else Yield.NEWS if covers_more else Yield.NOTHING
+        )
+        self.steering.observe(tried.source, sample.features if sample else frozenset(), yielded)
+        if sample and not failed and not tried.unconfirmed:
+            self._canary = min(filter(None, (self._canary, sample)), key=_canary_rank)
+        return news
+
+    def _reduced(self, task: Reduce, reply: Reduced) -> list[Finding]:
+        if reply.evidence:
+            self.store.improve_example(task.example, reply.evidence)
+        example = self.store.example(task.example)
+        is_worth_more = example.urgency != Urgency.VARIETY
+        if not reply.finished and example.attempts < MOST_TURNS and is_worth_more:
+            return []
+        if not reply.finished and not is_worth_more:
+            reply = Reduced(None)
+        sample = example.evidence.sample
+        if reply.evidence and sample.origin in self._sources.names:
+            # What is left of a program says far more about who is guilty than the whole did.
+            self.steering.observe(sample.origin, sample.features, Yield.REPEAT)
+        founded = self._triage.settle(example, reply)
+        return [founded] if founded else []
+
+    def _set_back(self, task: Task, reason: str, is_loss: bool) -> None:
+        if isinstance(task, Reduce):
+            self.store.count_attempt(task.example, 0 if is_loss else -1)
+        elif is_loss and not self._losses:  # only once, since the programs may be what killed it
+            self._again.append(task)
+        if is_loss:
+            self._losses += 1
+            if self._losses >= MOST_SETBACKS + self._pool.size:
+                raise PhasediffError(f"the workers keep failing: {reason}")
+            self._observer.note(f"{reason}; going on")
+            return
+        if not self._trouble or self._trouble[1] != reason:
+            self._observer.note(f"paused: {reason}")
+        since = self._trouble[0] if self._trouble else self.elapsed
+        self._trouble = (since, reason)
+        self._paused_until = self.elapsed + min(15, (self.elapsed - since) / 4 + 0.2)
+
+    def _give_up_if_futile(self) -> None:
+        if self._trouble and self.elapsed > self._trouble[0] + PATIENCE:
+            raise PhasediffError(f"gave up after waiting {PATIENCE // 60} minutes: {self._trouble[1]}")
+        if self._errors == self.programs >= MOST_SETBACKS:
+            raise PhasediffError(self.doubt)
+        if self.elapsed < self.seconds and len(self.store.with_status("open")) >= MOST_FINDINGS:
+            self._observer.note(f"stopping at {MOST_FINDINGS} open findings: fix some, and replay them")
+            self.seconds = self.elapsed
+
+    def _save(self, final: bool = False) -> None:
+        if self.elapsed >= self._next_lesson:
+            self.steering.learn()
+            self._next_lesson = self.elapsed + 2
+        if final or self.elapsed >= self._next_mark:
+            self.store.mark_time()
+            self.store.remember("steering", json.dumps(self.steering.to_data()))
+            # About 40 points while the campaign's age grows by a factor of e, and one a minute after that.
+            self._next_mark = self.elapsed + min(60, max(1, self.store.totals.seconds / 40))
+        self.store.commit()
+
+
+def _canary_rank(sample: Sample) -> tuple[bool, int]:
+    """One that goes through every phase, and does so quickly."""
+    return not isinstance(sample.expected, Runs), sum(map(len, sample.files.values()))

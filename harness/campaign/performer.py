@@ -1,0 +1,193 @@
+"""Performs tasks on one worker's compilers, and reports only what they did while they were sound."""
+
+from __future__ import annotations
+
+import shutil
+import tempfile
+import time
+import traceback
+from dataclasses import replace
+
+from phasediff.campaign.finding import Evidence
+from phasediff.campaign.tasks import (
+    Draw,
+    Kind,
+    Lost,
+    Plan,
+    Reduce,
+    Reduced,
+    Reply,
+    Search,
+    Searched,
+    Task,
+    Tried,
+    Unsteady,
+)
+from phasediff.dumps.kinds import node_kinds
+from phasediff.dumps.read import TREE_FORMATS
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.failure import Failure, Trial
+from phasediff.fuzz.sample import Runs, Sample
+from phasediff.fuzz.sources import Sources
+from phasediff.fuzz.trial import Bench
+from phasediff.model import Verdict
+from phasediff.reduce.reducer import reduce_sample
+from phasediff.reduce.search import Budget
+from phasediff.text import one_line
+
+COLD_TRIES = 3  # a flaky compiler's failure is a finding too
+LEAST_FREE_BYTES = 8 << 20
+SECONDS_BETWEEN_FINGERPRINTS = 10
+# With one compiler these calls are extra, so only one program in so many gets them.
+DUMPS_EVERY = 3
+VARIANTS_EVERY = 5
+
+
+class Performer:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        made_here = [name for name in plan.sources if name != "mutation"]
+        self._sources = Sources(plan.config, made_here, hazards=plan.hazards) if made_here else None
+        generator = plan.config.language.generator()
+        self._hazards = generator.hazards if generator else frozenset()
+        self._phases = plan.config.select(plan.phases)
+        self._trees = {phase.name: phase.format for phase in self._phases if phase.format in TREE_FORMATS}
+        self._reported: set[Kind] = set()
+        self._opened: Bench | None = None
+        self._fingerprints: dict[str, str] = {}
+        self._fingerprinted_at = 0.0
+
+    def perform(self, task: Task) -> Reply:
+        try:
+            return self._search(task) if isinstance(task, Search) else self._reduce(task)
+        except (PhasediffError, OSError) as error:
+            self.close()
+            self._reported.clear()
+            return Unsteady(str(error))
+        except Exception as error:  # a bug in a profile or in phasediff must not end the night
+            self.close()
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            return Lost(f"a worker failed with {error!r} at {place.filename}:{place.lineno}")
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+        self._opened = None
+
+    @property
+    def _bench(self) -> Bench:
+        if self._opened is None:
+            self._opened = Bench(self._plan.config, self._phases).__enter__()
+            self._fingerprints = self._fingerprint()
+        return self._opened
+
+    def _search(self, task: Search) -> Searched:
+        programs = []
+        known = set(task.known)
+        for draw in task.draws:
+            started = time.monotonic()
+            tried = self._try(draw, known)
+            programs.append(replace(tried, seconds=time.monotonic() - started))
+        is_news = known != task.known or any(tried.error for tried in programs)
+        is_due = time.monotonic() > self._fingerprinted_at + SECONDS_BETWEEN_FINGERPRINTS
+        if is_news or is_due or any(tried.failures or tried.unconfirmed for tried in programs):
+            self._require_sound(task.canary if is_news else None)
+        return Searched(tuple(programs))
+
+    def _try(self, draw: Draw, known: set[str]) -> Tried:
+        bench = self._bench
+        try:
+            sample = draw.sample or self._make(draw)
+        except Exception as error:  # a generator's slip on one seed must not end the night
+            return Tried(draw.source, 0, error=one_line(f"the {draw.source} source failed: {error!r}", 400))
+        is_valid = isinstance(sample.expected, Runs | None)
+        trial = bench.attempt(
+            sample,
+            variants=draw.seed % VARIANTS_EVERY == 0,
+            dumps=self._trees if is_valid and draw.seed % DUMPS_EVERY == 0 else (),
+        )
+        errors = [each.result.summary for each in trial.failures if each.result.verdict is Verdict.ERROR]
+        failures = self._worth_reporting(sample, trial)
+        tried = Tried(
+            draw.source,
+            0,
+            replace(sample, smaller=None),
+            kinds=self._new_kinds(trial),
+            wasted=trial.unsupported or bool(trial.disregarded) or (bool(trial.failures) and not failures),
+            error=errors[0] if errors else "",
+        )
+        if failures and (new := [cause for cause in failures[0].result.causes if cause.id not in known]):
+            confirmed = self._confirm(sample, replace(failures[0], cause=new[0]))
+            if confirmed is None:
+                return replace(tried, unconfirmed=True)
+            failures[0] = confirmed
+            known.add(new[0].id)
+        return replace(
+            tried, failures=tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
+        )
+
+    def _make(self, draw: Draw) -> Sample:
+        assert self._sources
+        return self._sources.sample(draw.seed, draw.enabled, draw.source)
+
+    def _worth_reporting(self, sample: Sample, trial: Trial) -> list[Failure]:
+        """Disagreements first, then the faults that both compilers have."""
+        failures = [each for each in trial.failures if each.result.verdict is not Verdict.ERROR]
+        if sample.features & self._hazards and not self._plan.shared_hazards:
+            failures = [each for each in failures if each.wrong != "both"]
+        return sorted(failures, key=lambda each: each.wrong == "both")
+
+    def _confirm(self, sample: Sample, failure: Failure) -> Failure | None:
+        for _ in range(1 if failure.result.verdict is Verdict.TIMEOUT else COLD_TRIES):
+            if again := self._bench.recheck(sample, failure.cause, failure.variant, cold=True):
+                return again
+        return None
+
+    def _new_kinds(self, trial: Trial) -> frozenset[Kind]:
+        kinds: set[Kind] = set()
+        for phase, dump in trial.dumps.items():
+            if phase in self._trees:
+                alone, pairs = node_kinds(dump, self._trees[phase], self._plan.config.language.dialect())
+                kinds |= {(phase, "", kind) for kind in alone}
+                kinds |= {(phase, parent, kind) for parent, kind in pairs}
+        kinds -= self._reported
+        self._reported |= kinds
+        return frozenset(kinds)
+
+    def _reduce(self, task: Reduce) -> Reduced:
+        bench, sample = self._bench, task.evidence.sample
+        rebuilt = self._sources.rebuild(sample.recipe) if self._sources and sample.recipe else None
+        if rebuilt and rebuilt.files == sample.files:
+            sample = rebuilt
+        failure = task.evidence.failure
+        reduced = Reduced(None)
+        if again := bench.recheck(sample, failure.cause, failure.variant):
+            # Cut as text, a program that runs would lose its expected output and its features.
+            as_text = not (again.at_run_time and sample.smaller)
+            again = replace(again, wrong=again.wrong or failure.wrong)
+            reduction = reduce_sample(bench, sample, again, budget=Budget(task.seconds), text=as_text)
+            best = reduction.sample
+            if confirmed := self._confirm(best, reduction.failure):
+                confirmed = replace(confirmed, wrong=again.wrong)
+                others = bench.attempt(best).failures
+                causes = tuple(cause for each in (confirmed, *others) for cause in each.result.causes)
+                reduced = Reduced(
+                    Evidence.of(best, confirmed, self._fingerprints), causes, reduction.finished
+                )
+        self._require_sound(task.canary)
+        return reduced
+
+    def _require_sound(self, canary: Sample | None) -> None:
+        if shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES:
+            raise PhasediffError(f"the disk that holds {tempfile.gettempdir()} is full")
+        if canary and self._bench.attempt(canary).failures:
+            # Twice, since a flaky compiler is not a broken one.
+            for failure in self._bench.attempt(canary, cold=True).failures:
+                raise PhasediffError(f"a program that passed earlier now fails ({failure.result.summary})")
+        for side, fingerprint in self._fingerprint().items():
+            if fingerprint != self._fingerprints[side]:
+                raise PhasediffError(f"the {side} compiler changed")
+
+    def _fingerprint(self) -> dict[str, str]:
+        self._fingerprinted_at = time.monotonic()
+        return {side: self._bench.engine.compilers[side].fingerprint() for side in self._bench.sides}

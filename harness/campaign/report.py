@@ -1,0 +1,180 @@
+"""A store's findings as text, as JSON and as a bug report."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from phasediff.campaign.duration import show_duration
+from phasediff.campaign.finding import SUSPECTED, Evidence, Finding
+from phasediff.campaign.store import Store
+from phasediff.reports.detail import difference_lines, evidence_lines
+from phasediff.reports.files import write_report
+from phasediff.reports.markdown import fenced, inline_text
+from phasediff.text import counted, excerpt, inert, one_line
+
+_ORDER = ("open", "known", "fixed")
+MOST_LINES = 400  # of a program that is shown
+
+
+def ranked(store: Store) -> list[Finding]:
+    """What to look at first comes first."""
+    return sorted(
+        store.findings.values(),
+        key=lambda finding: (_ORDER.index(finding.status), finding.wrong == "both", -finding.hits),
+    )
+
+
+def exit_status(store: Store) -> int:
+    return 1 if store.with_status("open") else 0
+
+
+def headline(store: Store) -> str:
+    counts = [counted(len(store.with_status("open")), "open finding")]
+    counts += [f"{len(found)} {status}" for status in _ORDER[1:] if (found := store.with_status(status))]
+    totals = store.totals
+    return (
+        f"{', '.join(counts)} from {counted(totals.programs, 'program')} in {show_duration(totals.seconds)}"
+    )
+
+
+def caveats(store: Store) -> list[str]:
+    """Reasons for which the list may be incomplete."""
+    suspects = sum(urgency in SUSPECTED for urgency, _ in store.queue())
+    reasons = {
+        "that may hold a new cause: not reduced yet, so resume the campaign": suspects,
+        "that failed once, and then not in a cold process": store.totals.unconfirmed,
+        "that could not be made or judged": store.totals.errors,
+    }
+    return [f"{counted(count, 'program')} {reason}" for reason, count in reasons.items() if count]
+
+
+def listing(store: Store) -> str:
+    rows = [("id", "status", "phase", "wrong", "hits", "lines", "cause")] if store.findings else []
+    for finding in ranked(store):
+        best = store.examples(finding)[0]
+        lines = f"{len(best.evidence.sample.source.splitlines())}{'' if best.reduced else '*'}"
+        cells = (finding.status, finding.phase, finding.wrong or "?", f"{finding.hits:,}", lines)
+        rows.append((finding.cause, *cells, one_line(finding.title, 200)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if any(row[5].endswith("*") for row in rows):
+        table.append("* not reduced")
+    return inert("\n".join([*table, *([""] if table else []), *caveats(store), headline(store)]))
+
+
+def observed(evidence: Evidence) -> str:
+    """What was expected of a program, and what happened."""
+    result = evidence.failure.result
+    lines = [f"{result.phase}: {result.verdict}: {one_line(result.summary, 400)}"]
+    for difference in result.differences[:5]:
+        lines += difference_lines(result, difference)
+    return "\n".join(lines + evidence_lines(result, 12))
+
+
+def facts(store: Store, finding: Finding, evidence: Evidence) -> dict[str, str]:
+    compilers = {
+        side: f"{store.totals.compilers.get(side, '')} (fingerprint {fingerprint[:12]})".strip()
+        for side, fingerprint in evidence.fingerprints.items()
+    }
+    wrong = {None: "nothing says which side", "both": "both compilers"}.get(
+        finding.wrong, f"the {finding.wrong}"
+    )
+    every = {
+        "status": finding.status,
+        "wrong": wrong,
+        "seen in": counted(finding.hits, "program"),
+        "source": evidence.sample.origin,
+        "build": evidence.failure.variant,
+        "comes with": "; ".join(finding.companions.values()),
+        "promoted to": finding.promoted,
+        **compilers,
+    }
+    return {name: one_line(value, 600) for name, value in every.items() if value}
+
+
+def in_full(store: Store, finding: Finding) -> str:
+    examples = store.examples(finding)
+    blocks = [
+        f"{finding.cause} {finding.phase}: {one_line(finding.title, 400)}",
+        *(f"  {name}: {value}" for name, value in facts(store, finding, examples[0].evidence).items()),
+    ]
+    for number, example in enumerate(examples, 1):
+        blocks.append(f"\nexample {number}{'' if example.reduced else ' (not reduced)'}:")
+        blocks.append(indent(excerpt(example.evidence.sample.source, MOST_LINES), "  | ", lambda _: True))
+        blocks.append(indent(observed(example.evidence), "  "))
+    return inert("\n".join(blocks))
+
+
+def bug_report(store: Store, finding: Finding) -> str:
+    """Markdown that makes sense to somebody who has the compiler and nothing else."""
+    evidence = store.examples(finding)[0].evidence
+    blocks = [f"# {inline_text(f'{finding.phase}: {finding.title}')}", "## Program"]
+    for name, text in evidence.sample.files.items():
+        blocks += [inline_text(name), fenced(text.decode(errors="backslashreplace").rstrip("\n"))]
+    blocks += ["## To reproduce", "In the directory that holds the program:"]
+    blocks.append(fenced("\n".join(_commands(evidence))))
+    blocks += ["## Expected and actual", fenced(observed(evidence)), "## Details"]
+    details = facts(store, finding, evidence)
+    blocks.append("\n".join(f"- {name}: {inline_text(value)}" for name, value in details.items()))
+    return "\n\n".join(blocks) + "\n"
+
+
+def _commands(evidence: Evidence) -> list[str]:
+    """The calls as they were made, with the scratch directories taken out."""
+    lines = []
+    for side, outcome in evidence.failure.outcomes.items():
+        words: Sequence[str] = outcome.command
+        for label, place in outcome.places:
+            if label in ("<program>", "<scratch>"):
+                words = [word.replace(place, ".") for word in words]
+        then_run = " && ./out" if outcome.executed and "./out" in words else ""
+        lines.append(f"{shlex.join(words)}{then_run}  # {side}")
+    return lines
+
+
+def to_data(store: Store) -> dict[str, Any]:
+    """Causes that the ledger knows are not news, so they stand apart from `findings`."""
+
+    def entry(finding: Finding) -> dict[str, Any]:
+        best, *others = store.examples(finding)
+        return {
+            "cause": finding.cause,
+            "phase": finding.phase,
+            "title": finding.title,
+            "hits": finding.hits,
+            "program": best.evidence.sample.source,
+            "status": finding.status,
+            "wrong": finding.wrong,
+            "reduced": best.reduced,
+            "source": best.evidence.sample.origin,
+            "result": best.evidence.failure.result.to_data(),
+            "fingerprints": best.evidence.fingerprints,
+            "other_programs": [example.evidence.sample.source for example in others],
+        }
+
+    now = store.now()
+    return {
+        "version": 1,
+        "programs": now.programs,
+        "findings": [entry(finding) for finding in ranked(store) if not finding.known],
+        "known": [entry(finding) for finding in ranked(store) if finding.known],
+        "seconds": round(now.seconds, 1),
+        "sources": store.totals.by_source,
+        "node_kinds": now.kinds,
+        "node_pairs": now.pairs,
+        "caveats": caveats(store),
+    }
+
+
+def write_files(store: Store, json_file: Path | None, html_file: Path | None) -> None:
+    if json_file:
+        write_report(json_file, json.dumps(to_data(store), indent=1) + "\n")
+    if html_file:
+        from phasediff.campaign.html import to_html
+
+        write_report(html_file, to_html(store))

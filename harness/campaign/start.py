@@ -1,0 +1,93 @@
+"""Checks that a campaign can run, sets up its workers, and runs it."""
+
+from __future__ import annotations
+
+import random
+import shlex
+import signal
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from phasediff.campaign.loop import Campaign
+from phasediff.campaign.pool import LocalPool, Pool
+from phasediff.campaign.progress import progress
+from phasediff.campaign.store import Store
+from phasediff.campaign.tasks import Plan
+from phasediff.config.settings import Config
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.settings import read_fuzz_settings
+from phasediff.fuzz.trial import Bench
+from phasediff.running.state import state_directory
+
+
+def default_store(config: Config) -> Path:
+    return state_directory(config) / "campaign"
+
+
+def make_plan(
+    config: Config, phases: tuple[str, ...], sources: tuple[str, ...], hazards: bool | None
+) -> Plan:
+    """Unless told otherwise a campaign uses the hazards, but does not report two compilers that share one."""
+    if hazards is None and "hazards" in config.fuzz.data:
+        hazards = read_fuzz_settings(config).hazards
+    plan = Plan(config, phases, sources, hazards is not False, shared_hazards=hazards is True)
+    config.select(phases)
+    return replace(plan, sources=plan.make_sources().names)
+
+
+def run_campaign(
+    plan: Plan,
+    store: Store,
+    seconds: float,
+    *,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    seed: int | None = None,
+    programs: int | None = None,
+) -> Campaign:
+    config, totals = plan.config, store.totals
+    if totals.programs and totals.language != config.language.name:
+        raise PhasediffError(f"{store.file} holds a campaign on another language: give another --store")
+    with closing(Bench(config)) as bench:
+        totals.compilers = {side: shlex.join(config.side(side).command) for side in bench.sides}
+        if not scheduler:
+            with bench:  # a missing compiler or a failed build is an error now, not a pause
+                pass
+    totals.language = config.language.name
+    if seed is not None or not totals.programs:
+        totals.next_seed = random.randrange(2**31) if seed is None else seed
+
+    with closing(_pool(plan, jobs, scheduler)) as pool, progress() as observer:
+        campaign = Campaign(plan, store, pool, observer, seconds)
+        with _stopping_on_signals(campaign):
+            verb = "resuming" if totals.programs else "starting"
+            observer.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
+            campaign.run(programs)
+    return campaign
+
+
+def _pool(plan: Plan, jobs: int, scheduler: str | None) -> Pool:
+    if scheduler:
+        from phasediff.campaign.cluster import ClusterPool
+
+        return ClusterPool(plan, scheduler)
+    return LocalPool(plan, jobs)
+
+
+@contextmanager
+def _stopping_on_signals(campaign: Campaign) -> Iterator[None]:
+    """The loop ends between two steps, so that no record is left half made. `nohup` is respected."""
+
+    def stop(*_: object) -> None:
+        campaign.stopping = True
+
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    heeded = [each for each in numbers if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN]
+    before = {number: signal.signal(number, stop) for number in heeded}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,97 @@
+"""What the coordinator and its workers say to each other. Programs travel by value."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from phasediff.campaign.finding import Evidence
+from phasediff.config.settings import Config
+from phasediff.fuzz.sample import Sample
+from phasediff.fuzz.sources import Sources
+from phasediff.model import Cause
+
+Kind = tuple[str, str, str]  # phase, parent, node kind; the parent is empty for the kind on its own
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    phases: tuple[str, ...] = ()  # empty: all of them
+    sources: tuple[str, ...] = ()
+    hazards: bool = False
+    # Whether a hazard that both compilers get wrong is a finding. A faithful port copies them all.
+    shared_hazards: bool = False
+
+    def make_sources(self) -> Sources:
+        sources = Sources(self.config, self.sources, hazards=self.hazards)
+        generator = self.config.language.generator()
+        if generator and not self.hazards:
+            sources.allowed -= generator.hazards
+        return sources
+
+
+@dataclass(frozen=True)
+class Draw:
+    """One program to make and try."""
+
+    source: str
+    seed: int
+    enabled: frozenset[str]
+    sample: Sample | None = None  # made already, from files that a worker may not have
+
+
+@dataclass(frozen=True)
+class Search:
+    draws: tuple[Draw, ...]
+    known: frozenset[str]  # causes that need no confirming
+    canary: Sample | None  # it passed earlier; if it fails now, so would everything
+
+
+@dataclass(frozen=True)
+class Reduce:
+    example: int
+    evidence: Evidence
+    seconds: float
+    canary: Sample | None
+
+
+Task = Search | Reduce
+
+
+@dataclass(frozen=True)
+class Tried:
+    source: str
+    seconds: float
+    sample: Sample | None = None
+    failures: tuple[Evidence, ...] = ()
+    kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet
+    wasted: bool = False  # the compilers could not take it, or share a documented bug on it
+    unconfirmed: bool = False  # it failed, and then did not in a cold process
+    error: str = ""  # why it could not be made or judged
+
+
+@dataclass(frozen=True)
+class Searched:
+    programs: tuple[Tried, ...]
+
+
+@dataclass(frozen=True)
+class Reduced:
+    evidence: Evidence | None  # None: the failure did not happen again
+    causes: tuple[Cause, ...] = ()  # of all the reduced program's failures
+    finished: bool = True
+
+
+@dataclass(frozen=True)
+class Unsteady:
+    """The compilers or the machine changed under the task, so what it saw means nothing."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Lost:
+    reason: str
+
+
+Reply = Searched | Reduced | Unsteady | Lost

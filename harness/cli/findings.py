@@ -1,0 +1,110 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from phasediff.campaign import report
+from phasediff.campaign.finding import Finding
+from phasediff.campaign.promote import promote
+from phasediff.campaign.replay import replay
+from phasediff.campaign.start import default_store
+from phasediff.campaign.store import Store, open_store
+from phasediff.cli.options import OUTPUT_FILE, PATH, Command, config_options
+from phasediff.config.load import Flags, load_config
+from phasediff.config.settings import Config
+from phasediff.errors import unknown
+from phasediff.fuzz.recipes import with_recipe
+from phasediff.fuzz.trial import Bench
+from phasediff.language import Language, load_language
+from phasediff.reports.files import write_report
+from phasediff.text import inert, one_line
+
+ACTIONS = ("list", "show", "replay", "promote", "export")
+
+
+def store_options(command: Command) -> Command:
+    options = (
+        click.option("--store", "directory", type=PATH, metavar="DIR", help="[default: .phasediff/campaign]"),
+        click.option("--json", type=OUTPUT_FILE, metavar="FILE", help="Write the findings as JSON."),
+        click.option("--html", type=OUTPUT_FILE, metavar="FILE", help="Write a self-contained HTML report."),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("action", default="list", metavar=f"[{'|'.join(ACTIONS)}]")
+@click.argument("names", nargs=-1, metavar="[ID]...")
+@store_options
+@click.option("--to", type=PATH, metavar="DIR", help="Where `promote` and `export` write.")
+@config_options
+def findings(
+    action: str,
+    names: tuple[str, ...],
+    directory: Path | None,
+    json: Path | None,
+    html: Path | None,
+    to: Path | None,
+    flags: Flags,
+) -> None:
+    """List, show, replay, promote or export what campaigns found.
+
+    \b
+    list     one line for each finding (the default)
+    show     its programs, and what was expected and happened
+    replay   try it on today's compilers, and mark it fixed or open
+    promote  copy its program into the corpus
+    export   write a bug report in Markdown
+
+    With no ID, `replay` takes every finding, and `show` and `export` the open ones.
+    """
+    if action not in ACTIONS:
+        raise click.UsageError(unknown("action", action, ACTIONS))
+    if action == "promote" and not names:
+        raise click.UsageError("name the findings to promote")
+    writes = action in ("replay", "promote")
+    with open_store(directory or default_store(load_config(flags)), write=writes) as store:
+        chosen = [store.find(name) for name in names] or [
+            finding for finding in report.ranked(store) if action == "replay" or finding.status == "open"
+        ]
+        if action == "replay":
+            _replay(load_config(flags), store, chosen)
+        elif action == "promote":
+            for finding in chosen:
+                click.echo(inert("\n".join(promote(load_config(flags), store, finding, to))))
+                store.commit()
+        elif action == "export":
+            _export(store, chosen, to)
+        elif action == "show" or names:
+            click.echo("\n\n".join(report.in_full(store, each) for each in chosen) or report.headline(store))
+        else:
+            click.echo(report.listing(store))
+        report.write_files(store, json, html)
+        if action in ("list", "replay"):
+            sys.exit(1 if any(finding.status == "open" for finding in chosen) else 0)
+
+
+def _replay(config: Config, store: Store, chosen: list[Finding]) -> None:
+    with Bench(config) as bench:
+        for finding in chosen:
+            outcome = replay(bench, store, finding)
+            store.commit()
+            click.echo(inert(one_line(f"{finding.cause} {outcome} ({finding.phase}: {finding.title})", 400)))
+    click.echo(report.headline(store))
+
+
+def _export(store: Store, chosen: list[Finding], to: Path | None) -> None:
+    for finding in chosen:
+        if to:
+            folder = to / finding.cause
+            write_report(folder / "report.md", report.bug_report(store, finding))
+            sample = store.examples(finding)[0].evidence.sample
+            language = load_language(store.totals.language) if store.totals.language else Language()
+            # With its recipe, `reduce` and `bisect` know what the program should print.
+            sample.write(folder).write_bytes(with_recipe(language, sample))
+            click.echo(inert(f"wrote {folder / 'report.md'} and {folder / sample.entry}"))
+        else:
+            click.echo(report.bug_report(store, finding))
