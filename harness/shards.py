@@ -32,4 +32,4 @@ def _compiler_digest(side: Side, project: Path) -> str:
     """Of contents alone. What a build produces is left out, since two builds need not be the same bytes."""
     named = [] if side.build else [side.base / word for word in side.command if "\n" not in word]
     declared = walk(expand(side.sources or (), project))
-    return digest([file_digest(path) for path in (*named, *declared)])
+    return digest([file_digest(path) for path in (*map(str, named), *declared)])

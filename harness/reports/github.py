@@ -1,7 +1,5 @@
 """Annotations for GitHub Actions: one for each new cause, on the line of its smallest example."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

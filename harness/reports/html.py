@@ -1,4 +1,4 @@
-"""The HTML report. Parity and causes are in the markup; the matrix and the details are drawn from its data."""
+"""The HTML report. Parity and causes are in the markup; scripts draw the matrix and the details."""
 
 from __future__ import annotations
 

@@ -56,7 +56,7 @@ def _check_complete(phase: str, parts: list[Part]) -> None:
     for name, (index, out_of) in shards:
         if out_of != count:
             raise PhasediffError(
-                f"{first_name} and {name} are from different runs: they split {phase} {count} and {out_of} ways"
+                f"{first_name} and {name} are from different runs, of {count} and of {out_of} shards"
             )
         if index in seen:
             raise PhasediffError(
