@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-ABSENT = "absent"
+ABSENT, DIRECTORY = "absent", "directory"
 _IGNORED = frozenset({".git", ".hg", "__pycache__", ".phasediff", ".pytest_cache", ".hypothesis"})
 _REMEMBERED_FILES = 20_000
 _SECOND = 10**9
@@ -24,12 +24,14 @@ def digest(*parts: object) -> str:
 
 
 def file_digest(path: str | Path) -> str:
-    """A file is read again whenever its change time moves, which, unlike its modification time, no tool resets."""
+    """A file is read again when its change time moves, which no tool can set back."""
     name = os.fspath(path)
+    if not os.access(name, os.F_OK):  # most paths asked about are absent, and an exception is slow
+        return ABSENT
     try:
         status = os.stat(name)
         if not stat.S_ISREG(status.st_mode):
-            return "directory" if stat.S_ISDIR(status.st_mode) else "special"
+            return DIRECTORY if stat.S_ISDIR(status.st_mode) else "special"
         signature = (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_dev)
         known = _remembered.get(name)
         if known and known[0] == signature:
@@ -50,18 +52,25 @@ def file_digest(path: str | Path) -> str:
     return found
 
 
-def walk(paths: Iterable[str | Path]) -> Iterator[str]:
-    """The paths and everything below them, in a fixed order. Links are followed, to each directory once."""
+def walk(paths: Iterable[str | Path]) -> Iterator[tuple[str, bool]]:
+    """The paths and everything below them in a fixed order, each with whether it is a plain file below one.
+
+    Links are followed, to each directory once.
+    """
     seen: set[str] = set()
-    pending = [(name, os.path.isdir(name)) for name in sorted(set(map(os.fspath, paths)), reverse=True)]
+    pending = [(name, False) for name in sorted(set(map(os.fspath, paths)), reverse=True)]
     while pending:
-        name, is_directory = pending.pop()
-        yield name
-        if is_directory and (real := os.path.realpath(name)) not in seen:
+        name, is_plain_file = pending.pop()
+        yield name, is_plain_file
+        if not is_plain_file and os.path.isdir(name) and (real := os.path.realpath(name)) not in seen:
             seen.add(real)
             try:
                 with os.scandir(name) as entries:
-                    below = [(entry.path, entry.is_dir()) for entry in entries if entry.name not in _IGNORED]
+                    below = [
+                        (entry.path, entry.is_file(follow_symlinks=False))
+                        for entry in entries
+                        if entry.name not in _IGNORED
+                    ]
             except OSError:
                 continue
             pending += sorted(below, reverse=True)
@@ -69,7 +78,7 @@ def walk(paths: Iterable[str | Path]) -> Iterator[str]:
 
 def tree_digests(paths: Iterable[str | Path]) -> list[tuple[str, str]]:
     """Each of the paths, and everything below those that are directories, with its digest."""
-    return [(name, file_digest(name)) for name in walk(paths)]
+    return [(name, file_digest(name)) for name, _ in walk(paths)]
 
 
 def expand(patterns: Iterable[str], base: Path) -> list[Path]:

@@ -73,7 +73,7 @@ def load_config(flags: Flags | None = None, cwd: Path | None = None) -> Config:
         if command:
             # What the file says about building and locating its own compiler is not true of this one.
             found = replace(found, command=command, base=cwd, sources=None, build=None, home=None)
-            found = replace(found, features=None, recording=None)
+            found = replace(found, features=None, recording=None, preload=None)
         if name == "reference" and flags.replay:
             found = replace(found, recording=absolute(cwd, flags.replay))
         if found.command or found.recording:
@@ -99,6 +99,7 @@ def load_config(flags: Flags | None = None, cwd: Path | None = None) -> Config:
             *(absolute(cwd, root) for root in flags.roots),
             *(absolute(project, root) for root in top.texts("roots", ())),
         ),
+        imports=top.texts("imports", None),
         skips=tuple(_read_skip(table, phases) for table in top.tables("skip")),
         limits=Limits(
             typed.number("timeout", timeout, least=0.001, most=LONGEST_TIMEOUT),
@@ -159,6 +160,7 @@ def _read_side(name: SideName, table: Table, project: Path, phases: tuple[Phase,
         env={key: env.text(key, "") for key in env.data},
         features=table.texts("features", None),
         warm=table.flag("warm", True) and warm,
+        preload=table.texts("preload", None),
         recording=absolute(project, recording) if recording else None,
     )
     table.finish()

@@ -73,6 +73,7 @@ class Side:
     env: Mapping[str, str] = field(default_factory=dict)
     features: tuple[str, ...] | None = None  # what the generator may use; None is everything
     warm: bool = True
+    preload: tuple[str, ...] | None = None  # what a warm server loads, if the profile cannot tell
     recording: Path | None = None  # replayed instead of running the command
 
     def call(self, phase: Phase) -> Call:
@@ -109,6 +110,7 @@ class Config:
     corpus: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     roots: tuple[Path, ...] = ()
+    imports: tuple[str, ...] | None = None  # what programs can import, if the profile cannot tell
     skips: tuple[Skip, ...] = ()
     limits: Limits = Limits()
     reruns: int = 1

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from phasediff.cache.digests import digest, expand, file_digest, tree_digests
+from phasediff.cache.digests import DIRECTORY, digest, expand, file_digest, tree_digests
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
 from phasediff.running.command import fill, named_paths, project_values, resolve, root_words
@@ -85,7 +85,7 @@ def _sources_digest(config: Config, side: Side, words: tuple[str, ...], env: Map
     # The product may be among these, but is no source of itself; an interpreted one is in the stamp anyway.
     products = set(map(str, _own_files(config, side, env)))
     files = [entry for entry in tree_digests([*declared, *builder]) if entry[0] not in products]
-    files = [entry for entry in files if entry[1] != "directory"]
+    files = [entry for entry in files if entry[1] != DIRECTORY]
     return digest(files, [env.get(name) for name in _BUILD_VARIABLES], sorted(side.env.items()))
 
 

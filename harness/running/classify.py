@@ -18,7 +18,8 @@ _SHELL_SIGNALS = range(128 + 1, 128 + 32)
 # What the loader, a shell or an interpreter says when the command never got going.
 _NOT_STARTED = re.compile(
     r"^cannot run .*: |^\S+: error while loading shared libraries: |^dyld(\[\d+\])?: "
-    r"|^\S*(sh|env): (\d+: |line \d+: )?(cannot open |.*: (No such file|(command )?not found|Permission denied))"
+    r"|^\S*(sh|env): (\d+: |line \d+: )?"
+    r"(cannot open |.*: (No such file|(command )?not found|Permission denied))"
     r"|^.+: (line )?\d+: (exec: )?.*: (command )?not found$"
     r"|^\S*python[\d.]*: (can't open file|No module named|Error while finding module)"
     r"|^\S*ruby[\d.]*: .* \(LoadError\)$|^Error: Cannot find module ",

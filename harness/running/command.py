@@ -93,8 +93,7 @@ def anchor(words: Sequence[str], base: Path, *, bare_files: bool = False) -> tup
             "/" in name
             or "." in name
             or (prefix or previous) in ("-I", "-L", "-C", "-cp", "-classpath")
-            or prefix.endswith("PATH=")
-            or prefix.endswith("LIB=")
+            or prefix.endswith(("PATH=", "LIB="))
             or (bare_files and not prefix and os.path.isfile(path))
         )
         is_path = is_meant and previous != "-m" and not os.path.isabs(name) and os.path.exists(path)

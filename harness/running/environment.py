@@ -26,7 +26,9 @@ _NOISE = re.compile(
     | HOSTNAME | (GITHUB|RUNNER|ACTIONS|CI|GITLAB|BUILDKITE|CIRCLE)_.*""",
     re.VERBOSE,
 )
-_SEARCH_PATH = re.compile(r"PATH|RUBYLIB|PERL5LIB|(PYTHON|NODE_|GEM_|CLASS|C|C_INCLUDE_|(\w+_)?LIBRARY_)PATH")
+_SEARCH_PATH = re.compile(
+    r"RUBYLIB|PERL5LIB|\w+_MODULE_ROOT|(PYTHON|NODE_|GEM_|CLASS|C|C_INCLUDE_|\w*LIBRARY_)?PATH"
+)
 
 
 def fixed_environment(extra: Mapping[str, str] | None = None, base: Path | None = None) -> dict[str, str]:

@@ -1,0 +1,99 @@
+"""One resolved command: the files behind it, and the process or warm server that runs it."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from phasediff.cache.digests import digest, expand, file_digest, walk
+from phasediff.cache.watch import content_digest
+from phasediff.config.settings import Config, Limits, Side
+from phasediff.running.bytecode import has_stale_bytecode
+from phasediff.running.command import named_paths, read_script, resolve
+from phasediff.running.janitor import scratch_directory
+from phasediff.running.process import Finished, run_process
+from phasediff.running.warm import SERVERS, WarmPool
+
+
+class Tool:
+    """An interpreter or a C compiler. Its file may be a shim, so it is also asked its version."""
+
+    def __init__(self, name: str, env: Mapping[str, str]) -> None:
+        self._path = shutil.which(name, path=env.get("PATH")) or name
+        self._env = env
+        self._file = self._version = ""
+
+    def identity(self) -> str:
+        file = file_digest(self._path)
+        if file != self._file:
+            with scratch_directory() as scratch:
+                asked = run_process([self._path, "--version"], cwd=scratch, env=self._env, limits=Limits(10))
+            self._file, self._version = file, digest(file, asked.stdout)
+        return self._version
+
+
+class Installation:
+    def __init__(self, config: Config, side: Side, words: Sequence[str], env: Mapping[str, str]) -> None:
+        language = config.language
+        self.command = resolve(words, side.base, config, env)
+        self.home = side.home or language.compiler_home(self.command)
+        self.script = read_script(self.command, env)
+        self._config, self._side, self._env = config, side, env
+
+        from_profile = language.compiler_files(self.command, env)
+        # Whether `paths` is all that the output depends on.
+        self.is_known = from_profile is not None or side.sources is not None
+        named = [path for path in named_paths(self.command) if self.is_known or path.is_file()]
+        self._fixed_paths = list(dict.fromkeys([*named, *(from_profile or ())]))
+        self._interpreter = Tool(self.script.interpreter[0], env) if self.script and self.is_known else None
+
+        preload = language.preload(self.command, env) if side.preload is None else side.preload
+        self.can_be_warm = bool(self.script and self.script.runtime in SERVERS)
+        self.pool = None
+        if self.script and self.can_be_warm and side.warm and self.is_known and preload is not None:
+            self.pool = WarmPool(self.script, preload, config.limits)
+        self._bytecode_version, self._has_stale_bytecode = "", False
+
+    def paths(self) -> list[Path]:
+        return [*self._fixed_paths, *expand(self._side.sources or (), self._config.project)]
+
+    def version(self) -> str:
+        """A digest of the compiler's files as they are now."""
+        contents = [(str(path), content_digest(path)) for path in self.paths()]
+        return digest(contents, self._interpreter and self._interpreter.identity())
+
+    def call_warm(self, args: Sequence[str], scratch: Path, limits: Limits) -> Finished | None:
+        if not self.pool:
+            return None
+        version = self.version()
+        return self.pool.call(args, version, self._environment(version), scratch, limits)
+
+    def call_cold(self, argv: Sequence[str], scratch: Path, limits: Limits) -> Finished:
+        env = self._environment(self.version() if self.is_known else "")
+        return run_process(argv, cwd=scratch, env={**env, "TMPDIR": str(scratch)}, limits=limits)
+
+    def close(self) -> None:
+        if self.pool:
+            self.pool.close()
+
+    def _environment(self, version: str) -> Mapping[str, str]:
+        if not version or version != self._bytecode_version:
+            self._has_stale_bytecode = has_stale_bytecode(self._python_directories())
+            self._bytecode_version = version
+        # Pointed at a place that holds nothing, Python reads no .pyc file at all.
+        return {**self._env, "PYTHONPYCACHEPREFIX": os.devnull} if self._has_stale_bytecode else self._env
+
+    def _python_directories(self) -> set[Path]:
+        if self.is_known:
+            return {Path(name).parent for name, _ in walk(self.paths()) if name.endswith(".py")}
+        if not self.script or self.script.runtime != "python":
+            return set()
+        nearby = [Path(entry) for entry in self._env.get("PYTHONPATH", "").split(os.pathsep) if entry]
+        if not self.script.is_module:
+            nearby.append(Path(self.script.target).parent)
+        caches = ("__pycache__", "*/__pycache__")
+        return {
+            found.parent for directory in nearby for pattern in caches for found in directory.glob(pattern)
+        }

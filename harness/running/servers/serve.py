@@ -1,0 +1,123 @@
+"""Keeps a Python compiler loaded and forks it for each call. docs/warm.md gives the protocol.
+
+Usage: python serve.py file|module TARGET PRELOAD...
+It runs under the compiler's own interpreter, so it imports nothing of phasediff.
+"""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import importlib
+import importlib.machinery
+import os
+import runpy
+import socket
+import sys
+import threading
+import types
+
+
+def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
+    """Answer requests until the harness hangs up. Returns only in a child, with its streams and words."""
+    channel.sendall(b"ready\n")
+    while True:
+        streams = [stream for _ in range(2) for stream in socket.recv_fds(channel, 1, 1)[1]]
+        if len(streams) != 2:
+            os._exit(0)
+        with channel.makefile("rb") as reader:
+            request = reader.read(int(reader.readline()))
+        child = os.fork()
+        if not child:
+            os.setsid()
+            channel.sendall(b"started %d\n" % os.getpid())
+            channel.close()
+            return streams, [os.fsdecode(word) for word in request.split(b"\0")]
+        for stream in streams:
+            os.close(stream)
+        channel.sendall(b"exited %d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def run(kind: str, target: str, script: types.CodeType | None) -> None:
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    if script:
+        main.__file__ = target
+        main.__loader__ = importlib.machinery.SourceFileLoader("__main__", target)
+        exec(script, vars(main))
+    else:
+        # What the interpreter itself calls for -m, and for a directory with a __main__.py.
+        runpy._run_module_as_main(target if kind == "module" else "__main__", kind == "module")  # type: ignore[attr-defined]
+
+
+def report(error: BaseException) -> None:
+    """Print an uncaught exception without the frames of this file."""
+    trace = error.__traceback__
+    while trace and trace.tb_frame.f_globals is globals():
+        trace = trace.tb_next
+    sys.excepthook(type(error), error.with_traceback(trace), trace)
+
+
+def leave(code: object, files_at_start: int) -> None:
+    """Exit without tearing down the heap, unless threads or open files need the interpreter's own way out."""
+    is_plain = code is None or (isinstance(code, int) and 0 <= code < 256)
+    if is_plain and threading.active_count() == 1:
+        atexit._run_exitfuncs()
+        streams = (sys.stdout, sys.stderr)
+        is_untouched = streams == (sys.__stdout__, sys.__stderr__) and not any(s.closed for s in streams)
+        if is_untouched and len(os.listdir("/dev/fd")) == files_at_start:
+            for stream in streams:
+                stream.flush()
+            os._exit(code if isinstance(code, int) else 0)
+    raise SystemExit(code)
+
+
+def main() -> None:
+    kind, target, *preload = sys.argv[1:]
+    channel = socket.socket(fileno=os.dup(0))
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), 0)
+
+    is_script = kind == "file" and os.path.isfile(target)
+    has_own_directory = sys.path[0] == os.path.dirname(os.path.realpath(__file__))  # not under -I or -P
+    if has_own_directory:
+        del sys.path[0]
+    if kind == "file" and (has_own_directory or not is_script):
+        sys.path.insert(0, os.path.dirname(os.path.realpath(target)) if is_script else target)
+    sys.argv = [target if kind == "file" else "-m"]
+    for entry in preload:
+        importlib.import_module(entry)
+    if threading.active_count() > 1:
+        sys.exit("a thread started while loading would not survive a fork")
+    script = None
+    if is_script:
+        with open(target, "rb") as file:
+            script = compile(file.read(), target, "exec", dont_inherit=True)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    gc.freeze()
+
+    streams, (directory, *args) = serve(channel)
+    for number, stream in enumerate(streams, start=1):
+        os.dup2(stream, number)
+        os.close(stream)
+    os.chdir(directory)
+    os.environ["TMPDIR"] = directory
+    if "tempfile" in sys.modules:
+        vars(sys.modules["tempfile"])["tempdir"] = None
+    if kind == "module" and has_own_directory:
+        sys.path.insert(0, directory)
+    sys.argv += args
+    files_at_start = len(os.listdir("/dev/fd"))
+    code: object = 0
+    try:
+        run(kind, target, script)
+    except SystemExit as request:
+        code = request.code
+    except Exception as error:
+        report(error)
+        code = 1
+    leave(code, files_at_start)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,206 @@
+"""Talks to a server that keeps an interpreted compiler loaded. docs/warm.md gives the protocol."""
+
+from __future__ import annotations
+
+import os
+import select
+import socket
+import subprocess
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from phasediff.config.settings import Limits
+from phasediff.running.command import Script
+from phasediff.running.janitor import end_group, scratch_directory, watch_group
+from phasediff.running.process import Finished, supervise
+from phasediff.text import one_line
+
+SERVERS = {
+    "ruby": Path(__file__).parent / "servers" / "serve.rb",
+    "python": Path(__file__).parent / "servers" / "serve.py",
+}
+# For a reply that needs only a fork or a wait. A server that misses it costs one cold call.
+_REPLY_SECONDS = 3.0
+_LOAD_OUTPUT_BYTES = 1 << 15
+_LOSSES_IN_A_ROW = 3
+
+
+class ServerLostError(Exception):
+    """The server died, hung or broke the protocol."""
+
+
+class Server:
+    """One loaded compiler, answering one call at a time."""
+
+    def __init__(
+        self, script: Script, preload: Sequence[str], env: Mapping[str, str], limits: Limits
+    ) -> None:
+        self._unread = b""
+        self._resources = ExitStack()
+        try:
+            self._start(script, preload, env, limits)
+        except BaseException:
+            self.close()
+            raise
+
+    def _start(self, script: Script, preload: Sequence[str], env: Mapping[str, str], limits: Limits) -> None:
+        directory = self._resources.enter_context(scratch_directory())
+        self._channel, their_end = socket.socketpair()
+        self._resources.enter_context(self._channel)
+        self._channel.settimeout(_REPLY_SECONDS)
+        kind = "module" if script.is_module else "file"
+        with their_end:
+            process = subprocess.Popen(
+                [*script.interpreter, SERVERS[script.runtime], kind, script.target, *preload],
+                stdin=their_end.fileno(),
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=directory,
+                env={**env, "TMPDIR": str(directory)},
+                start_new_session=True,
+            )
+        self._resources.enter_context(process)
+        self._resources.callback(end_group, process.pid)
+        watch_group(process.pid)
+        assert process.stdout and process.stderr
+        try:
+            is_ready = self._line(limits.timeout) == b"ready"
+        except ServerLostError:
+            is_ready = False
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
+        # A cold process would print this on every call.
+        self._on_loading = [_available(stream.fileno()) for stream in (process.stdout, process.stderr)]
+        if not is_ready:
+            lines = self._on_loading[1].strip().splitlines() or [b"it never became ready"]
+            raise ServerLostError(one_line(lines[-1 if script.runtime == "python" else 0]))
+        if max(map(len, self._on_loading)) >= _LOAD_OUTPUT_BYTES:
+            raise ServerLostError("it prints too much while loading")
+
+    def call(self, args: Sequence[str], cwd: Path, limits: Limits) -> Finished:
+        request = b"\0".join(map(os.fsencode, (cwd, *args)))
+        with ExitStack() as stack:
+            streams = []
+            for _ in range(2):
+                ours, theirs = os.pipe()
+                stack.callback(os.close, ours)
+                streams.append(ours)
+                try:
+                    socket.send_fds(self._channel, [b"."], [theirs])
+                finally:
+                    os.close(theirs)
+            self._channel.sendall(b"%d\n%s" % (len(request), request))
+            # Once the child has a group of its own, it is up to `supervise` to end it.
+            pid = self._number(b"started", _REPLY_SECONDS)
+            if pid is None or pid <= 1:
+                raise ServerLostError("it did not start the call")
+            has_exited = False
+
+            def wait(seconds: float) -> int | None:
+                nonlocal has_exited
+                code = self._number(b"exited", seconds)
+                has_exited = code is not None
+                return code
+
+            finished = supervise(pid, (streams[0], streams[1]), wait, limits, cwd)
+        if not has_exited and wait(_REPLY_SECONDS) is None:
+            raise ServerLostError("it did not report the end of the call")
+        stdout, stderr = self._on_loading
+        return replace(finished, stdout=stdout + finished.stdout, stderr=stderr + finished.stderr)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def _number(self, word: bytes, seconds: float) -> int | None:
+        line = self._line(seconds)
+        if line is None:
+            return None
+        found, _, number = line.partition(b" ")
+        if found != word or not number.removeprefix(b"-").isdigit():
+            raise ServerLostError(f"it answered {one_line(line)!r}")
+        return int(number)
+
+    def _line(self, seconds: float) -> bytes | None:
+        deadline = time.monotonic() + seconds
+        while b"\n" not in self._unread:
+            if not _is_readable(self._channel.fileno(), deadline - time.monotonic()):
+                return None
+            received = self._channel.recv(256)
+            if not received:
+                raise ServerLostError("it ended")
+            self._unread += received
+        line, _, self._unread = self._unread.partition(b"\n")
+        return line
+
+
+def _is_readable(descriptor: int, seconds: float) -> bool:
+    poll = select.poll()
+    poll.register(descriptor, select.POLLIN)
+    return bool(poll.poll(max(seconds, 0) * 1000))
+
+
+def _available(descriptor: int) -> bytes:
+    return os.read(descriptor, _LOAD_OUTPUT_BYTES) if _is_readable(descriptor, 0) else b""
+
+
+class WarmPool:
+    """The servers of one command: one for each thread that calls at once, all on the same version of it."""
+
+    def __init__(self, script: Script, preload: Sequence[str], limits: Limits) -> None:
+        self.script = script
+        self.problem = ""  # why calls are cold after all
+        self._preload = preload
+        self._limits = limits
+        self._lock = threading.Lock()
+        self._idle: list[Server] = []
+        self._version = ""
+        self._losses = 0
+        self._owner = os.getpid()
+        self._inherited: list[Server] = []
+
+    def call(
+        self, args: Sequence[str], version: str, env: Mapping[str, str], cwd: Path, limits: Limits
+    ) -> Finished | None:
+        """None if the call has to be made cold. `version` changes whenever the compiler's files do."""
+        if version != self._version or self._owner != os.getpid():
+            self.close()
+            self._version, self._losses, self.problem = version, 0, ""
+        if self.problem:
+            return None
+        with self._lock:
+            server = self._idle.pop() if self._idle else None
+        try:
+            server = server or Server(self.script, self._preload, env, self._limits)
+        except (ServerLostError, OSError) as error:
+            self.problem = f"its server did not start: {error}"
+            return None
+        is_reusable = False
+        try:
+            finished = server.call((*self.script.args, *args), cwd, limits)
+            with self._lock:
+                self._losses = 0
+                if is_reusable := version == self._version:
+                    self._idle.append(server)
+            return finished
+        except (ServerLostError, OSError) as error:
+            self._losses += 1
+            if self._losses >= _LOSSES_IN_A_ROW:
+                self.problem = f"its server keeps failing: {error}"
+            return None
+        finally:
+            if not is_reusable:
+                server.close()
+
+    def close(self) -> None:
+        with self._lock:
+            servers, self._idle = self._idle, []
+            if self._owner != os.getpid():
+                # These are the parent's. Holding them keeps their clean-up from running here.
+                self._inherited += servers
+                self._owner, servers = os.getpid(), []
+        for server in servers:
+            server.close()

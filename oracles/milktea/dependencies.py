@@ -1,0 +1,172 @@
+"""The files that a Milk Tea compiler's output depends on: its own, and those a program leads it to."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import tempfile
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from phasediff.running.command import read_script
+
+STAGE0 = "phasediff_oracles.milktea.stage0"
+_PLATFORMS = ("linux", "windows", "wasm")
+# What mtc looks for in the directory of a source file and in each one above it.
+_LOOKED_UP = ("package.toml", "std", ".mt-lint.yml")
+# These find too much rather than too little: a match inside a comment or a heredoc only lengthens the key.
+_IMPORT = re.compile(rb"\bimport[\s\\]+(\w+(?:\s*\.\s*\w+)*)")
+_INCLUDE = re.compile(rb"""\binclude\s*c?["<]([^">\n\0]+)""")
+_FOREIGN_INPUT = re.compile(rb"""(?:^|\r)\s*(?:compiler_flag\b|link\s*c?"(?!(?:m|c|dl|rt|pthread)"))""", re.M)
+
+
+def compiler_home(command: Sequence[str]) -> Path | None:
+    """The tree of the Ruby mtc that this command runs."""
+    script = read_script(command)
+    if not script or script.runtime != "ruby":
+        return None
+    home = Path(script.target).resolve().parent.parent
+    return home if (home / "lib" / "milk_tea.rb").is_file() else None
+
+
+def preload(command: Sequence[str], env: Mapping[str, str]) -> list[str] | None:
+    if home := compiler_home(command):
+        return [str(home / "lib"), "milk_tea"]
+    return [f"{STAGE0}.main"] if _stage0_directory(command, env) else None
+
+
+def compiler_files(command: Sequence[str], env: Mapping[str, str]) -> list[Path] | None:
+    if home := compiler_home(command):
+        files = [home / name for name in ("lib", "std", "config", "Gemfile.lock")]
+        files += _search_path(env, "RUBYLIB")
+        # It also looks above its own std, and above its working directory, which is a temporary one.
+        files += [directory / "package.toml" for directory in (home, *home.parents)]
+        files += _looked_up(Path(tempfile.gettempdir()).resolve())
+    elif stage0 := _stage0_directory(command, env):
+        files = [stage0]
+    elif len(command) == 1 and _is_native_compiler(Path(command[0])):
+        files = [directory / "std" for directory in Path(command[0]).resolve().parents]
+    else:
+        return None
+    return files + _search_path(env, "MILK_TEA_MODULE_ROOT")
+
+
+def _search_path(env: Mapping[str, str], name: str) -> list[Path]:
+    return [Path(entry) for entry in env.get(name, "").split(os.pathsep) if entry]
+
+
+def _stage0_directory(command: Sequence[str], env: Mapping[str, str]) -> Path | None:
+    script = read_script(command, env)
+    if not script or not script.is_module or script.target != STAGE0:
+        return None
+    for entry in _search_path(env, "PYTHONPATH"):
+        if (entry / "phasediff_oracles").is_dir():
+            return entry.joinpath(*STAGE0.split("."))
+    # Another interpreter may have another copy installed.
+    is_ours = Path(script.interpreter[0]).parent == Path(sys.executable).parent
+    is_ours = is_ours and Path(script.interpreter[0]).resolve() == Path(sys.executable).resolve()
+    return Path(__file__).parent / "stage0" if is_ours else None
+
+
+def _is_native_compiler(program: Path) -> bool:
+    """An executable that holds mtc's command words is the compiler itself, and no launcher of one."""
+    try:
+        content = program.read_bytes()
+    except OSError:
+        return False
+    is_native = content.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"))
+    return is_native and b"emit-c" in content and b"--sexpr" in content
+
+
+def program_files(program: Path, roots: Sequence[Path], *, imports: bool, headers: bool) -> list[Path] | None:
+    """Every path that mtc may read or look for. None for package dependencies and foreign libraries."""
+    files = dict.fromkeys(_variants(program))
+    files.update(dict.fromkeys(_looked_up(program.parent)))
+    if not imports:
+        return list(files)
+    all_roots = _module_roots(program.parent, tuple(roots))
+    if all_roots is None:
+        return None
+    for root in all_roots:
+        files.update(dict.fromkeys(_looked_up(root)))
+    pending = list(_variants(program))
+    seen = set(pending)
+    while pending:
+        source = pending.pop()
+        text = _read(source)
+        if not text:
+            continue
+        if headers and _FOREIGN_INPUT.search(text):
+            return None
+        files.update(dict.fromkeys(_looked_up(source.parent)))
+        found = [path for name in _IMPORT.findall(text) for path in _module_files(name, all_roots)]
+        if headers:
+            found += _header_files(text, (source.parent, *all_roots))
+        for path in found:
+            if path not in seen:
+                seen.add(path)
+                files[path] = None
+                pending.append(path)
+    return list(files)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb", buffering=0) as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def _module_roots(directory: Path, given: tuple[Path, ...]) -> tuple[Path, ...] | None:
+    roots = list(given)
+    for ancestor, manifest, std in _ancestors(directory):
+        if os.access(std, os.F_OK):
+            roots.append(ancestor)
+        if os.access(manifest, os.F_OK):
+            try:
+                package = tomllib.loads(_read(manifest).decode())
+                source_root = ancestor / package.get("package", {}).get("source_root", "src")
+            except (ValueError, TypeError, AttributeError):
+                return None
+            if package.get("dependencies") or package.get("build", {}).get("assets"):
+                return None
+            roots += [ancestor, Path(os.path.normpath(source_root))]
+    return tuple(roots)
+
+
+# What follows only spells paths and reads nothing, so it can be remembered.
+
+
+@lru_cache(maxsize=1024)
+def _ancestors(directory: Path) -> list[tuple[Path, Path, Path]]:
+    return [(above, above / "package.toml", above / "std") for above in (directory, *directory.parents)]
+
+
+@lru_cache(maxsize=1024)
+def _looked_up(directory: Path) -> list[Path]:
+    return [above / name for above in (directory, *directory.parents) for name in _LOOKED_UP]
+
+
+@lru_cache(maxsize=4096)
+def _variants(source: Path) -> list[Path]:
+    stem = source.stem
+    if stem.endswith(tuple(f".{platform}" for platform in _PLATFORMS)):
+        stem = stem.rpartition(".")[0]
+    names = [f"{stem}.mt", *(f"{stem}.{platform}.mt" for platform in _PLATFORMS)]
+    return list(dict.fromkeys([source, *(source.parent / name for name in names)]))
+
+
+@lru_cache(maxsize=4096)
+def _module_files(name: bytes, roots: tuple[Path, ...]) -> list[Path]:
+    relative = "/".join(part.strip() for part in name.decode().split(".")) + ".mt"
+    return [path for root in roots for path in _variants(root / relative)]
+
+
+def _header_files(text: bytes, directories: Sequence[Path]) -> Iterator[Path]:
+    for name in map(os.fsdecode, _INCLUDE.findall(text)):
+        for directory in directories:
+            yield Path(os.path.normpath(directory / name))
