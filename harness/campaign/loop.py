@@ -30,7 +30,6 @@ from phasediff.campaign.triage import Triage
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import weight
-from phasediff.ledger import Ledger
 
 SECONDS_PER_SEARCH = 0.5
 MOST_DRAWS = 50
@@ -62,7 +61,7 @@ class Campaign:
         self._pool = pool
         self._observer = observer
         self._sources = plan.make_sources()
-        self._triage = Triage(store, Ledger.load(plan.config.ledger).cause_ids)
+        self._triage = Triage(store, plan.ledger)
         self.steering = Steering({name: weight(name) for name in self._sources.names})
         store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
         self._canary: Sample | None = None

@@ -116,7 +116,10 @@ class Performer:
             wasted=trial.unsupported or bool(trial.disregarded) or (bool(trial.failures) and not failures),
             error=errors[0] if errors else "",
         )
-        if failures and (new := [cause for cause in failures[0].result.causes if cause.id not in known]):
+        excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
+        new = [cause for each in failures[:1] for cause in each.result.causes if cause.id not in excused]
+        # Any other failure is confirmed when it is reduced, before it can become a finding.
+        if new and known.isdisjoint(cause.id for cause in new):
             confirmed = self._confirm(sample, replace(failures[0], cause=new[0]))
             if confirmed is None:
                 return replace(tried, unconfirmed=True)

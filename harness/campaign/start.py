@@ -19,6 +19,7 @@ from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.settings import read_fuzz_settings
 from phasediff.fuzz.trial import Bench
+from phasediff.ledger import Ledger
 from phasediff.running.state import state_directory
 
 
@@ -32,7 +33,8 @@ def make_plan(
     """Unless told otherwise a campaign uses the hazards, but does not report two compilers that share one."""
     if hazards is None and "hazards" in config.fuzz.data:
         hazards = read_fuzz_settings(config).hazards
-    plan = Plan(config, phases, sources, hazards is not False, shared_hazards=hazards is True)
+    ledger = Ledger.load(config.ledger).cause_ids
+    plan = Plan(config, phases, sources, hazards is not False, hazards is True, ledger)
     config.select(phases)
     return replace(plan, sources=plan.make_sources().names)
 

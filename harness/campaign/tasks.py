@@ -21,6 +21,7 @@ class Plan:
     hazards: bool = False
     # Whether a hazard that both compilers get wrong is a finding. A faithful port copies them all.
     shared_hazards: bool = False
+    ledger: frozenset[str] = frozenset()  # ids of causes
 
     def make_sources(self) -> Sources:
         sources = Sources(self.config, self.sources, hazards=self.hazards)
@@ -43,7 +44,7 @@ class Draw:
 @dataclass(frozen=True)
 class Search:
     draws: tuple[Draw, ...]
-    known: frozenset[str]  # causes that need no confirming
+    known: frozenset[str]  # the causes of the findings, but for the ledger's
     canary: Sample | None  # it passed earlier; if it fails now, so would everything
 
 

@@ -35,7 +35,7 @@ class Triage:
 
     @property
     def symptoms(self) -> frozenset[str]:
-        return frozenset(self._findings)
+        return frozenset(cause for cause, finding in self._findings.items() if not finding.known)
 
     def record(self, failures: Sequence[Evidence]) -> list[Finding]:
         """Take in one program's failures, of which the first is confirmed, and return any new findings."""

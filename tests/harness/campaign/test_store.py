@@ -1,0 +1,82 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from campaigns import set_up
+
+from phasediff.campaign.finding import Evidence, Finding
+from phasediff.campaign.store import open_store
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.failure import Failure
+from phasediff.fuzz.sample import Runs, Sample
+from phasediff.model import Cause, Outcome, Result, Status, Verdict
+
+AWKWARD = b"'); DROP TABLE findings; --\0\xff\r\n"
+CAUSE = Cause("run", "it's <b>wrong</b>")
+EVIDENCE = Evidence(
+    Sample(
+        {"a.mt": AWKWARD, "é/b.mt": b""}, "a.mt", "valid", Runs(AWKWARD, 3), frozenset({"loops"}), "recipe"
+    ),
+    Failure(
+        Result("a.mt", "run", Verdict.DIVERGE, causes=(CAUSE,)),
+        CAUSE,
+        {"reference": Outcome(Status.OK, 0, AWKWARD, command=("cc",), places=(("<scratch>", "/x"),))},
+        "reference",
+    ),
+    {"reference": "abc"},
+)
+
+
+@pytest.fixture
+def file(tmp_path):
+    with open_store(tmp_path / "store", create=True) as store:
+        store.findings[CAUSE.id] = finding = Finding(CAUSE.id, "run", CAUSE.title, CAUSE.id)
+        store.add_example(finding, EVIDENCE, None)
+        store.commit()
+        return store.file
+
+
+def test_evidence_comes_back_byte_for_byte(file):
+    with open_store(file.parent) as store:
+        (example,) = store.examples(store.find(CAUSE.id[:3]))
+    assert example.evidence == EVIDENCE
+
+
+def execute(statement):
+    def change(file):
+        with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+            connection.execute(statement)
+
+    return change
+
+
+def rewrite(edit):
+    return lambda file: file.write_bytes(edit(file.read_bytes()))
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        (execute("PRAGMA user_version = 2"), "a newer release"),
+        (execute("PRAGMA application_id = 0"), "not a phasediff store"),
+        (execute("DROP TABLE coverage"), "is damaged"),
+        (execute("UPDATE findings SET data = '{'"), "is damaged"),
+        (rewrite(lambda data: b""), "is damaged"),
+        (rewrite(lambda data: b"notes\n" * 99), "is damaged"),
+        (rewrite(lambda data: data[: len(data) // 2]), "is damaged"),
+        (rewrite(lambda data: data[:-8192] + b"\xa5" * 8192), "is damaged"),
+    ],
+)
+def test_a_damaged_or_newer_store_is_refused_by_name_and_left_untouched(file, change, complaint):
+    change(file)
+    before = file.read_bytes()
+    with pytest.raises(PhasediffError, match=complaint) as raised, open_store(file.parent, create=True):
+        pass
+    assert str(file) in str(raised.value)
+    assert (file.read_bytes(), list(file.parent.iterdir())) == (before, [file])
+
+
+def test_listing_a_store_that_is_not_there_does_not_make_one(project):
+    finished = set_up(project, "").phasediff("findings", "--store", "typo")
+    assert (finished.status, "no campaign in typo" in finished.output) == (2, True)
+    assert not (project.root / "typo").exists()

@@ -1,0 +1,89 @@
+import subprocess
+
+import pytest
+from campaigns import WRONG_OPERATOR
+from projects import ECHO, PHASES
+
+SETTINGS = f"""
+[reference]
+command = "./reference"
+[candidate]
+command = "build/compiler"
+build = "sh build.sh"
+{PHASES}"""
+BUILD = "grep -q broken compiler.sh && exit 1\n[ -e build/compiler ] || install compiler.sh build/compiler"
+BROKEN = "# broken"
+
+
+def git(project, *words):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    return subprocess.check_output(["git", *identity, *words], cwd=project.root, text=True).strip()
+
+
+def history(project, *compilers):
+    git(project, "init", "--quiet")
+    project.script("reference", ECHO)
+    project.write("phasediff.toml", SETTINGS)
+    project.write("build.sh", BUILD)
+    project.write(".gitignore", "report.json\n")
+    commits = []
+    for number, compiler in enumerate(compilers):
+        project.script("compiler.sh", f"# version {number}\n{compiler}")
+        git(project, "add", ".")
+        git(project, "commit", "--quiet", "-m", f"version {number}")
+        commits.append(git(project, "rev-parse", "HEAD"))
+    project.write("bug.src", "(plus :operator add)\n")
+    return commits
+
+
+def bisect(project, good, bad, *args):
+    return project.phasediff(
+        "bisect", "bug.src", "--good", good, "--bad", bad, "--json", "report.json", *args
+    )
+
+
+def test_it_finds_the_commit_past_broken_ones_and_leaves_the_checkout_alone(project):
+    crash = "kill -SEGV $$"
+    commits = history(project, ECHO, BROKEN, crash, BROKEN, ECHO, WRONG_OPERATOR, BROKEN, WRONG_OPERATOR)
+    project.script("compiler.sh", "work in progress")
+    looks = ("status --porcelain --branch", "worktree list", "for-each-ref", "diff")
+    before = [git(project, *look.split()) for look in looks]
+
+    finished = bisect(project, commits[0], "HEAD")
+    assert (finished.status, finished.report["commit"]) == (0, commits[5]), finished.output
+    assert f"{commits[5]} version 5" in finished.output
+    assert {commits[3]} <= set(finished.report["skipped"]) <= {commits[index] for index in (1, 2, 3, 6)}
+    assert [git(project, *look.split()) for look in looks] == before
+
+
+def test_skipped_commits_just_before_the_bad_one_are_all_named(project):
+    commits = history(project, ECHO, ECHO, "kill -SEGV $$", BROKEN, WRONG_OPERATOR)
+    finished = bisect(project, commits[0], commits[4])
+    assert (finished.status, finished.report["commit"]) == (1, None)
+    assert set(finished.report["suspects"]) == set(commits[2:])
+
+
+def test_a_compiler_in_another_repository_is_found_by_its_path(project, tmp_path):
+    commits = history(project, ECHO, "kill -SEGV $$", "kill -SEGV $$")
+    settings = tmp_path / "elsewhere.toml"
+    settings.write_text(PHASES)
+    command = f"sh '{project.root}/compiler.sh'"
+    finished = bisect(project, commits[0], commits[2], "--config", settings, "--reference", command)
+    assert finished.report["commit"] == commits[1]
+
+
+@pytest.mark.parametrize(
+    ("good", "bad", "complaint"),
+    [
+        ("HEAD~4", "HEAD~3", "does not fail at --bad"),
+        ("HEAD~2", "HEAD~1", "fails in the same way at --good"),
+        ("HEAD~1", "HEAD~4", "--bad must come after --good"),
+        ("HEAD~4", "HEAD", "build failed"),
+        ("--all", "HEAD", "'--all' is no commit"),
+    ],
+)
+def test_ends_that_are_not_as_stated_are_refused(project, good, bad, complaint):
+    history(project, ECHO, ECHO, WRONG_OPERATOR, WRONG_OPERATOR, BROKEN)
+    finished = bisect(project, good, bad)
+    assert (finished.status, complaint in finished.output) == (2, True), finished.output
+    assert len(git(project, "worktree", "list").splitlines()) == 1
