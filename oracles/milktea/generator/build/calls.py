@@ -1,0 +1,420 @@
+"""Rules for functions, methods, generics, interfaces and closures. Each is declared when first wanted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from phasediff_oracles.milktea.generator.build.builder import (
+    Builder,
+    constructor,
+    conversion,
+    ending,
+    expression,
+    new_type,
+    statement,
+)
+from phasediff_oracles.milktea.generator.build.flow import returning
+from phasediff_oracles.milktea.generator.build.observing import (
+    argument,
+    interface_call,
+    invocation,
+    observe_variables,
+)
+from phasediff_oracles.milktea.generator.build.scalars import declare_type
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.control import If
+from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
+from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function, FunctionPointer
+from phasediff_oracles.milktea.generator.tree.literals import Number, Var
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
+from phasediff_oracles.milktea.generator.tree.operators import Binary
+from phasediff_oracles.milktea.generator.tree.parts import require
+from phasediff_oracles.milktea.generator.tree.pointers import Deref
+from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
+from phasediff_oracles.milktea.generator.tree.statements import Do, Return
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, VOID, Type
+
+
+def body(builder: Builder, parameters: Sequence[Variable], result: Type, **changes: Any) -> Block:
+    """The statements of a function, a closure or a `const` block."""
+
+    def finish() -> None:
+        if result == VOID or builder.chance(25):
+            observe_variables(builder, parameters)
+        if result != VOID:
+            builder.emit(returning(builder))
+
+    length = (
+        builder.between(1 if result == VOID or builder.context.compile_time else 0, 3)
+        if builder.budget > 0
+        else 0
+    )
+    return builder.block(
+        length,
+        parameters,
+        finish=finish,
+        result=result,
+        in_main=False,
+        in_loop=False,
+        unsafe=False,
+        **changes,
+    )
+
+
+def _parameter_type(builder: Builder) -> Type:
+    taken = builder.type()
+    return (
+        types.Pointer("ref", taken)
+        if not builder.context.compile_time and builder.maybe("refs", 25)
+        else taken
+    )
+
+
+def new_function(
+    builder: Builder, result: Type, *, const: bool = False, taking: Sequence[Type] = (), **header: Any
+) -> Function:
+    """Declare a function or, given an `owner`, a method."""
+    owner: Type | None = header.get("owner")
+    inherited = owner.parameters if isinstance(owner, types.Generic) else ()
+    with builder.top_level(
+        type_parameters=(*inherited, *header.get("type_parameters", ())), compile_time=const
+    ):
+        taken = [*taking, *(_parameter_type(builder) for _ in range(builder.between(0, 2)))]
+        parameters = tuple(builder.variable("p", each) for each in taken)
+        function = Function(
+            builder.name("m" if owner else "f"), parameters, result, Block(()), const=const, **header
+        )
+        if parameters and typing_rules.is_plain_data(taken[-1]) and builder.maybe("default-arguments", 30):
+            function = function.but(defaults=(Init(parameters[-1].name, builder.value(taken[-1], 0)),))
+        return _define(builder, function)
+
+
+def _define(builder: Builder, function: Function) -> Function:
+    nested = isinstance(function.owner, types.Struct) and builder.maybe("nested-methods", 30)
+    defined = function.but(body=body(builder, function.bound, function.result), nested=nested)
+    builder.declare(defined)
+    return defined
+
+
+def call(
+    builder: Builder,
+    callee: Function,
+    depth: int,
+    type_arguments: tuple[Type, ...] = (),
+    owner: Type | None = None,
+) -> Call:
+    owner = owner or callee.owner
+    bindings = (owner.bindings if isinstance(owner, types.Generic) else {}) | dict(
+        zip(callee.type_parameters, type_arguments, strict=True)
+    )
+    receiver = None
+    if owner and callee.kind != "static":
+        receiver = builder.place(owner) if callee.kind else builder.expression(owner, depth)
+    given = callee.parameters[:-1] if callee.defaults and builder.chance(60) else callee.parameters
+    arguments = [
+        Init(each.name, argument(builder, types.substitute(each.type, bindings), depth)) for each in given
+    ]
+    telling = [
+        each.type for each, passed in zip(given, arguments, strict=True) if not passed.value.needs_slot
+    ]
+    inferable = bool(type_arguments) and all(each in telling for each in callee.type_parameters)
+    # A method's type arguments cannot be written.
+    require(inferable or not (type_arguments and owner))
+    by_name = bool(arguments) and builder.maybe("named-arguments", 15)
+    return Call(
+        types.substitute(callee.result, bindings),
+        callee.name,
+        tuple(builder.choices.shuffled(arguments) if by_name else arguments),
+        receiver,
+        None if receiver else owner,
+        type_arguments,
+        inferable and (owner is not None or builder.chance(60)),
+        by_name,
+    )
+
+
+def _reusable(builder: Builder) -> list[Function]:
+    return [each for each in builder.declared(Function) if each.const or not builder.context.compile_time]
+
+
+def _is_plain(function: Function) -> bool:
+    return not function.type_parameters and not (function.owner and function.owner.is_generic)
+
+
+def _needs_const(builder: Builder, result: Type) -> bool:
+    """Whether a new function is to be a `const function`."""
+    builder.need_room()
+    require(not result.is_generic)
+    return builder.context.compile_time or (
+        typing_rules.is_plain_data(result) and builder.maybe("const-functions", 15)
+    )
+
+
+@expression(5, "functions", folds=True)
+def _known_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    return call(
+        builder,
+        builder.pick([each for each in _reusable(builder) if each.result == wanted and _is_plain(each)]),
+        depth,
+    )
+
+
+@expression(3, "functions", folds=True)
+def function_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    return call(builder, new_function(builder, wanted, const=_needs_const(builder, wanted)), depth)
+
+
+@expression(3, "methods", "functions", folds=True)
+def _method_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    const = _needs_const(builder, wanted)
+    require(not const or "const-methods" in builder.enabled)
+    owner: types.Named = builder.type_among(types.Struct, types.Variant, types.Enum)
+    require(owner.name.startswith("§") and (not const or typing_rules.is_plain_data(owner)))
+    kind = builder.pick(("", "static") if const else ("", "editable", "editable", "static"))
+    extended, result = owner, wanted
+    if isinstance(owner, types.Generic) and owner.parameters:
+        require(not const)
+        extended = owner.but(arguments=owner.parameters)
+        stand_ins = [
+            each for each in owner.parameters if owner.bindings[each] == wanted and wanted in owner.reachable
+        ]
+        result = stand_ins[0] if stand_ins else wanted
+    return call(
+        builder, new_function(builder, result, const=const, owner=extended, kind=kind), depth, owner=owner
+    )
+
+
+@expression(4, "generic-functions", "functions")
+def _generic_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    known = [
+        each for each in _reusable(builder) if each.type_parameters and not each.type_parameters[0].interface
+    ]
+    known = [
+        each
+        for each in known
+        if each.result == wanted or (each.result == each.type_parameters[0] and wanted != VOID)
+    ]
+    if known and builder.chance(75):
+        callee = builder.pick(known)
+    else:
+        builder.need_room()
+        parameters = tuple(types.Parameter(builder.name("T")) for _ in range(1 + builder.chance(25)))
+        result = parameters[0] if wanted.is_generic or (wanted != VOID and builder.chance(70)) else wanted
+        owners = [each for each in builder.palette if isinstance(each, types.Struct) and not each.parameters]
+        owner = builder.pick(owners) if owners and builder.maybe("methods", 25) else None
+        callee = new_function(builder, result, taking=parameters, type_parameters=parameters, owner=owner)
+    type_arguments = (wanted if each == callee.result else builder.type() for each in callee.type_parameters)
+    return call(builder, callee, depth, tuple(type_arguments))
+
+
+@expression(1, "recursion", "functions", folds=True)
+def _recursive_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    const = _needs_const(builder, wanted)
+    name, remaining, carried = (
+        builder.name("f"),
+        Variable(builder.name("p"), INT),
+        Variable(builder.name("p"), wanted),
+    )
+    count = Var(INT, remaining.name)
+
+    def again(rounds: Expr) -> Expr:
+        return Call(
+            wanted, name, (Init(remaining.name, rounds), Init(carried.name, builder.value(wanted, 1)))
+        )
+
+    def start() -> None:
+        builder.emit(
+            If(Binary(BOOL, "<=", count, Number(INT, 0)), Block((Return(Var(wanted, carried.name)),)))
+        )
+        builder.local(again(Binary(INT, "-", count, Number(INT, 1))))
+
+    require(wanted != VOID)
+    with builder.top_level(compile_time=const):
+        statements = body(builder, [remaining, carried], wanted, start=start)
+    builder.declare(Function(name, (remaining, carried), wanted, statements, const=const))
+    return again(Number(INT, builder.between(1, 3)))
+
+
+@statement(8, "functions")
+def _call_for_effect(builder: Builder) -> Stmt:
+    makers = {
+        "functions": function_call,
+        "methods": _method_call,
+        "generic-functions": _generic_call,
+        "interfaces": _constrained_call,
+    }
+    make = builder.pick(
+        [_known_call, _indirect_call, *(make for needs, make in makers.items() if needs in builder.enabled)]
+    )
+    return Do(make(builder, builder.type() if builder.chance(20) else VOID, 1))
+
+
+def _interface(builder: Builder, result: Type) -> types.Interface:
+    """An interface whose first method gives this result."""
+    known = [
+        each.declared
+        for each in builder.declared(TypeDeclaration)
+        if isinstance(each.declared, types.Interface)
+    ]
+    if known := [each for each in known if each.methods[0].result == result]:
+        return builder.pick(known)
+    methods = []
+    for position in range(builder.between(1, 2)):
+        parameters = tuple(
+            types.Field(builder.name("p"), builder.concrete_type()) for _ in range(builder.between(0, 1))
+        )
+        methods.append(
+            types.Requirement(builder.name("m"), position > 0, parameters, VOID if position else result)
+        )
+    return declare_type(builder, types.Interface(builder.name("I"), tuple(methods)))
+
+
+def _implementer(builder: Builder, interface: types.Interface) -> Type:
+    owners = [
+        each.owner
+        for each in builder.declared(Function)
+        if each.name == interface.methods[-1].name and each.owner
+    ]
+    if owners and (builder.budget <= 0 or builder.chance(60)):
+        return builder.pick(owners)
+    require(builder.context.nesting < 6)
+    started = [each.owner for each in builder.declared(Function) if each.interface == interface]
+    structs = [
+        each
+        for each in builder.palette
+        if isinstance(each, types.Struct) and not each.parameters and each not in started
+    ]
+    if structs and builder.chance(70):
+        owner = builder.pick(structs)
+    else:
+        owner = declare_type(
+            builder,
+            types.Struct(
+                builder.name("S"), (), (), (types.Field(builder.name("x"), builder.integer_type()),)
+            ),
+        )
+    for method in interface.methods:
+        parameters = tuple(Variable(each.name, each.type) for each in method.parameters)
+        header = Function(
+            method.name,
+            parameters,
+            method.result,
+            Block(()),
+            owner=owner,
+            kind="editable" * method.editable,
+            interface=interface,
+        )
+        with builder.top_level():
+            _define(builder, header)
+    return owner
+
+
+@expression(2, "interfaces", "generic-functions", "methods", "structs", "refs", "functions")
+def _constrained_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    builder.need_room()
+    require(not wanted.is_generic)
+    interface = _interface(builder, wanted)
+    implementer = _implementer(builder, interface)
+    parameter = types.Parameter(builder.name("T"), interface)
+    taken = Variable(builder.name("p"), types.Pointer("ref", parameter))
+    receiver = Deref(parameter, Var(taken.type, taken.name), "auto")
+
+    def start() -> None:
+        for method in interface.methods[::-1]:
+            result = interface_call(builder, receiver, method, 1)
+            builder.emit(Do(result) if result.type == VOID else Return(result))
+
+    with builder.top_level(type_parameters=(parameter,)):
+        statements = builder.block(0, [taken], start=start, result=wanted)
+    builder.declare(
+        callee := Function(builder.name("f"), (taken,), wanted, statements, type_parameters=(parameter,))
+    )
+    return call(builder, callee, depth, (implementer,))
+
+
+@new_type(3, "dyn", "interfaces", "methods", "structs", "functions")
+def _dyn_type(builder: Builder, depth: int) -> Type:
+    require(depth > 0)
+    return types.Dyn(_interface(builder, builder.concrete_type(depth - 1)))
+
+
+@constructor(8, kind=types.Dyn)
+def _adapt(builder: Builder, wanted: types.Dyn, depth: int) -> Expr:
+    return Adapt(wanted, builder.place(_implementer(builder, wanted.interface)))
+
+
+def _signature(builder: Builder, kind: str, depth: int) -> Type:
+    require(depth > 0)
+    parameters = [builder.type(depth - 1) for _ in range(builder.between(0, 2))]
+    if parameters and builder.maybe("refs", 15):
+        parameters[0] = types.Pointer("ref", parameters[0])
+    return types.Signature(kind, tuple(parameters), VOID if builder.chance(20) else builder.type(depth - 1))
+
+
+@new_type(4, "closures")
+def _closure_type(builder: Builder, depth: int) -> Type:
+    return _signature(builder, "proc", depth)
+
+
+@new_type(2, "function-pointers", "functions")
+def _function_pointer_type(builder: Builder, depth: int) -> Type:
+    with builder.within(type_parameters=()):
+        return _signature(builder, "fn", depth)
+
+
+@conversion(4, "function-pointers", kind=types.Signature)
+def _function_pointer(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
+    require(wanted.kind == "fn")
+    for known in _reusable(builder):
+        same = wanted == types.Signature("fn", tuple(each.type for each in known.parameters), known.result)
+        if same and not known.owner and _is_plain(known) and (builder.budget <= 0 or builder.chance(50)):
+            return FunctionPointer(wanted, known.name)
+    require(builder.context.nesting < 7)
+    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
+    with builder.top_level():
+        return FunctionPointer(
+            wanted, _define(builder, Function(builder.name("f"), parameters, wanted.result, Block(()))).name
+        )
+
+
+def _capturable(builder: Builder) -> dict[str, Variable]:
+    variables = builder.context.variables.values()
+    return {
+        each.name: each.but(mutable=False)
+        for each in variables
+        if not types.is_ref(each.type) and each.type != HANDLE
+    }
+
+
+@ending(12, "closures", kind=types.Signature)
+def _block_closure(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
+    require(wanted.kind == "proc" and builder.context.nesting < 7)
+    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
+    return Closure(
+        wanted, parameters, body(builder, parameters, wanted.result, variables=_capturable(builder))
+    )
+
+
+@constructor(8, "closures", kind=types.Signature)
+def _closure(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
+    require(wanted.kind == "proc")
+    if wanted.result == VOID or builder.chance(20):
+        return builder.local(_block_closure(builder, wanted, depth))
+    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
+    with builder.within(
+        parameters, variables=_capturable(builder), statements=None, result=wanted.result, unsafe=False
+    ):
+        return Closure(
+            wanted, parameters, Block((Return(builder.value(wanted.result, depth + 1)),)), short=True
+        )
+
+
+@expression(5)
+def _indirect_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+    callee: Type = builder.type_among(types.Signature, types.Dyn)
+    if isinstance(callee, types.Dyn):
+        method = builder.pick([method for method in callee.interface.methods if method.result == wanted])
+        return interface_call(builder, builder.expression(callee, depth), method, depth)
+    require(isinstance(callee, types.Signature) and callee.result == wanted)
+    return invocation(builder, builder.expression(callee, depth), depth)

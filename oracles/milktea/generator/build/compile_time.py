@@ -1,0 +1,150 @@
+"""Rules for module variables, constants, and code that runs or is chosen while compiling."""
+
+from __future__ import annotations
+
+from phasediff_oracles.milktea.generator.build.builder import (
+    Builder,
+    constructor,
+    conversion,
+    expression,
+    statement,
+)
+from phasediff_oracles.milktea.generator.build.calls import body, function_call
+from phasediff_oracles.milktea.generator.build.flow import arms, nested
+from phasediff_oracles.milktea.generator.build.observing import observe
+from phasediff_oracles.milktea.generator.build.scalars import converted
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.control import If
+from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Global, is_static
+from phasediff_oracles.milktea.generator.tree.literals import Var
+from phasediff_oracles.milktea.generator.tree.matching import Match, RangePattern
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Stmt, Variable, contains
+from phasediff_oracles.milktea.generator.tree.parts import require, rewrite
+from phasediff_oracles.milktea.generator.tree.reflection import (
+    HANDLE,
+    InlineFor,
+    IsType,
+    Measure,
+    Reflect,
+    Reflected,
+)
+from phasediff_oracles.milktea.generator.tree.statements import Assert, Let
+from phasediff_oracles.milktea.generator.tree.types import BOOL, Type
+
+
+@expression(2, "module-variables")
+def _module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
+    builder.need_room()
+    require(not wanted.is_generic)
+    value = None
+    if not wanted.has_zero or builder.chance(70):
+        with builder.top_level():
+            value = builder.apply(
+                conversion if isinstance(wanted, types.Signature) else constructor, wanted, -1
+            )
+        require(is_static(value))
+    builder.declare(Global(name := builder.name("g"), wanted, value))
+    return Var(wanted, name)
+
+
+@expression(3, "consts", folds=True)
+def _constant(builder: Builder, wanted: Type, depth: int) -> Expr:
+    builder.need_room()
+    require(typing_rules.is_plain_data(wanted))
+    with builder.top_level(compile_time=True):
+        value = builder.last_value(wanted)
+    builder.declare(Const(name := builder.name("C"), wanted, value))
+    return Var(wanted, name)
+
+
+@expression(2, "const-blocks", folds=True)
+def _constant_block(builder: Builder, wanted: Type, depth: int) -> Expr:
+    builder.need_room()
+    require(typing_rules.is_plain_data(wanted))
+    with builder.top_level(compile_time=True):
+        statements = body(builder, (), wanted)
+    builder.declare(ConstBlock(name := builder.name("C"), wanted, statements))
+    return Var(wanted, name)
+
+
+@statement(3, "const-functions", "consts", "functions")
+def _same_call_twice(builder: Builder) -> Stmt:
+    """One computation, done while compiling and again at run time."""
+    builder.need_room()
+    with builder.top_level(compile_time=True):
+        result = builder.type()
+        computation = function_call(builder, result, 1)
+    builder.declare(Const(name := builder.name("C"), result, computation))
+    observe(builder, Var(result, name))
+    copy = rewrite(computation, lambda old, new: new.but(), skip=Type)
+    return Let(Variable(builder.name("v"), result), copy, annotated=False)
+
+
+def _known(builder: Builder, wanted: Type) -> Expr:
+    """An expression that the compiler can evaluate."""
+    with builder.top_level(compile_time=True):
+        return builder.expression(wanted)
+
+
+@statement(2, "inline-branches")
+def _inline_if(builder: Builder) -> Stmt:
+    builder.need_room()
+    if builder.context.type_parameters:
+        candidate = builder.type_among(types.Scalar)
+        return IsType(builder.pick(builder.context.type_parameters), candidate, nested(builder))
+    return If(
+        _known(builder, BOOL), nested(builder), nested(builder) if builder.chance(60) else None, inline=True
+    )
+
+
+@statement(2, "inline-branches", "match")
+def _inline_match(builder: Builder) -> Stmt:
+    builder.need_room()
+    matched: Type = builder.type_among(types.Enum, types.Integer)
+    require(not (isinstance(matched, types.Enum) and matched.is_flags))
+    made = arms(builder, matched, lambda bound: nested(builder))
+    require(all(len(arm.patterns) < 2 and not contains(arm, RangePattern) for arm in made))
+    return Match(_known(builder, matched), made, builder.pick(("inline match", "when")))
+
+
+@statement(2, "inline-for", "arrays")
+def _inline_for(builder: Builder) -> Stmt:
+    builder.need_room()
+    item = Variable(builder.name("v"), builder.type_among(types.Scalar))
+    return InlineFor(
+        item,
+        _known(builder, types.Array(item.type, builder.between(1, 3))),
+        nested(builder, [item], in_loop=False),
+    )
+
+
+@statement(2, "reflection", "sized-integers")
+def _reflect(builder: Builder) -> Stmt:
+    builder.need_room()
+    subject: Type = builder.type_among(types.Struct, types.Enum)
+    handle = builder.name("h")
+    if isinstance(subject, types.Enum):
+        require(subject.numbered and all(member.value in types.LONG.values for member in subject.enumerators))
+        fact = Reflected(types.LONG, handle, subject, "value")
+    else:
+        require(typing_rules.has_layout(subject))
+        fact = Reflected(types.PTR_UINT, handle, subject, builder.pick(("size", "offset")))
+
+    def start() -> None:
+        observe(builder, builder.local(fact) if builder.chance(50) else fact)
+
+    statements = builder.block(builder.between(0, 1), [Variable(handle, HANDLE)], start=start, in_loop=False)
+    return Reflect(handle, subject, statements)
+
+
+@expression(1, "size-of", "sized-integers", kind=types.Integer, folds=True)
+def _measure(builder: Builder, wanted: Type, depth: int) -> Expr:
+    subject = builder.pick([each for each in builder.palette if typing_rules.has_layout(each)])
+    keyword = builder.pick(("align_of", "offset_of")) if builder.maybe("layout", 50) else "size_of"
+    member = builder.pick(list(typing_rules.layout(subject)[2])) if keyword == "offset_of" else ""
+    return converted(Measure(types.PTR_UINT, keyword, subject, member), wanted)
+
+
+@statement(1, "static-assert")
+def _static_assert(builder: Builder) -> Stmt:
+    return Assert(_known(builder, BOOL), static=True)

@@ -1,0 +1,66 @@
+"""Builds one whole program."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+# Importing these registers their rules.
+from phasediff_oracles.milktea.generator.build import calls, compile_time, data, flow, memory, scalars  # noqa: F401
+from phasediff_oracles.milktea.generator.build.builder import Builder, statement
+from phasediff_oracles.milktea.generator.build.names import spellings
+from phasediff_oracles.milktea.generator.build.observing import observe_variables
+from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
+from phasediff_oracles.milktea.generator.repair import Valid, repaired
+from phasediff_oracles.milktea.generator.tree.functions import Function
+from phasediff_oracles.milktea.generator.tree.literals import Number
+from phasediff_oracles.milktea.generator.tree.nodes import Block
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
+from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.statements import Return
+from phasediff_oracles.milktea.generator.tree.types import INT
+
+_MAX_STATEMENTS = 55
+_ATTEMPTS = 5
+
+
+def build(choices: Choices, enabled: frozenset[str]) -> Valid:
+    for _ in range(_ATTEMPTS):
+        if valid := repaired(_draft(Builder(choices, enabled)), enabled):
+            return valid
+    return Valid(Program((_main(Block((Return(Number(INT, 0)),))),)), b"", frozenset(), {})
+
+
+def _main(statements: Block) -> Function:
+    return Function("main", (), INT, statements)
+
+
+def _draft(builder: Builder) -> Program:
+    # The smallest draw gives the empty program, which is where Hypothesis shrinks to.
+    builder.budget = builder.pick((0, 3, 10, *range(25, _MAX_STATEMENTS)))
+
+    def fill() -> None:
+        while builder.budget > 0 and len(builder.choices.made) < MAX_DRAWS:
+            builder.budget -= 1
+            with suppress(Undefined):
+                made = builder.apply(statement)
+                require(not made.exits)
+                builder.emit(made, *made.declares)
+                builder.budget += 1
+                if builder.chance(50):
+                    observe_variables(builder, made.declares)
+
+    def finish() -> None:
+        changeable = [variable for variable in builder.visible() if variable.mutable]
+        for first in range(0, len(changeable), 3):
+            observe_variables(builder, changeable[first : first + 3])
+        builder.emit(Return(Number(INT, 0)))
+
+    statements = builder.block(0, start=fill, finish=finish, result=INT, in_main=True)
+    program = Program((*builder.declarations, _main(statements.but(on_one_line=False)))).pruned()
+    movable = [each.name for each in program.declarations[:-1] if each.key == each.name]
+    count = builder.between(1, 2) if movable and builder.maybe("modules", 40) else 0
+    return program.but(
+        spellings=spellings(builder, program),
+        modules=tuple(builder.pick(movable) for _ in range(count)),
+        main_first=builder.maybe("forward-references", 25),
+    )

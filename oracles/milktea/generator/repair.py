@@ -1,0 +1,141 @@
+"""Turns a tree that is nearly right into a valid program with a known result.
+
+The builders and the shrinker need not avoid overflow, dangling pointers or a use of a deleted variable.
+Whatever the checker or the evaluator objects to is replaced by something harmless, until neither does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
+from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Null, Number, Text, Truth
+from phasediff_oracles.milktea.generator.tree.machine import Machine, TooLong
+from phasediff_oracles.milktea.generator.tree.matching import MakeVariant
+from phasediff_oracles.milktea.generator.tree.nodes import Declaration, Expr, Init, Node, Stmt
+from phasediff_oracles.milktea.generator.tree.operators import Implicit
+from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, require, rewrite
+from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.types import Type
+from phasediff_oracles.milktea.generator.usage import uses
+
+_MAX_ROUNDS = 12
+
+
+@dataclass(frozen=True)
+class Valid:
+    """A program that is well typed, ends, and does nothing undefined."""
+
+    program: Program
+    output: bytes
+    features: frozenset[str]
+    # What each expression gave the first time it ran.
+    values: Mapping[Expr, Value]
+
+
+def repaired(
+    program: Program, allowed: frozenset[str], values: Mapping[Expr, Value] | None = None
+) -> Valid | None:
+    """None if it cannot be mended. An expression that must go is replaced by its entry in `values`."""
+    for _ in range(_MAX_ROUNDS):
+        if "main" not in program.by_key:
+            return None
+        program = program.pruned()
+        scope = program.checked(allowed)
+        faults = scope.faults or list(_forbidden(program, allowed))
+        if not faults:
+            machine = Machine(program.by_key, allowed, _stand_in)
+            try:
+                status = program.run(machine, scope.always_run)
+            except (TooLong, Undefined):
+                return None
+            faults = machine.faults
+            if not faults:
+                features = uses(program) | scope.used | machine.used
+                if status != 0 or not features <= allowed:
+                    return None
+                return Valid(program, bytes(machine.output), features, machine.first_values)
+        program = _without(program, set(faults), values or {})
+    return None
+
+
+def _forbidden(part: Part, allowed: frozenset[str]) -> Iterator[Node]:
+    """The innermost nodes that use what is not allowed."""
+    if not uses(part) <= allowed and not isinstance(part, Type):
+        inner = [node for child in part.children for node in _forbidden(child, allowed)]
+        yield from inner or ([part] if isinstance(part, Node) else [])
+
+
+def _stand_in(expression: Expr, value: Value = None) -> Expr:
+    fallback = expression.fallback()
+    if isinstance(fallback, Expr):
+        return fallback
+    plain = constant(expression.type, value)
+    if str(plain) == str(expression):
+        plain = constant(expression.type)
+        require(str(plain) != str(expression))
+    return plain
+
+
+def _without(program: Program, faults: set[Node], values: Mapping[Expr, Value]) -> Program:
+    # An expression that nothing can stand in for takes the node around it along.
+    lost: set[int] = set()
+
+    def mend(old: Part, new: Part) -> Part | tuple[Part, ...]:
+        holds_lost = bool(lost) and any(id(child) in lost for child in old.children)
+        if old not in faults and not holds_lost:
+            return new
+        if isinstance(new, Stmt | Declaration):
+            return (not holds_lost and new.fallback()) or ()
+        if isinstance(new, Expr) and isinstance(old, Expr):
+            with suppress(Undefined):
+                return constant(new.type) if holds_lost else _stand_in(new, values.get(old))
+        lost.add(id(old))
+        return new
+
+    return rewrite(program, mend, skip=Type)
+
+
+def constant(subject: Type, value: Value = None) -> Expr:
+    """A literal of this type: for `value` if it is one of the type's, or else the plainest there is."""
+    match subject:
+        case types.Integer():
+            return Number(subject, subject.wrap(value) if type(value) is int else 0)
+        case types.Char():
+            return Number(subject, value % 128 if type(value) is int else 0)
+        case types.Float():
+            return Number(subject, value if isinstance(value, float) else 0.0)
+        case types.Bool():
+            return Truth(subject, value is True)
+        case types.Str():
+            return Text(subject, value if isinstance(value, bytes) else b"")
+        case types.Enum() if subject.enumerators:
+            matching = [member for member in subject.enumerators if member.value == value]
+            return EnumMember(subject, (matching or subject.enumerators)[0].name)
+        case types.Nullable():
+            return Null(subject) if value is None else Implicit(subject, constant(subject.base, value))
+        case types.Variant() if subject.cases:
+            known = type(value) is tuple and len(value) == 2 and value[0] in subject.payloads
+            case, payload = value if known else (subject.cases[0].name, None)
+            require(known or subject not in subject.payloads[case].values())
+            return MakeVariant(subject, case, _inits(subject.payloads[case], payload))
+        case types.Sequence():
+            items = (constant(subject.element, _part(value, at)) for at in range(subject.length))
+            return ArrayLiteral(subject, tuple(items))
+        case types.Tuple():
+            return TupleLiteral(subject, tuple(init.value for init in _inits(subject.members, value)))
+        case types.Record():
+            inits = _inits(subject.members, value)
+            return Construct(subject, inits[:1] if isinstance(subject, types.Union) else inits)
+    raise Undefined
+
+
+def _part(value: Value, key: str | int) -> Value:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _inits(members: Mapping[str, Type], value: Value) -> tuple[Init, ...]:
+    return tuple(Init(name, constant(member, _part(value, name))) for name, member in members.items())

@@ -1,0 +1,134 @@
+"""The generator as the harness sees it: samples from seeds, from Hypothesis and from recipes."""
+
+from __future__ import annotations
+
+import json
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sample import Runs, Sample
+from phasediff_oracles.milktea.generator.build.program import build
+from phasediff_oracles.milktea.generator.choices import Choices
+from phasediff_oracles.milktea.generator.features import FEATURES
+from phasediff_oracles.milktea.generator.hazards import HAZARDS
+from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
+from phasediff_oracles.milktea.generator.repair import Valid, repaired
+from phasediff_oracles.milktea.generator.shrink import PASSES, Edit, size
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import DrawFn, SearchStrategy
+
+_RECIPE_VERSION = 1
+
+
+class _Recipe(NamedTuple):
+    enabled: list[str]
+    # A seed, or the answers that Hypothesis gave.
+    choices: int | list[int]
+    # The pass and the position within it of each edit that was applied.
+    edits: list[tuple[int, int]]
+
+
+class MilkTeaGenerator:
+    @property
+    def features(self) -> frozenset[str]:
+        return frozenset(FEATURES)
+
+    @property
+    def hazards(self) -> frozenset[str]:
+        return frozenset(HAZARDS)
+
+    def sample(self, seed: int, enabled: frozenset[str]) -> Sample:
+        recipe = _Recipe(self._known(enabled), seed, [])
+        return _sample(_built(recipe), recipe)
+
+    def strategy(self, allowed: frozenset[str]) -> SearchStrategy[Sample]:
+        from hypothesis import strategies
+
+        names = self._known(allowed)
+        numbers_below = cache(lambda limit: strategies.integers(0, limit - 1))
+
+        @strategies.composite
+        def programs(draw: DrawFn) -> Sample:
+            # Shrinking switches features back on, which leaves the meaning of later draws alone more often.
+            enabled = [name for name in names if draw(numbers_below(4)) < 3]
+            choices = Choices(lambda limit: draw(numbers_below(limit)))
+            return _sample(build(choices, frozenset(enabled)), _Recipe(enabled, choices.made, []))
+
+        return programs()
+
+    def rebuild(self, recipe: str) -> Sample | None:
+        try:
+            version, *fields = json.loads(recipe)
+            parsed = _Recipe(*fields)
+            if version != _RECIPE_VERSION or not self.features | self.hazards >= set(parsed.enabled):
+                return None
+            valid: Valid | None = _built(parsed)
+            for number, position in parsed.edits:
+                if valid:
+                    valid = _edited(valid, next(islice(PASSES[number](valid), position, None)), parsed)
+        except (ValueError, TypeError, IndexError, StopIteration):
+            return None
+        return valid and _sample(valid, parsed)
+
+    def _known(self, names: frozenset[str]) -> list[str]:
+        if unknown := sorted(names - self.features - self.hazards):
+            known = ", ".join(sorted(self.features | self.hazards))
+            raise PhasediffError(
+                f"the Milk Tea generator has no feature or hazard {unknown[0]!r}; it has: {known}"
+            )
+        return sorted(names)
+
+
+def _built(recipe: _Recipe) -> Valid:
+    if isinstance(recipe.choices, int):
+        choices = Choices(random.Random(recipe.choices).randrange)
+    else:
+        answers = iter(recipe.choices)
+        choices = Choices(lambda limit: next(answers, 0) % limit)
+    return build(choices, frozenset(recipe.enabled))
+
+
+def _edited(valid: Valid, edit: Edit, recipe: _Recipe) -> Valid | None:
+    # An edit may not bring in a hazard: that would trade the bug being reduced for a known one.
+    allowed = frozenset(name for name in recipe.enabled if name in FEATURES) | valid.features
+    return repaired(edit(), allowed, valid.values)
+
+
+def _sample(valid: Valid, recipe: _Recipe) -> Sample:
+    sample = Sample(
+        files=print_program(valid.program),
+        entry=ENTRY,
+        origin="generator",
+        expected=Runs(valid.output),
+        features=valid.features,
+        recipe=json.dumps([_RECIPE_VERSION, *recipe], separators=(",", ":")),
+    )
+    return replace(sample, smaller=partial(_smaller, valid, recipe, sample.source))
+
+
+def _smaller(valid: Valid, recipe: _Recipe, text: str) -> Iterator[Sample]:
+    limit, seen = size(valid, text), {text}
+    for step, edit in _edits(valid, tuple(recipe.edits[-1]) if recipe.edits else (0, 0)):
+        if edited := _edited(valid, edit, recipe):
+            sample = _sample(edited, recipe._replace(edits=[*recipe.edits, step]))
+            if sample.source not in seen and size(edited, sample.source) < limit:
+                seen.add(sample.source)
+                yield sample
+
+
+def _edits(valid: Valid, resume: tuple[int, ...]) -> Iterator[tuple[tuple[int, int], Edit]]:
+    """Every edit, starting where the last one succeeded: those before it have only just failed."""
+    postponed = []
+    for number, find_edits in enumerate(PASSES):
+        for position, edit in enumerate(find_edits(valid)):
+            if (number, position) >= resume:
+                yield (number, position), edit
+            else:
+                postponed.append(((number, position), edit))
+    yield from postponed

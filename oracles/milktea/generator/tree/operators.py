@@ -1,0 +1,359 @@
+"""Operators and conversions, with the arithmetic that the evaluator trusts."""
+
+from __future__ import annotations
+
+import operator
+import struct
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.literals import Number, is_constant
+from phasediff_oracles.milktea.generator.tree.machine import (
+    Machine,
+    Place,
+)
+from phasediff_oracles.milktea.generator.tree.nodes import (
+    Expr,
+    Level,
+    Node,
+)
+from phasediff_oracles.milktea.generator.tree.parts import (
+    Value,
+    require,
+)
+from phasediff_oracles.milktea.generator.tree.scope import Scope
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, Type
+
+ARITHMETIC = ("+", "-", "*", "/", "%")
+BITWISE = ("&", "|", "^")
+SHIFTS = ("<<", ">>")
+COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_EXACT: dict[str, Callable[[Value, Value], Value]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "<<": operator.lshift,
+    ">>": operator.rshift,
+}
+_LEVELS = {
+    "or": Level.OR, "and": Level.AND, "|": Level.BIT_OR, "^": Level.BIT_XOR, "&": Level.BIT_AND,
+    **dict.fromkeys(("==", "!="), Level.EQUALITY),
+    **dict.fromkeys(("<", "<=", ">", ">="), Level.ORDER),
+    **dict.fromkeys(SHIFTS, Level.SHIFT),
+    **dict.fromkeys("+-", Level.SUM),
+    **dict.fromkeys("*/%", Level.PRODUCT),
+}
+# Concatenation borrows from a scratch buffer, which a program must not use up.
+_MAX_TEXT_BUILT = 2000
+
+
+def operators_for(subject: Type) -> tuple[str, ...]:
+    """The operators that take two values of this type and give a third."""
+    match subject:
+        case types.Integer():
+            return ARITHMETIC + BITWISE + SHIFTS
+        case types.Simd(element=types.Integer()):
+            return ("+", "-", "*", *BITWISE)
+        case types.Float():
+            return ("+", "-", "*", "/")
+        case types.Vector() | types.Simd():
+            return ("+", "-", "*")
+        case types.Enum(is_flags=True):
+            return BITWISE
+        case types.Str():
+            return ("+",)
+    return ()
+
+
+def calculate(
+    machine: Machine, subject: Type, symbol: str, left: Value, right: Value, *, stored: bool = False
+) -> Value:
+    """The result of an operator; `stored` if it goes straight into a variable of its type."""
+    match subject:
+        case types.Integer():
+            return _fit(machine, subject, _integer_result(machine, subject, symbol, left, right), stored)
+        case types.Float():
+            require(symbol != "/" or right != 0)
+            exact = left / right if symbol == "/" else _EXACT[symbol](left, right)
+            rounded = subject.round(exact)
+            # C may fuse a product with the sum that follows it, and skip this rounding.
+            require(symbol != "*" or Fraction(left) * Fraction(right) == rounded)
+            if machine.compile_time and rounded != exact:
+                machine.note("const-float-precision")
+            return rounded
+        case types.Vector() | types.Simd():
+            return {key: calculate(machine, subject.element, symbol, left[key], right[key]) for key in left}
+        case types.Str():
+            machine.text_built += len(left + right) + 1
+            require(machine.text_built < _MAX_TEXT_BUILT)
+    return _EXACT[symbol](left, right)
+
+
+def _integer_result(machine: Machine, subject: types.Integer, symbol: str, left: int, right: int) -> int:
+    if symbol in SHIFTS:
+        require(0 <= right < 8 * subject.size and (left >= 0 or symbol == ">>"))
+    if symbol in _EXACT:
+        return int(_EXACT[symbol](left, right))
+    require(right != 0)
+    quotient = int(Fraction(left, right))
+    require(quotient in subject.values)
+    if machine.compile_time and quotient != left // right:
+        machine.note("const-division")
+    return quotient if symbol == "/" else left - quotient * right
+
+
+def _fit(machine: Machine, subject: types.Integer, exact: int, stored: bool = False) -> int:
+    if exact in subject.values:
+        return exact
+    require(not subject.signed)
+    if machine.compile_time:
+        machine.note("const-wraparound")
+    elif subject.size < 4 and not (stored and exact in INT.values):
+        machine.note("narrow-arithmetic")
+    return subject.wrap(exact)
+
+
+def adapts(operand: Expr) -> bool:
+    """Whether its type may give way to that of the other operand."""
+    return not isinstance(operand, Cast) and is_constant(operand)
+
+
+class Binary(Expr):
+    folds = True
+    symbol: str
+    left: Expr
+    right: Expr
+
+    def marks(self) -> Iterable[str]:
+        if self.left.type != self.right.type and self.symbol not in SHIFTS:
+            yield "mixed-arithmetic"
+        if self.type == STR:
+            yield "concatenation"
+        if isinstance(self.left.type, types.Variant):
+            yield "variant-equality"
+        if self.symbol in COMPARISONS and self.left.type.holds(types.Struct):
+            yield "struct-equality"
+
+    def check(self, scope: Scope) -> None:
+        left, right = scope.operand(self.left), scope.operand(self.right)
+        common = typing_rules.promoted(left, right)
+        if self.symbol in SHIFTS:
+            require(
+                isinstance(left, types.Integer) and isinstance(right, types.Integer) and left == self.type
+            )
+            require(left == right or not adapts(self.left))
+            return
+        if left != right:
+            require(common and self.symbol not in BITWISE and not (adapts(self.left) or adapts(self.right)))
+        if self.symbol in ("and", "or"):
+            require(self.type == left == right == BOOL)
+        elif self.symbol in COMPARISONS:
+            ordered = isinstance(left, types.Integer | types.Float | types.Enum)
+            require(self.type == BOOL and typing_rules.is_comparable(left))
+            require(ordered or self.symbol in ("==", "!="))
+        else:
+            require(common == self.type and self.symbol in operators_for(self.type))
+
+    def run(self, machine: Machine) -> Value:
+        if self.symbol == "and":
+            return machine.evaluate(self.left) and machine.evaluate(self.right)
+        if self.symbol == "or":
+            return machine.evaluate(self.left) or machine.evaluate(self.right)
+        left, right = machine.operands((self.left, self.right))
+        if self.symbol not in COMPARISONS:
+            return calculate(machine, self.type, self.symbol, left, right)
+        if isinstance(left, Place):
+            require(left.cell.alive and right.cell.alive)
+        return COMPARISONS[self.symbol](left, right)
+
+    def fallback(self) -> Node | None:
+        if isinstance(self.type, types.Integer) and self.symbol != "^" and self.left.type == self.right.type:
+            return self.but(symbol="^")
+        return self.left if self.left.type == self.type else None
+
+    @property
+    def level(self) -> int:
+        return _LEVELS[self.symbol]
+
+    def __str__(self) -> str:
+        chains = self.symbol not in COMPARISONS
+        left, right = self.left.at(self.level + (not chains)), self.right.at(self.level + 1)
+        if self.left.type == self.right.type and self.symbol not in SHIFTS:
+            if isinstance(self.right, Number) and not is_constant(self.left):
+                right = self.right.in_slot
+            elif isinstance(self.left, Number) and not is_constant(self.right):
+                left = self.left.in_slot
+        return f"{left} {self.symbol} {right}"
+
+
+class Unary(Expr):
+    folds = True
+    symbol: str
+    operand: Expr
+
+    @staticmethod
+    def symbols_for(subject: Type) -> tuple[str, ...]:
+        match subject:
+            case types.Integer():
+                return ("~", "-", "+") if subject.signed else ("~",)
+            case types.Float() | types.Vector():
+                return ("-",)
+            case types.Bool():
+                return ("not",)
+        return ()
+
+    def check(self, scope: Scope) -> None:
+        require(scope.operand(self.operand) == self.type and self.symbol in self.symbols_for(self.type))
+
+    def run(self, machine: Machine) -> Value:
+        value = machine.evaluate(self.operand)
+        if isinstance(self.type, types.Vector):
+            require(-(2**31) not in value.values())
+            return {key: -component for key, component in value.items()}
+        if isinstance(self.type, types.Integer):
+            return _fit(machine, self.type, {"~": ~value, "-": -value, "+": value}[self.symbol])
+        return not value if self.symbol == "not" else -value
+
+    def fallback(self) -> Node | None:
+        return self.operand if self.operand.type == self.type else None
+
+    @property
+    def level(self) -> int:
+        return Level.NOT if self.symbol == "not" else Level.PREFIX
+
+    def __str__(self) -> str:
+        if self.symbol == "not":
+            return f"not {self.operand.at(Level.PREFIX)}"
+        return self.symbol + self.operand.at(Level.POSTFIX)
+
+
+class Cast(Expr):
+    folds = True
+    operand: Expr
+
+    @staticmethod
+    def exists(source: Type, target: Type) -> bool:
+        if isinstance(target, types.Integer):
+            return isinstance(source, types.Integer | types.Float | types.Bool | types.Char | types.Enum)
+        if isinstance(target, types.Float):
+            return isinstance(source, types.Integer | types.Float)
+        return isinstance(target, types.Char | types.Enum) and isinstance(source, types.Integer)
+
+    def check(self, scope: Scope) -> None:
+        require(self.exists(scope.operand(self.operand), self.type))
+
+    def run(self, machine: Machine) -> Value:
+        value = machine.evaluate(self.operand)
+        match self.type:
+            case types.Integer():
+                require(not isinstance(value, float) or int(value) in self.type.values)
+                return self.type.wrap(int(value))
+            case types.Float():
+                # Python would round a larger integer twice.
+                require(isinstance(value, float) or abs(value) < 2**53)
+                rounded = self.type.round(float(value))
+                if machine.compile_time and rounded != value:
+                    machine.note("const-float-precision")
+                return rounded
+            case types.Enum():
+                require(any(member.value == value for member in self.type.enumerators))
+            case _:
+                require(0 <= value < 128)
+        return value
+
+    @property
+    def level(self) -> int:
+        return Level.PREFIX
+
+    def __str__(self) -> str:
+        return f"{self.type}<-{self.operand.at(Level.POSTFIX)}"
+
+
+class Implicit(Expr):
+    """A conversion that is not written: to a wider integer, or to a nullable."""
+
+    folds = True
+    operand: Expr
+
+    def marks(self) -> Iterable[str]:
+        return ("widening",) if isinstance(self.type, types.Integer) else ()
+
+    def check(self, scope: Scope) -> None:
+        source = scope.operand(self.operand)
+        if isinstance(self.type, types.Nullable):
+            require(source == self.type.base and not scope.compile_time)
+        else:
+            # Whether a wider destination widens an operation is not said, so only its result is converted.
+            require(typing_rules.widens(source, self.type) and not isinstance(self.operand, Binary | Unary))
+
+    def run(self, machine: Machine) -> Value:
+        return machine.evaluate(self.operand)
+
+    @property
+    def needs_slot(self) -> bool:
+        return True
+
+    @property
+    def level(self) -> int:
+        return self.operand.level
+
+    def __str__(self) -> str:
+        return str(self.operand)
+
+
+class Reinterpret(Expr):
+    feature = "reinterpret"
+    operand: Expr
+
+    def check(self, scope: Scope) -> None:
+        source = scope.operand(self.operand)
+        require(scope.unsafe and isinstance(source, types.Integer | types.Float))
+        require(isinstance(self.type, types.Integer) and self.type.size == typing_rules.layout(source)[0])
+
+    def run(self, machine: Machine) -> Value:
+        assert isinstance(self.type, types.Integer)
+        value = machine.evaluate(self.operand)
+        if isinstance(value, float):
+            value = int.from_bytes(struct.pack(">f" if self.type.size == 4 else ">d", value))
+        return self.type.wrap(value)
+
+    def __str__(self) -> str:
+        return f"reinterpret[{self.type}]({self.operand})"
+
+
+class Conditional(Expr):
+    feature = "if-expressions"
+    folds = True
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+    def check(self, scope: Scope) -> None:
+        scope.slot(self.condition, BOOL)
+        scope.slot(self.then, self.type)
+        scope.slot(self.otherwise, self.type)
+
+    def run(self, machine: Machine) -> Value:
+        return machine.evaluate(self.then if machine.evaluate(self.condition) else self.otherwise)
+
+    @property
+    def needs_slot(self) -> bool:
+        return self.then.needs_slot or self.otherwise.needs_slot
+
+    @property
+    def level(self) -> int:
+        return Level.LOOSEST
+
+    def __str__(self) -> str:
+        return f"if {self.condition.at(Level.OR)}: {self.then.at(Level.OR)} else: {self.otherwise}"

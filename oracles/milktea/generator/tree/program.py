@@ -1,0 +1,97 @@
+"""A whole program, and checking and running it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree.declarations import Stored
+from phasediff_oracles.milktea.generator.tree.functions import Function
+from phasediff_oracles.milktea.generator.tree.machine import Cell, Machine, Place
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Declaration, Expr, Stmt
+from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, Undefined, Value
+from phasediff_oracles.milktea.generator.tree.scope import Scope
+
+
+class Spelling(Part):
+    """An awkward name in place of a plain one. Its text may be made of other names."""
+
+    name: str
+    text: str
+    needs: str
+
+    def marks(self) -> Iterable[str]:
+        return (self.needs,)
+
+
+class Program(Part):
+    # Each comes after the constants that it uses.
+    declarations: tuple[Declaration, ...]
+    spellings: tuple[Spelling, ...] = ()
+    # For each extra module, a declaration that moves there with all it needs.
+    modules: tuple[str, ...] = ()
+    main_first: bool = False
+
+    def marks(self) -> Iterable[str]:
+        if self.modules:
+            yield "modules"
+        if self.main_first:
+            yield "forward-references"
+
+    @cached_property
+    def by_key(self) -> dict[str, Declaration]:
+        return {declaration.key: declaration for declaration in self.declarations}
+
+    def needed_by(self, name: str, *, every_method: bool = False) -> list[Declaration]:
+        """A declaration and all that it names, directly or not."""
+        names, waiting = {name}, self.declarations
+        while True:
+            ready = [each for each in waiting if _is_wanted(each, names, every_method)]
+            if not ready:
+                return [each for each in self.declarations if each not in waiting]
+            waiting = tuple(each for each in waiting if each not in ready)
+            names.update(*(each.mentions for each in ready))
+
+    def pruned(self) -> Program:
+        """Without anything that `main` does not need."""
+        kept = self.needed_by("main")
+        names = set[str]().union(*(declaration.mentions for declaration in kept))
+        return self.but(
+            declarations=tuple(kept),
+            spellings=tuple(
+                each for each in self.spellings if names >= {each.name, *NAME.findall(each.text)}
+            ),
+            modules=tuple(name for name in self.modules if name in names),
+            main_first=self.main_first and len(kept) > 1,
+        )
+
+    def checked(self, allowed: frozenset[str]) -> Scope:
+        scope = Scope(self.by_key, allowed)
+        scope.variables = {each.name: each.variable for each in self.declarations if isinstance(each, Stored)}
+        for declaration in self.declarations:
+            scope.visit(declaration)
+        return scope
+
+    def run(self, machine: Machine, always_run: Iterable[Expr | Stmt]) -> Value:
+        """The result of `main`."""
+        for declaration in self.declarations:
+            if isinstance(declaration, Stored):
+                try:
+                    machine.globals[declaration.name] = Place(Cell(declaration.initial_value(machine)))
+                except Undefined:
+                    machine.faults.append(declaration)
+        for node in always_run:
+            if isinstance(node, Expr):
+                machine.fold(node)
+            else:
+                machine.block(Block((node,)))
+        main = self.by_key["main"]
+        assert isinstance(main, Function)
+        return machine.call(main.body, {}, {})
+
+
+def _is_wanted(declaration: Declaration, names: set[str], every_method: bool) -> bool:
+    if isinstance(declaration, Function) and isinstance(declaration.owner, types.Named):
+        return declaration.owner.name in names and (every_method or declaration.name in names)
+    return declaration.name in names
