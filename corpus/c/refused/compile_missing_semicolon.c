@@ -1,0 +1,4 @@
+int main(void) {
+    int cups = 1
+    return cups;
+}

@@ -1,0 +1,1 @@
+"""The C profile: any two compilers that take the options of `cc`."""
