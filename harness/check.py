@@ -5,7 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.util import Finalize
@@ -63,7 +63,7 @@ def exit_status(run: Run) -> int:
     return 1 if run.failures else 0
 
 
-def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Iterator[Result]:
+def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Generator[Result, None, None]:
     """Results in the order they finish. A missing compiler or a failed build is raised before any."""
     with Engine(config) as engine:
         engine.prepare()

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from phasediff.bootstrap.conventions import Conventions
 from phasediff.config.settings import Phase, Rule
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
@@ -66,6 +67,8 @@ class Language:
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None
     line_comment: str | None = None
+
+    conventions: Conventions = Conventions()  # for `phasediff bootstrap`
 
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         """Why this phase makes no sense for this program, if it does not."""

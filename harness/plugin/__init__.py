@@ -21,6 +21,7 @@ SUB_PLUGINS = (
     "phasediff.plugin.collect",
     "phasediff.plugin.closing",
     "phasediff.plugin.fuzz",
+    "phasediff.plugin.bootstrap",
 )
 
 

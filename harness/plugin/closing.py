@@ -35,7 +35,7 @@ class _Closing:
         self._reports = options.reports(config)
         self._results: dict[str, Result] = {}
         self._lost: set[str] = set()
-        self._fuzz_failed = False
+        self._fuzz_failed = self._bootstrap_failed = False
         self._run: Run | None = None
         self._complaint = ""
 
@@ -45,6 +45,8 @@ class _Closing:
             self._results[report.nodeid] = Result.from_data(json.loads(data))
         elif report.failed and report.nodeid.startswith("fuzz::"):
             self._fuzz_failed = True
+        elif report.failed and report.nodeid.endswith(".toml::bootstrap"):
+            self._bootstrap_failed = True
         elif report.failed and any(
             report.nodeid.endswith(f"::{phase.name}") for phase in self._project.phases
         ):
@@ -89,6 +91,8 @@ class _Closing:
             failures.append(
                 f"{counted(len(self._lost), 'item')} failed without a result, first {min(self._lost)}"
             )
+        if self._bootstrap_failed:
+            failures.append("the bootstrap failed; pytest's own report shows why")
         if self._fuzz_failed:
             failures.append("--fuzz found a failing program; pytest's own report shows it")
         if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:

@@ -14,7 +14,7 @@ from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
 from phasediff.running.environment import fixed_environment
 
-_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
+PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 # -Ilib, --config=a.toml, RUBYLIB=lib
 _JOINED_PATH = re.compile(r"(--?[\w-]+=|[A-Z_]+=|-[A-Za-z]|@)(.+)")
 _INTERPRETER = re.compile(r"(ruby|python|pypy|node|perl|lua|(?:ba|da|z)?sh)[\d.]*")
@@ -41,7 +41,7 @@ def fill(words: Iterable[str], values: Mapping[str, str], roots: Sequence[str] =
         if word == "{roots}":
             filled += roots
         else:
-            filled.append(_PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word))
+            filled.append(PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word))
     return tuple(filled)
 
 
@@ -70,7 +70,7 @@ def side_environment(config: Config, side: Side) -> dict[str, str]:
 def resolve(words: Sequence[str], base: Path, config: Config, env: Mapping[str, str]) -> tuple[str, ...]:
     """The command with {project} and {python} filled in, and its program and paths made absolute."""
     program, *rest = fill(words, project_values(config), ["{roots}"])
-    if _PLACEHOLDER.match(program):
+    if PLACEHOLDER.match(program):
         found = program
     elif "/" in program:
         found = _absolute(base, program)

@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from phasediff.bootstrap.conventions import Conventions
 from phasediff.config.settings import Call, Phase, Rule
 from phasediff.fuzz.sample import Variant
 from phasediff.language import Language
@@ -71,6 +72,16 @@ class MilkTea(Language):
     )
     position_pattern = re.compile(rb" :\w*(?:line|column|length) (?:\d+|nil)")
     line_comment = "#"
+
+    conventions = Conventions(
+        name="mtc",
+        # With debug guards, the C that mtc keeps is not the C that it compiles.
+        build="build {file} -o {out} --keep-c {c} --profile {profile} --no-cache --no-debug-guards {roots}",
+        link="{cc} -std=c11 -w -fwrapv -fsigned-char -fno-strict-aliasing {optimise} {c} -o {out} -lm",
+        stage0_variable="MTC_BOOTSTRAP",
+        stage0_file="bin/bootstrap-mtc",
+        directory_variable="MTC_BUILD_DIR",
+    )
 
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         if phase.format == "run" and not _MAIN.search(program.path.read_bytes()):

@@ -1,0 +1,127 @@
+"""Runs a stage on the corpus: a miscompiled compiler can still reach a fixed point."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+from phasediff.bootstrap.failure import Failure
+from phasediff.bootstrap.workshop import Workshop
+from phasediff.check import Item, Progress, compare_all
+from phasediff.config.comparison import Comparison
+from phasediff.config.settings import Config, Phase
+from phasediff.corpus import find_programs
+from phasediff.engine import Engine
+from phasediff.errors import PhasediffError
+from phasediff.ledger import Ledger
+from phasediff.model import Result, Status, Verdict
+from phasediff.reports.terminal import describe
+
+# A stage that is this broken is explained by an example; a stage that hangs would take hours to finish.
+_ENOUGH_FAILURES = 25
+_SOUND = (Status.OK, Status.REJECTED)
+_HYBRID_SECONDS = 10.0
+
+
+@dataclass(frozen=True)
+class Survey:
+    compared: int
+    known: int  # gaps in the ledger on which both stages fail alike
+    failure: Failure | None = None
+    # For a fault of stage 2 alone: whether the hybrid in the workshop is free of it.
+    probe: Callable[[], bool] | None = None
+
+
+def compare_stages(
+    workshop: Workshop, names: tuple[str, ...], jobs: int, progress: Progress | None
+) -> Survey:
+    config = _against_stage_1(workshop, 2)
+    phases = [phase for phase in config.select(names) if not config.side("candidate").call(phase).command]
+    items = {
+        (program.name, phase.name): (program, phase) for program in find_programs(config) for phase in phases
+    }
+    ledger = Ledger.load(config.ledger)
+    compared = known = 0
+    failed: list[Result] = []
+    with closing(compare_all(config, list(items.values()), jobs)) as results:
+        for done, result in enumerate(results, 1):
+            if progress:
+                progress(done, len(items))
+            if result.verdict.matches:
+                compared += 1
+            elif _fail_alike(result) and ledger.apply(result).gaps:
+                known += 1
+            elif result.verdict is not Verdict.SKIPPED:
+                failed.append(result)
+                if len(failed) == _ENOUGH_FAILURES or result.verdict is Verdict.TIMEOUT:
+                    break
+    if not failed:
+        if not compared:
+            raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
+        return Survey(compared, known)
+
+    example = _best_example(failed, phases)
+    heading = "For example, with stage 1 as the reference and stage 2 as the candidate"
+    sections = ((heading, describe(example)),)
+    count = f"{len(failed):,} of the {len(failed) + compared + known:,} comparisons made"
+    if not _stage_1_is_sound(example):
+        title = f"stage 1 itself fails on the corpus, so stage 2 cannot be held to it ({count} failed)"
+        return Survey(compared, known, Failure(title, sections, example.verdict))
+    failure = Failure(f"stage 2 differs from stage 1 on the corpus ({count})", sections, example.verdict)
+    item = items[example.file, example.phase]
+    return Survey(compared, known, failure, lambda: _hybrid_agrees(workshop, item, example))
+
+
+def _against_stage_1(workshop: Workshop, stage: int | None) -> Config:
+    """Two builds of one compiler owe each other the same bytes, however loosely the port is compared."""
+    config = workshop.config
+    reference, candidate = replace(workshop.side(1), name="reference"), workshop.side(stage)
+    sides = ("--reference", shlex.join(reference.command), "--candidate", shlex.join(candidate.command))
+    return replace(
+        config,
+        reference=reference,
+        candidate=candidate,
+        phases=tuple(
+            replace(phase, comparison=Comparison(), messages=True, warnings=True) for phase in config.phases
+        ),
+        cache=False,
+        flags=(*config.flags, *sides),
+    )
+
+
+def _fail_alike(result: Result) -> bool:
+    return result.reference_status is result.candidate_status and result.reference_status not in _SOUND
+
+
+def _stage_1_is_sound(result: Result) -> bool:
+    if result.verdict is Verdict.FLAKY:
+        return not any(cause.title.startswith("reference") for cause in result.causes)
+    return result.reference_status in _SOUND and result.verdict is not Verdict.ERROR
+
+
+def _best_example(failed: list[Result], phases: Sequence[Phase]) -> Result:
+    """One that is stage 2's fault, and that hybrids can be tried on quickly and reliably."""
+    order = [phase.name for phase in phases]
+    return min(
+        failed,
+        key=lambda result: (
+            not _stage_1_is_sound(result),
+            result.verdict in (Verdict.FLAKY, Verdict.TIMEOUT),
+            order.index(result.phase),
+            result.size,
+            result.file,
+        ),
+    )
+
+
+def _hybrid_agrees(workshop: Workshop, item: Item, example: Result) -> bool:
+    program, phase = item
+    config = replace(_against_stage_1(workshop, None), reruns=0)
+    if example.verdict is Verdict.TIMEOUT:
+        limit = config.timeout(phase)
+        stage_1_seconds = max(example.seconds - limit, 0)
+        phase = replace(phase, timeout=min(limit, max(_HYBRID_SECONDS, 10 * stage_1_seconds)))
+    with Engine(config) as engine:
+        return engine.compare(program, phase).verdict.matches

@@ -1,0 +1,121 @@
+"""Says why a build failed, and how two outputs that should be the same differ."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from contextlib import suppress
+
+from phasediff.bootstrap.failure import Failure, Section
+from phasediff.bootstrap.listings import both_versions, declarations_of, differing, is_function, label, labels
+from phasediff.bootstrap.workshop import Build
+from phasediff.diff.raw import first_mismatch
+from phasediff.dumps.c import split_declarations
+from phasediff.dumps.index import UnreadableError
+from phasediff.model import Outcome, Status, Verdict
+from phasediff.symptoms import said
+from phasediff.text import counted, excerpt, one_line
+
+_FAULTS = {
+    Status.REJECTED: "rejects the compiler's source",
+    Status.INVALID_C: "emits C that does not compile",
+    Status.CRASHED: "crashes on the compiler's source",
+    Status.USAGE: "does not understand its command line",
+    Status.TIMEOUT: "hangs on the compiler's source",
+}
+_VERDICTS = {Status.CRASHED: Verdict.CRASH, Status.TIMEOUT: Verdict.TIMEOUT}
+_C_ERROR_LINE = re.compile(rb"\.c:(\d+):(?:\d+:)? error")
+
+
+def failed_build(builder: int, build: Build, previous: Build | None) -> Failure:
+    """`previous` is the build that made the builder."""
+    outcome = build.outcome
+    fault = _FAULTS[outcome.status]
+    if outcome.status is Status.CRASHED:
+        fault += f" ({outcome.detail})"
+    elif outcome.status is Status.INVALID_C:
+        cut = truncation(build, previous)
+        fault = f"emits truncated C: {cut}" if cut else fault + _where_invalid(build)
+    verdict = _VERDICTS.get(outcome.status, Verdict.DIVERGE)
+    return Failure(f"stage {builder} {fault}", (transcript(outcome),), verdict)
+
+
+def transcript(outcome: Outcome, text: bytes | None = None) -> Section:
+    if outcome.status is Status.TIMEOUT:
+        ending = f"stopped after {outcome.seconds:.0f} s"
+    else:
+        ending = f"exit status {outcome.exit_code}" if outcome.exit_code >= 0 else "ended by a signal"
+    lines = [one_line(shlex.join(outcome.command), 1000), excerpt(text or said(outcome), lines=20)]
+    return f"The command ({ending})", "\n".join(filter(None, lines))
+
+
+def truncation(build: Build, other: Build | None) -> str | None:
+    """Where an output was cut off, if it was."""
+    size = counted(len(build.output), "byte")
+    if other and len(other.output) > len(build.output) > 0 and other.output.startswith(build.output):
+        if other.output[len(build.output) :].strip():
+            return f"it stops after {size} of {len(other.output):,}"
+        return None
+    try:
+        if build.is_c:
+            split_declarations(build.output)
+    except UnreadableError as error:
+        return f"it stops inside a declaration, after {size}" if error.truncated else None
+    return None
+
+
+def _where_invalid(build: Build) -> str:
+    found = _C_ERROR_LINE.search(said(build.outcome))
+    with suppress(UnreadableError):
+        for declaration in reversed(split_declarations(build.output) if found else []):
+            if found and declaration.line <= int(found[1]):
+                return f", in {label((declaration.kind, declaration.name, 0))}"
+    return ""
+
+
+def broken_fixed_point(second: Build, third: Build) -> Failure:
+    for stage, build, other in ((2, second, third), (3, third, second)):
+        if cut := truncation(build, other):
+            return Failure(f"no fixed point: the output for stage {stage} is truncated: {cut}")
+    what = "C" if second.is_c else "executables"
+    return Failure(
+        f"no fixed point: stages 2 and 3 have different {what}",
+        tuple(differences(("stage 2", "stage 3"), second, third)),
+    )
+
+
+def not_deterministic(builder: int, first: Build, again: Build) -> Failure:
+    title = f"stage {builder} is not deterministic: two builds of the same source differ"
+    if not again.succeeded:
+        return Failure(title, (transcript(again.outcome),), Verdict.FLAKY)
+    return Failure(title, tuple(differences(("one build", "another"), first, again)), Verdict.FLAKY)
+
+
+def differences(names: tuple[str, str], first: Build, second: Build) -> list[Section]:
+    if first.is_c:
+        with suppress(UnreadableError):
+            return _in_declarations(names, first.output, second.output)
+    if b"\0" not in first.output + second.output:
+        return both_versions((f"In {names[0]}", f"In {names[1]}"), first.output, second.output)
+    sizes = len(first.output), len(second.output)
+    offset = first_mismatch(first.output, second.output)
+    return [(f"They differ from byte {offset:,}, and have {sizes[0]:,} and {sizes[1]:,} bytes.", "")]
+
+
+def _in_declarations(names: tuple[str, str], first: bytes, second: bytes) -> list[Section]:
+    left, right = declarations_of(first), declarations_of(second)
+    keys = sorted(differing(left, right), key=lambda key: not is_function(key))
+    if not keys:
+        moved = [one for one, other in zip(left, right, strict=True) if one != other]
+        if moved:
+            return [("The declarations are the same, but these are in another order", labels(moved))]
+        return [("The declarations are the same; only the space between them differs.", "")]
+    sections = []
+    functions = [key for key in keys if is_function(key)]
+    for noun, group in (("C function", functions), ("other declaration", keys[len(functions) :])):
+        if group:
+            verb = "differs" if len(group) == 1 else "differ"
+            sections.append((f"{counted(len(group), noun)} {verb}", labels(group)))
+    example = min(functions or keys, key=lambda key: len(left.get(key) or right[key]))
+    headings = (f"{label(example)} in {names[0]}", f"{label(example)} in {names[1]}")
+    return [*sections, *both_versions(headings, left.get(example), right.get(example))]

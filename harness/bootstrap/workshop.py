@@ -1,0 +1,233 @@
+"""Runs the builds, each from nothing, and keeps the stages in the build directory."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Recipe, Words, mentions
+from phasediff.config.settings import Config, Side
+from phasediff.errors import PhasediffError
+from phasediff.model import Outcome, Status
+from phasediff.running.build import BUILD_MEMORY_MB
+from phasediff.running.classify import Classifier
+from phasediff.running.command import (
+    anchor,
+    fill,
+    project_values,
+    require,
+    resolve,
+    root_words,
+    side_environment,
+)
+from phasediff.running.process import MEGABYTE, Finished, run_process
+from phasediff.running.state import write_atomically
+
+_RECORD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Build:
+    """One compiler's attempt at the compiler's source."""
+
+    outcome: Outcome
+    output: bytes = b""  # the C or, from a compiler that emits none, the executable
+    is_c: bool = False
+
+    @property
+    def succeeded(self) -> bool:
+        return self.outcome.status is Status.OK
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.output).hexdigest()
+
+
+class Workshop:
+    """`prefix` starts the names of its files, so that pytest's stages never replace a candidate in use."""
+
+    def __init__(self, config: Config, recipe: Recipe, prefix: str = "") -> None:
+        self.config, self.recipe, self._prefix = config, recipe, prefix
+        # Every build has the same paths, which a compiler may well write into its output.
+        self._work = self._path("bootstrap-work")
+        self._record = self._path("bootstrap.json")
+        self.lock = self._path("bootstrap.lock")
+        self._classifier = Classifier(config)
+
+    def executable(self, stage: int | None) -> Path:
+        """None is the hybrid. It lies as deep as a stage: a compiler may find files from its own path."""
+        return self._path("bootstrap-hybrid" if stage is None else f"stage{stage}") / self.recipe.name
+
+    def kept_c(self, stage: int) -> Path:
+        return self._path(f"stage{stage}.c")
+
+    def side(self, stage: int | None) -> Side:
+        """A stage, called as the candidate is."""
+        executable, candidate = self.executable(stage), self.config.candidate
+        return Side(
+            "candidate",
+            self._fill(self.recipe.command, {"compiler": str(executable)}),
+            self.config.project,
+            calls=candidate.calls if candidate else {},
+            home=executable.parent,
+            env=candidate.env if candidate else {},
+            warm=False,
+        )
+
+    def compile(self, side: Side, words: Words, timeout: float, install: Path | None = None) -> Build:
+        """Have a compiler build the compiler's source, and put the product at `install` if that worked."""
+        env = self._fresh_start(side)
+        command = resolve(side.command, side.base, self.config, env)
+        out, c_file = self._work / self.recipe.name, self._work / "compiler.c"
+        values = {"file": str(self.recipe.source), "out": str(out), "c": str(c_file)}
+        if mentions(words, "compiler"):
+            values["compiler"] = command[0] if len(command) == 1 else shlex.join(command)
+            argv, cwd = self._fill(words, values), self.config.project
+        else:
+            argv, cwd = (*command, *self._fill(anchor(words, self.config.project), values)), self._work
+        outcome = self._run(argv, cwd, env, timeout)
+
+        links_itself = mentions(words, "out")
+        is_c = mentions(words, "c") or not links_itself
+        if not links_itself and not mentions(words, "c"):
+            c_file.write_bytes(outcome.stdout)
+        output = self._read(c_file if is_c else out)
+        if outcome.status is Status.OK and not output.strip():
+            outcome = replace(outcome, status=Status.CRASHED, detail="succeeded with empty output")
+        if outcome.status is Status.OK and not links_itself:
+            linked = self._link(env)
+            outcome = replace(linked, seconds=outcome.seconds + linked.seconds)
+        if outcome.status is Status.OK and not out.is_file():
+            outcome = replace(outcome, status=Status.CRASHED, detail="succeeded without writing {out}")
+        if outcome.status is Status.OK and install:
+            self._install(install)
+        return Build(outcome, output, is_c)
+
+    def link_hybrid(self, code: bytes) -> Outcome:
+        env = self._fresh_start(self.side(None))
+        (self._work / "compiler.c").write_bytes(code)
+        outcome = self._link(env)
+        if outcome.status is Status.OK:
+            self._install(self.executable(None))
+        return outcome
+
+    def test(self, stage: int | None) -> Outcome:
+        """Run the project's own test command. Any exit status but 0 counts as a rejection."""
+        env = self._fresh_start(self.side(stage))
+        argv = self._fill(self.recipe.test, {"compiler": str(self.executable(stage))})
+        require(resolve(argv, self.config.project, self.config, env), "bootstrap.test", self.config.project)
+        finished = self._start(argv, self.config.project, env, self.recipe.timeout)
+        status = Status.OK if finished.succeeded else Status.REJECTED
+        return _outcome(Status.TIMEOUT if finished.timed_out else status, finished.over_limit, finished, argv)
+
+    def record(self, stage: int, build: Build) -> None:
+        """Note what a stage was made from. What is known of later stages no longer holds."""
+        for later in range(stage, 4):
+            self.kept_c(later).unlink(missing_ok=True)
+        digests = [*(self.recorded()[1][: stage - 1] if stage > 1 else ()), build.digest]
+        data = {"version": _RECORD_VERSION, "profile": self.recipe.profile, "digests": digests}
+        write_atomically(self._record, json.dumps(data).encode())
+
+    def recorded(self) -> tuple[str, list[str]]:
+        """The profile of the stages on disk, and the digest of each one's output."""
+        try:
+            data = json.loads(self._record.read_bytes())
+            if data["version"] != _RECORD_VERSION:
+                raise PhasediffError(f"{self._record} is from another version of phasediff; bootstrap again")
+            return str(data["profile"]), [str(digest) for digest in data["digests"]]
+        except FileNotFoundError:
+            return self.recipe.profile, []
+        except (ValueError, KeyError, TypeError):
+            raise PhasediffError(f"{self._record} is damaged; bootstrap again") from None
+
+    def tidy(self) -> None:
+        for directory in (self._work, self.executable(None).parent):
+            shutil.rmtree(directory, ignore_errors=True)
+
+    def _path(self, name: str) -> Path:
+        return self.recipe.directory / (self._prefix + name)
+
+    def _fresh_start(self, side: Side) -> dict[str, str]:
+        """Empty the work directory, and give an environment whose caches are all inside it."""
+        shutil.rmtree(self._work, ignore_errors=True)
+        cache, temporary = self._work / ".cache", self._work / ".tmp"
+        cache.mkdir(parents=True)
+        temporary.mkdir()
+        return side_environment(self.config, side) | {
+            "XDG_CACHE_HOME": str(cache),
+            "TMPDIR": str(temporary),
+            "CCACHE_DISABLE": "1",
+            RUNNING_VARIABLE: "1",
+        }
+
+    def _fill(self, words: Words, values: Mapping[str, str]) -> Words:
+        c_compiler = _c_compiler()
+        shared = {
+            "profile": self.recipe.profile,
+            "optimise": "-O2" if self.recipe.profile == "release" else "-O0",
+            "cc": c_compiler[0] if len(c_compiler) == 1 else shlex.join(c_compiler),
+        }
+        runs_cc = words[0] == "{cc}"
+        roots = root_words(self.config, self.recipe.roots)
+        filled = fill(words[runs_cc:], {**project_values(self.config), **shared, **values}, roots)
+        return (*c_compiler, *filled) if runs_cc else filled
+
+    def _link(self, env: Mapping[str, str]) -> Outcome:
+        out = self._work / self.recipe.name
+        words = anchor(self.recipe.link, self.config.project)
+        argv = self._fill(words, {"c": str(self._work / "compiler.c"), "out": str(out)})
+        require(resolve(argv, self._work, self.config, env), "the C compiler", self.config.project)
+        finished = self._start(argv, self._work, env, self.recipe.timeout)
+        if finished.succeeded and not out.is_file():
+            raise PhasediffError("bootstrap.link succeeded without writing {out}")
+        return _outcome(Status.OK if finished.succeeded else Status.INVALID_C, "", finished, argv)
+
+    def _run(self, argv: Words, cwd: Path, env: Mapping[str, str], timeout: float) -> Outcome:
+        finished = self._start(argv, cwd, env, timeout)
+        return _outcome(*self._classifier.compiler(finished), finished, argv)
+
+    def _start(self, argv: Words, cwd: Path, env: Mapping[str, str], timeout: float) -> Finished:
+        limits = replace(self.config.limits, timeout=timeout)
+        if cwd != self._work:  # a make or a test suite, which runs many compilers at once
+            limits = replace(limits, memory_mb=max(limits.memory_mb, BUILD_MEMORY_MB))
+        return run_process(argv, cwd=cwd, env=env, limits=limits)
+
+    def _read(self, path: Path) -> bytes:
+        if not path.is_file():
+            return b""
+        limit = self.config.limits.output_mb
+        if path.stat().st_size > limit * MEGABYTE:
+            raise PhasediffError(f"a stage's output is over the limit of {limit} MB; `output_mb` raises it")
+        return path.read_bytes()
+
+    def _install(self, path: Path) -> None:
+        path.parent.mkdir(exist_ok=True)
+        (self._work / self.recipe.name).replace(path)
+
+
+def _c_compiler() -> Words:
+    chosen = os.environ.get("CC", "").strip() or "cc"
+    if "/" in chosen and Path(chosen).is_file():
+        return (str(Path(chosen).absolute()),)
+    try:
+        return tuple(shlex.split(chosen))
+    except ValueError as error:
+        raise PhasediffError(f"$CC cannot be split into words: {error}") from None
+
+
+def _outcome(status: Status, detail: str, finished: Finished, argv: Words) -> Outcome:
+    return Outcome(
+        status,
+        finished.exit_code,
+        finished.stdout,
+        finished.stderr,
+        detail=detail,
+        command=argv,
+        seconds=finished.seconds,
+    )
