@@ -23,7 +23,7 @@ CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE findings (cause TEXT PRIMARY KEY, data TEXT NOT NULL);
 CREATE TABLE examples (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
-    finding TEXT NOT NULL REFERENCES findings,
+    finding TEXT REFERENCES findings,  -- NULL until it is known whose it is
     symptom TEXT NOT NULL,  -- the cause that its reduction holds
     urgency INTEGER,  -- NULL once it no longer waits for the reducer
     reduced INTEGER NOT NULL DEFAULT 0,

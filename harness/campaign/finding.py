@@ -21,13 +21,14 @@ class Urgency(IntEnum):
 
     FIRST = 0  # of a new finding
     SUSPECT = 1  # no finding explains all that it shows, so it may be a new one
-    SHARED_FIRST = 2  # as above, where both compilers are wrong alike
-    SHARED_SUSPECT = 3
-    VARIETY = 4  # one more example, and a check that it is the repeat it seems to be
+    HAZARD_SUSPECT = 2  # a hazard may account for it
+    SHARED_FIRST = 3  # both compilers are wrong
+    SHARED_SUSPECT = 4
+    VARIETY = 5  # one more example, and a check that it is the repeat it seems to be
 
 
 FOUNDING = (Urgency.FIRST, Urgency.SHARED_FIRST)
-SUSPECTED = (Urgency.SUSPECT, Urgency.SHARED_SUSPECT)
+SUSPECTED = (Urgency.SUSPECT, Urgency.HAZARD_SUSPECT, Urgency.SHARED_SUSPECT)
 
 
 @dataclass
@@ -35,11 +36,13 @@ class Finding:
     cause: str  # its id, which never changes
     phase: str
     title: str
-    # The id of the cause that its programs show. Wrong results at run time share one, and differ in `shape`.
-    symptom: str
-    hits: int = 0
+    symptom: str  # the id of the cause that its program shows, which other findings may share
+    at_run_time: bool = False
     wrong: Blame | None = None
+    hits: int = 0
+    # What its reduced program needs; see shapes.py.
     shape: list[str] | None = None
+    hazards: list[str] = field(default_factory=list)
     # The causes that reduction could not part from it: their titles by id.
     companions: dict[str, str] = field(default_factory=dict)
     known: bool = False  # to the ledger
@@ -103,7 +106,7 @@ class Evidence:
 @dataclass(frozen=True)
 class Example:
     id: int
-    finding: str
+    finding: str | None  # None for a suspect
     evidence: Evidence
     reduced: bool
     urgency: int | None  # None: it does not wait for the reducer

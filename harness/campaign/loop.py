@@ -40,7 +40,7 @@ PATIENCE = 600  # seconds for which the compilers may be away
 MOST_SETBACKS = 12  # dead workers in a row, or programs that could not be judged before any could
 MOST_FINDINGS = 500
 # The part of the workers' time above which an example of each urgency yields to the search.
-_REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.7, 0.3, 0.2, 0.1), strict=True))
+_REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.2, 0.15, 0.1), strict=True))
 
 
 class Observer(Protocol):
@@ -61,7 +61,7 @@ class Campaign:
         self._pool = pool
         self._observer = observer
         self._sources = plan.make_sources()
-        self._triage = Triage(store, plan.ledger)
+        self._triage = Triage(store, plan.ledger, plan.all_hazards)
         self.steering = Steering({name: weight(name) for name in self._sources.names})
         store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
         self._canary: Sample | None = None
@@ -127,7 +127,9 @@ class Campaign:
 
     def _next_search(self, room: int) -> Search:
         if self._again:
-            return replace(self._again.popleft(), known=self._triage.symptoms, canary=self._canary)
+            return replace(
+                self._again.popleft(), known=frozenset(self._triage.confirmed), canary=self._canary
+            )
         source = self.steering.next_source()
         count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
         first, self.store.totals.next_seed = self.store.totals.next_seed, self.store.totals.next_seed + count
@@ -141,7 +143,7 @@ class Campaign:
             )
             for seed in range(first, first + count)
         ]
-        return Search(tuple(draws), self._triage.symptoms, self._canary)
+        return Search(tuple(draws), frozenset(self._triage.confirmed), self._canary)
 
     def _next_reduction(self) -> Reduce | None:
         under_way = {task.example for task in self.running if isinstance(task, Reduce)}
@@ -167,18 +169,18 @@ class Campaign:
         self.running = [each for each in self.running if each is not task]
         match task, reply:
             case Search(), Searched(programs):
-                news = [finding for tried in programs for finding in self._count(tried)]
+                news = [self._count(tried) for tried in programs]
             case Reduce(), Reduced():
-                news = self._reduced(task, reply)
+                news = [self._reduced(task, reply)]
             case _, Unsteady(reason) | Lost(reason):
                 self._set_back(task, reason, is_loss=isinstance(reply, Lost))
                 return []
         if self._trouble:
             self._observer.note("going on with the compilers as they now are")
         self._trouble, self._losses = None, 0
-        return news
+        return list(filter(None, news))
 
-    def _count(self, tried: Tried) -> list[Finding]:
+    def _count(self, tried: Tried) -> Finding | None:
         totals, sample = self.store.totals, tried.sample
         self._cost[tried.source] += (max(tried.seconds, 0.001) - self._cost[tried.source]) / 4
         self.programs += 1
@@ -191,7 +193,7 @@ class Campaign:
             self._errors += 1
             totals.errors += 1
             self._last_error = tried.error
-        news = self._triage.record(tried.failures) if tried.failures else []
+        news = self._triage.record(tried.failures, tried.confirmed)
         covers_more = self.store.cover(tried.kinds)
         failed = bool(tried.failures or tried.wasted or tried.error)
         yielded = (
@@ -202,21 +204,20 @@ class Campaign:
             self._canary = min(filter(None, (self._canary, sample)), key=_canary_rank)
         return news
 
-    def _reduced(self, task: Reduce, reply: Reduced) -> list[Finding]:
+    def _reduced(self, task: Reduce, reply: Reduced) -> Finding | None:
         if reply.evidence:
             self.store.improve_example(task.example, reply.evidence)
         example = self.store.example(task.example)
         is_worth_more = example.urgency != Urgency.VARIETY
         if not reply.finished and example.attempts < MOST_TURNS and is_worth_more:
-            return []
+            return None
         if not reply.finished and not is_worth_more:
             reply = Reduced(None)
         sample = example.evidence.sample
-        if reply.evidence and sample.origin in self._sources.names:
+        if reply.evidence:
             # What is left of a program says far more about who is guilty than the whole did.
             self.steering.observe(sample.origin, sample.features, Yield.REPEAT)
-        founded = self._triage.settle(example, reply)
-        return [founded] if founded else []
+        return self._triage.settle(example, reply)
 
     def _set_back(self, task: Task, reason: str, is_loss: bool) -> None:
         if isinstance(task, Reduce):

@@ -48,8 +48,6 @@ class Performer:
         self._plan = plan
         made_here = [name for name in plan.sources if name != "mutation"]
         self._sources = Sources(plan.config, made_here, hazards=plan.hazards) if made_here else None
-        generator = plan.config.language.generator()
-        self._hazards = generator.hazards if generator else frozenset()
         self._phases = plan.config.select(plan.phases)
         self._trees = {phase.name: phase.format for phase in self._phases if phase.format in TREE_FORMATS}
         self._reported: set[Kind] = set()
@@ -125,6 +123,7 @@ class Performer:
                 return replace(tried, unconfirmed=True)
             failures[0] = confirmed
             known.add(new[0].id)
+            tried = replace(tried, confirmed=True)
         return replace(
             tried, failures=tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
         )
@@ -136,7 +135,7 @@ class Performer:
     def _worth_reporting(self, sample: Sample, trial: Trial) -> list[Failure]:
         """Disagreements first, then the faults that both compilers have."""
         failures = [each for each in trial.failures if each.result.verdict is not Verdict.ERROR]
-        if sample.features & self._hazards and not self._plan.shared_hazards:
+        if sample.features & self._plan.all_hazards and not self._plan.shared_hazards:
             failures = [each for each in failures if each.wrong != "both"]
         return sorted(failures, key=lambda each: each.wrong == "both")
 

@@ -114,10 +114,10 @@ class Store:
     def with_status(self, status: str) -> list[Finding]:
         return [finding for finding in self.findings.values() if finding.status == status]
 
-    def add_example(self, finding: Finding, evidence: Evidence, urgency: Urgency | None) -> None:
+    def add_example(self, finding: Finding | None, evidence: Evidence, urgency: Urgency | None) -> None:
         self._query(
             "INSERT INTO examples (finding, symptom, urgency, program, evidence) VALUES (?, ?, ?, ?, ?)",
-            finding.cause,
+            finding and finding.cause,
             evidence.failure.cause.id,
             urgency,
             evidence.sample.source,
@@ -133,14 +133,9 @@ class Store:
             example,
         )
 
-    def place_example(self, example: int, finding: Finding, urgency: Urgency | None, reduced: bool) -> None:
-        self._query(
-            "UPDATE examples SET finding = ?, urgency = ?, reduced = ? WHERE id = ?",
-            finding.cause,
-            urgency,
-            reduced,
-            example,
-        )
+    def place_example(self, example: int, finding: Finding, reduced: bool) -> None:
+        statement = "UPDATE examples SET finding = ?, urgency = NULL, reduced = ? WHERE id = ?"
+        self._query(statement, finding.cause, reduced, example)
 
     def count_attempt(self, example: int, attempts: int = 1) -> None:
         self._query("UPDATE examples SET attempts = attempts + ? WHERE id = ?", attempts, example)
@@ -163,11 +158,6 @@ class Store:
         if not found:
             raise database.damaged(self.file, f"the finding {finding.cause} has no program")
         return found
-
-    def original(self, example: Example) -> Evidence:
-        """The evidence as the search came upon it."""
-        ((text,),) = self._query("SELECT coalesce(original, evidence) FROM examples WHERE id = ?", example.id)
-        return self._decode(Evidence.from_json, text)
 
     def queue(self) -> list[tuple[int, int]]:
         """The urgency and the id of each example that waits for the reducer, in the order of their turns."""

@@ -23,11 +23,15 @@ class Plan:
     shared_hazards: bool = False
     ledger: frozenset[str] = frozenset()  # ids of causes
 
+    @property
+    def all_hazards(self) -> frozenset[str]:
+        generator = self.config.language.generator()
+        return generator.hazards if generator else frozenset()
+
     def make_sources(self) -> Sources:
         sources = Sources(self.config, self.sources, hazards=self.hazards)
-        generator = self.config.language.generator()
-        if generator and not self.hazards:
-            sources.allowed -= generator.hazards
+        if not self.hazards:
+            sources.allowed -= self.all_hazards
         return sources
 
 
@@ -44,7 +48,7 @@ class Draw:
 @dataclass(frozen=True)
 class Search:
     draws: tuple[Draw, ...]
-    known: frozenset[str]  # the causes of the findings, but for the ledger's
+    known: frozenset[str]  # causes that have been confirmed before
     canary: Sample | None  # it passed earlier; if it fails now, so would everything
 
 
@@ -67,6 +71,7 @@ class Tried:
     failures: tuple[Evidence, ...] = ()
     kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet
     wasted: bool = False  # the compilers could not take it, or share a documented bug on it
+    confirmed: bool = False  # its first failure happened again in a cold process
     unconfirmed: bool = False  # it failed, and then did not in a cold process
     error: str = ""  # why it could not be made or judged
 

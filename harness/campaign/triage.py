@@ -1,7 +1,7 @@
 """Decides whether a failure is news, a repeat or a consequence of another, and what is worth reducing.
 
-A finding is never merged or removed once it is recorded. A failure that may be new but comes together with a
-finding is counted for that finding and kept as a suspect; only its reduced program can found another.
+A finding is never merged or removed once it is recorded. So a failure that may be new, but may also be an old
+one in disguise, is kept as a suspect; only its reduced program can make a finding of it.
 """
 
 from __future__ import annotations
@@ -22,133 +22,139 @@ COMMON_SHARE = 1 / 3
 
 
 class Triage:
-    def __init__(self, store: Store, ledger: frozenset[str]) -> None:
+    def __init__(self, store: Store, ledger: frozenset[str], hazards: frozenset[str]) -> None:
         self._store = store
         self._findings = store.findings
         self._ledger = ledger
+        self._hazards = hazards
         for finding in self._findings.values():
-            # The ledger's "prints a wrong result" does not excuse every miscompilation to come.
-            is_told_apart = finding.shape is not None or shapes.hides_its_cause(
-                store.examples(finding)[0].evidence
-            )
-            finding.known = finding.symptom in ledger and (bool(finding.promoted) or not is_told_apart)
+            # The ledger's "output differs" does not excuse every miscompilation to come.
+            finding.known = finding.symptom in ledger and (bool(finding.promoted) or not finding.at_run_time)
+        self.confirmed = {finding.symptom for finding in self._findings.values() if not finding.known}
 
-    @property
-    def symptoms(self) -> frozenset[str]:
-        return frozenset(cause for cause, finding in self._findings.items() if not finding.known)
+    def record(self, failures: Sequence[Evidence], is_confirmed: bool) -> Finding | None:
+        """Take in one program's failures, and return the new finding if there is one.
 
-    def record(self, failures: Sequence[Evidence]) -> list[Finding]:
-        """Take in one program's failures, of which the first is confirmed, and return any new findings."""
-        before = len(self._findings)
+        `is_confirmed` speaks for the cause that the first failure holds.
+        """
         shown = [
             _holding(evidence, cause) for evidence in failures for cause in evidence.failure.result.causes
         ]
-        excused = [
-            each for each in shown if _symptom(each) in self._ledger and not shapes.hides_its_cause(each)
-        ]
-        for evidence in excused:
-            if _symptom(evidence) not in self._findings:
+        for evidence in shown:
+            is_excused = _symptom(evidence) in self._ledger and not evidence.failure.at_run_time
+            if is_excused and _symptom(evidence) not in self._findings:
                 self._found(evidence, urgency=None).known = True
-
-        leading = [each for each in shown[: len(failures[0].failure.result.causes)] if each not in excused]
-        if leading and not any(_symptom(each) in self._findings for each in leading):
-            self._found(leading[0], Urgency.SHARED_FIRST if _is_shared(leading[0]) else Urgency.FIRST)
+        new = None
+        if is_confirmed:
+            self.confirmed.add(_symptom(failures[0]))
+            if self._is_plainly_new(failures[0]):
+                new = self._found(
+                    failures[0], Urgency.SHARED_FIRST if _is_shared(failures[0]) else Urgency.FIRST
+                )
 
         present, unexplained = self._explain(shown)
         for finding, evidence in present:
             finding.hits += 1
             finding.fixed = False
             self._want_variety(finding, evidence)
-        new = list(self._findings.values())[before:]
-        if unexplained and not any(not finding.known for finding in new):
-            self._suspect(min(unexplained, key=lambda each: each.failure.wrong is None), present[0][0])
-        return [finding for finding in new if not finding.known]
+        if unexplained and new is None:
+            gravest = min(unexplained, key=lambda each: each.failure.wrong is None)
+            self._enqueue(
+                None, gravest, self._urgency(gravest), MOST_SUSPECTS if gravest.failure.at_run_time else 1
+            )
+        if new:
+            new.hits = 1
+        return new
 
     def is_still_due(self, example: Example) -> bool:
-        """Findings made since it was queued may explain a suspect, which then waits with the repeats."""
+        """Findings made since it was queued may explain a suspect, which is then dropped."""
         if example.urgency not in SUSPECTED or example.attempts:
             return True
-        symptom, host = _symptom(example.evidence), self._findings[example.finding]
-        if shapes.hides_its_cause(example.evidence):
-            owner = shapes.could_explain(example.evidence, self._with_symptom(symptom))
-        else:
-            owner = self._findings.get(symptom)
-        if owner is None and symptom not in host.companions:
-            return True
-        self._move_hit(host, owner or host, example)
-        self._store.drop_example(example.id)
-        return False
+        owner = self._likely(example.evidence)
+        if owner:
+            owner.hits += 1
+            self._store.drop_example(example.id)
+        return owner is None
 
     def settle(self, example: Example, reduced: Reduced) -> Finding | None:
-        """File an example that the reducer is done with, and return the finding that it founds, if any."""
-        host, evidence = self._findings[example.finding], reduced.evidence
-        if example.urgency in FOUNDING:
-            self._store.place_example(example.id, host, None, reduced=evidence is not None)
-            self._characterise(host, evidence or example.evidence, reduced.causes)
+        """File an example that the reducer is done with, and return the new finding if there is one."""
+        host, evidence = self._findings.get(example.finding or ""), reduced.evidence
+        if host and example.urgency in FOUNDING:
+            self._store.place_example(example.id, host, reduced=evidence is not None)
+            self._characterise(host, evidence or example.evidence, reduced.causes if evidence else None)
             return None
         if evidence is None:
             self._store.drop_example(example.id)
             return None
         owner = self._owner(evidence, reduced.causes)
         finding = owner or self._new_finding(evidence)
-        if owner is None:
-            self._characterise(finding, evidence, reduced.causes)
-        elif owner.symptom != _symptom(evidence):
+        if owner:
             _accompany(owner, [evidence.failure.cause])
             owner.wrong = owner.wrong or evidence.failure.wrong
-        self._move_hit(host, finding, example)
-        finding.hits = max(finding.hits, 1)
-        self._store.place_example(example.id, finding, None, reduced=True)
+        else:
+            self._characterise(finding, evidence, reduced.causes)
+        # A suspect was counted already if it came with the finding that it turns out to follow from.
+        is_counted = finding is host or (owner and not owner.hazards and not shapes.are_kin(owner, evidence))
+        if not is_counted:
+            finding.hits += 1
+            finding.fixed = False
+        if host and host is not finding:
+            host.hits -= 1
+        self._store.place_example(example.id, finding, reduced=True)
         self._keep_a_few(finding)
         return None if owner else finding
+
+    def _is_plainly_new(self, evidence: Evidence) -> bool:
+        if shapes.hazards_of(evidence, self._hazards) and self._store.with_status("open"):
+            return False
+        return not any(shapes.are_kin(finding, evidence) for finding in self._findings.values())
 
     def _explain(self, shown: list[Evidence]) -> tuple[list[tuple[Finding, Evidence]], list[Evidence]]:
         """The findings that a program shows, and what they leave unexplained."""
         present: list[tuple[Finding, Evidence]] = []
         unexplained = []
+        companions: set[str] = set()
         for evidence in shown:
-            symptom = _symptom(evidence)
-            finding = self._findings.get(symptom)
-            if any(symptom in earlier.companions for earlier, _ in present):
+            if _symptom(evidence) in companions:
                 continue
-            if finding and shapes.hides_its_cause(evidence):
-                likely = shapes.could_explain(evidence, self._with_symptom(symptom))
-                if likely is None:
-                    unexplained.append(evidence)
-                finding = likely or (None if present else finding)
-            elif finding is None:
+            finding = self._likely(evidence)
+            if finding is None:
                 unexplained.append(evidence)
-            if finding:
+            elif all(finding is not earlier for earlier, _ in present):
                 present.append((finding, evidence))
-        return present, unexplained
+                companions.update(finding.companions)
+        return present, [evidence for evidence in unexplained if _symptom(evidence) not in companions]
+
+    def _likely(self, evidence: Evidence) -> Finding | None:
+        matches = [finding for finding in self._findings.values() if shapes.could_explain(finding, evidence)]
+        return max(
+            matches, key=lambda finding: (bool(finding.hazards), len(finding.shape or ())), default=None
+        )
 
     def _owner(self, evidence: Evidence, causes: Collection[Cause]) -> Finding | None:
         """The finding that a reduced program belongs to."""
-        symptom = _symptom(evidence)
-        if shapes.hides_its_cause(evidence):
-            owner = shapes.same_bug(evidence, self._with_symptom(symptom))
-        else:
-            owner = self._findings.get(symptom)
-        inseparable = (
-            finding
-            for finding in self._findings.values()
-            if finding.symptom in {cause.id for cause in causes} - {symptom}
-            and self._accounts_for(finding, evidence)
-        )
-        return owner or next(inseparable, None)
+        findings = self._findings.values()
+        others = {cause.id for cause in causes} - {_symptom(evidence)}
+        owners = [finding for finding in findings if shapes.is_same_bug(finding, evidence, self._hazards)]
+        owners += [each for each in findings if each.symptom in others and self._accounts_for(each, evidence)]
+        return next(iter(owners), None)
 
     def _accounts_for(self, finding: Finding, evidence: Evidence) -> bool:
-        if finding.shape is not None or (finding.wrong == "both") != _is_shared(evidence):
+        """Whether a failure follows from a finding that reduction could not part it from."""
+        if finding.at_run_time or finding.hazards or (finding.wrong == "both") != _is_shared(evidence):
             return False
         is_graver = finding.known or (finding.wrong is None and evidence.failure.wrong is not None)
         return not (is_graver and finding.hits > COMMON_SHARE * self._store.totals.programs)
 
-    def _characterise(self, finding: Finding, evidence: Evidence, causes: Collection[Cause]) -> None:
-        if shapes.hides_its_cause(evidence):
+    def _characterise(self, finding: Finding, evidence: Evidence, causes: Collection[Cause] | None) -> None:
+        """`causes` is None if the program could not be reduced, and so says little."""
+        if finding.at_run_time:
             finding.shape = sorted(shapes.shape_of(evidence))
-            finding.title = _title(evidence)
-        else:
-            _accompany(finding, causes)
+        if causes is not None:
+            finding.hazards = sorted(shapes.hazards_of(evidence, self._hazards))
+            _accompany(finding, () if finding.at_run_time else causes)
+            if label := shapes.label(finding):
+                finding.title += f" ({label})"
 
     def _found(self, evidence: Evidence, urgency: Urgency | None) -> Finding:
         finding = self._new_finding(evidence)
@@ -156,25 +162,29 @@ class Triage:
         return finding
 
     def _new_finding(self, evidence: Evidence) -> Finding:
-        cause = evidence.failure.cause
-        name = cause.id
+        failure = evidence.failure
+        cause, name = failure.cause, failure.cause.id
         while name in self._findings:
-            name = Cause(name, _title(evidence)).id
-        self._findings[name] = Finding(name, cause.phase, cause.title, cause.id, wrong=evidence.failure.wrong)
+            name = Cause(name, evidence.sample.source).id
+        self.confirmed.add(cause.id)
+        self._findings[name] = Finding(
+            name, cause.phase, cause.title, cause.id, failure.at_run_time, failure.wrong
+        )
         return self._findings[name]
 
-    def _suspect(self, evidence: Evidence, host: Finding) -> None:
-        urgency = Urgency.SHARED_SUSPECT if _is_shared(evidence) else Urgency.SUSPECT
-        self._enqueue(host, evidence, urgency, MOST_SUSPECTS if shapes.hides_its_cause(evidence) else 1)
+    def _urgency(self, suspect: Evidence) -> Urgency:
+        if _is_shared(suspect):
+            return Urgency.SHARED_SUSPECT
+        return Urgency.HAZARD_SUSPECT if shapes.hazards_of(suspect, self._hazards) else Urgency.SUSPECT
 
     def _want_variety(self, finding: Finding, evidence: Evidence) -> None:
         is_milestone = finding.hits > 1 and finding.hits.bit_count() == 1
         if not is_milestone or finding.known:
             return
-        if finding.shape is not None or len(self._store.examples(finding)) < MOST_EXAMPLES:
+        if finding.at_run_time or len(self._store.examples(finding)) < MOST_EXAMPLES:
             self._enqueue(finding, evidence, Urgency.VARIETY, MOST_EXAMPLES)
 
-    def _enqueue(self, host: Finding, evidence: Evidence, urgency: Urgency, most: int) -> None:
+    def _enqueue(self, host: Finding | None, evidence: Evidence, urgency: Urgency, most: int) -> None:
         self._store.add_example(host, evidence, urgency)
         for surplus in self._store.waiting(_symptom(evidence), urgency)[most:]:
             self._store.drop_example(surplus)
@@ -186,16 +196,6 @@ class Triage:
             if example.urgency is None and (program in programs or len(programs) >= MOST_EXAMPLES):
                 self._store.drop_example(example.id)
             programs.add(program)
-
-    def _move_hit(self, host: Finding, owner: Finding, example: Example) -> None:
-        """A program was counted for its host before anybody knew whose it was."""
-        if owner is not host and owner.symptom == _symptom(example.evidence):
-            owner.hits += 1
-            owner.fixed = False
-            host.hits -= host.symptom == owner.symptom and host.hits > 1
-
-    def _with_symptom(self, symptom: str) -> list[Finding]:
-        return [finding for finding in self._findings.values() if finding.symptom == symptom]
 
 
 def _accompany(finding: Finding, causes: Collection[Cause]) -> None:
@@ -214,7 +214,3 @@ def _symptom(evidence: Evidence) -> str:
 
 def _is_shared(evidence: Evidence) -> bool:
     return evidence.failure.wrong == "both"
-
-
-def _title(evidence: Evidence) -> str:
-    return f"{evidence.failure.cause.title} ({shapes.label(shapes.shape_of(evidence))})"
