@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
@@ -69,10 +68,9 @@ def _c_compilers(call: Invocation, env: Mapping[str, str]) -> list[str]:
     words = (*call.installation.command, *call.args)
     chosen = [word for option, word in pairwise(words) if option == "--cc"]
     chosen += [word.removeprefix("--cc=") for word in words if word.startswith("--cc=")]
-    try:
-        chosen += [word for word in shlex.split(env.get("CC", "")) if not word.startswith("-")]
-    except ValueError:
-        chosen.append(env["CC"])
+    # CC is a path, which may hold spaces, or a command such as "ccache gcc -m32".
+    setting = env.get("CC", "cc")
+    chosen += [word for word in (setting, *setting.split()) if not word.startswith("-")]
     return list(dict.fromkeys(["cc", *chosen]))
 
 

@@ -27,7 +27,11 @@ _NOT_STARTED = re.compile(
 )
 _SANITIZER = re.compile(
     r"^==\d+== ?(?:ERROR|WARNING): (\w+Sanitizer: [a-zA-Z-]+)|^WARNING: (ThreadSanitizer: [a-z ]+[a-z])"
-    r"|^\S.*:\d+:\d+: (runtime error: [a-z -]*[a-z])",
+    # A language's own run-time errors can look like UBSan's, so these need a C file or UBSan's own words.
+    r"|^\S(?:.*\.(?:c|h|cc|cpp):\d+:\d+: |.*: (?=runtime error: (?:signed integer overflow: |shift exponent "
+    r"|left shift of |negation of |division of |load of |store to |member access within |applying "
+    r"|null pointer passed |index \S+ out of bounds for type |execution reached |\S+ is outside the range )))"
+    r"(runtime error:(?: [a-z]+)*)",
     re.MULTILINE,
 )
 _RUBY_EXCEPTION = re.compile(r":\d+:in [`']([^'\n]+)': (?s:.*?)\(([A-Z][\w:]*)\)$", re.MULTILINE)
@@ -48,7 +52,7 @@ class Classifier:
         code = finished.exit_code
         if stopped := _stopped(finished):
             return stopped
-        said = _ends(finished.stderr if code == 0 or finished.stderr.strip() else finished.stdout)
+        said = _ends(finished.stderr) + (f"\n{_ends(finished.stdout)}" if code else "")
         if code < 0 or code in _SHELL_SIGNALS:
             return Status.CRASHED, _signal_name(-code if code < 0 else code - 128)
         if code in (CANNOT_EXECUTE, NOT_FOUND) or (code and _NOT_STARTED.search(said)):
@@ -84,7 +88,7 @@ class Classifier:
     def _complaint(self, said: str) -> Ending | None:
         if not said:
             return None
-        if report := _sanitizer_report(said, compiler=True):
+        if report := _sanitizer_report(said):
             return Status.CRASHED, report
         if found := _search(self._crash, said):
             return Status.CRASHED, _exception(said) or _line_of(found)
@@ -122,12 +126,9 @@ def _signal_name(number: int) -> str:
         return f"signal {number}"
 
 
-def _sanitizer_report(said: str, *, compiler: bool = False) -> str:
-    for found in _SANITIZER.finditer(said):
-        # An interpreter may word a program's own failure as UBSan does, but not about a C file.
-        if not found[3] or not compiler or re.match(r".*\.(c|h|cc|cpp):\d+:\d+: ", found[0]):
-            return found[1] or found[2] or found[3]
-    return ""
+def _sanitizer_report(said: str) -> str:
+    found = _SANITIZER.search(said)
+    return (found[1] or found[2] or found[3]) if found else ""
 
 
 def _exception(said: str) -> str:

@@ -93,7 +93,7 @@ class Compiler:
         key = keys.key(program) if self.config.cache and not fresh else None
         if key and (stored := self._store.get(key)):
             return stored
-        outcome = invocation.run(program, cold)
+        outcome = invocation.run(program, cold, is_rerun=fresh)
         if key and is_worth_keeping(outcome):
             with self._lock:
                 self._awaiting_keep = [*self._awaiting_keep[-_AWAITING_KEEP:], (outcome, key)]
@@ -164,8 +164,8 @@ class Compiler:
                 raise PhasediffError(f"{key}: {pattern!r} matches nothing in {self.config.project}")
 
     def _warm_note(self, installation: Installation) -> str:
-        if installation.pool:
-            problem = installation.pool.problem
+        if installation.pools:
+            problem = installation.pools[0].problem
             return f"cold: {problem}" if problem else "warm: loaded once, and forked for each call"
         if not installation.can_be_warm:
             return ""

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from phasediff.cache.digests import digest, expand, file_digest, walk
+from phasediff.cache.digests import ABSENT, DIRECTORY, digest, expand, file_digest, walk
 from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Limits, Side
 from phasediff.running.bytecode import has_stale_bytecode
@@ -27,6 +27,8 @@ class Tool:
 
     def identity(self) -> str:
         file = file_digest(self._path)
+        if file in (ABSENT, DIRECTORY):
+            return file
         if file != self._file:
             with scratch_directory() as scratch:
                 asked = run_process([self._path, "--version"], cwd=scratch, env=self._env, limits=Limits(10))
@@ -51,9 +53,10 @@ class Installation:
 
         preload = language.preload(self.command, env) if side.preload is None else side.preload
         self.can_be_warm = bool(self.script and self.script.runtime in SERVERS)
-        self.pool = None
+        # Forks share a hash seed and an address layout, so a rerun goes to a server of its own.
+        self.pools: list[WarmPool] = []
         if self.script and self.can_be_warm and side.warm and self.is_known and preload is not None:
-            self.pool = WarmPool(self.script, preload, config.limits)
+            self.pools = [WarmPool(self.script, preload, config.limits) for _ in range(2)]
         self._bytecode_version, self._has_stale_bytecode = "", False
 
     def paths(self) -> list[Path]:
@@ -64,19 +67,19 @@ class Installation:
         contents = [(str(path), content_digest(path)) for path in self.paths()]
         return digest(contents, self._interpreter and self._interpreter.identity())
 
-    def call_warm(self, args: Sequence[str], scratch: Path, limits: Limits) -> Finished | None:
-        if not self.pool:
-            return None
+    def call_warm(
+        self, args: Sequence[str], scratch: Path, limits: Limits, is_rerun: bool
+    ) -> Finished | None:
         version = self.version()
-        return self.pool.call(args, version, self._environment(version), scratch, limits)
+        return self.pools[is_rerun].call(args, version, self._environment(version), scratch, limits)
 
     def call_cold(self, argv: Sequence[str], scratch: Path, limits: Limits) -> Finished:
         env = self._environment(self.version() if self.is_known else "")
         return run_process(argv, cwd=scratch, env={**env, "TMPDIR": str(scratch)}, limits=limits)
 
     def close(self) -> None:
-        if self.pool:
-            self.pool.close()
+        for pool in self.pools:
+            pool.close()
 
     def _environment(self, version: str) -> Mapping[str, str]:
         if not version or version != self._bytecode_version:

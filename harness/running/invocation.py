@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -33,26 +34,25 @@ class Invocation:
         self._classifier = Classifier(config)
         self._is_interpreted = phase.format == "run" and not self.execute
         self._writes_dump = phase.format != "run" and any("{out}" in word for word in self.args)
-        self._has_fixed_command = not any("{" in word for word in installation.command)
+        has_placeholder = any(re.search(r"\{(file|out|roots)\}", word) for word in installation.command)
+        self._can_be_warm = bool(installation.pools) and not has_placeholder
 
-    def run(self, program: Program, cold: bool) -> Outcome:
-        outcome = None if cold or not self._has_fixed_command else self._attempt(program, warm=True)
+    def run(self, program: Program, cold: bool, is_rerun: bool) -> Outcome:
+        outcome = self._attempt(program, True, is_rerun) if self._can_be_warm and not cold else None
         if outcome is None or outcome.detail.startswith(_STACK_OVERFLOWS):
-            outcome = self._attempt(program, warm=False)
+            outcome = self._attempt(program, False, is_rerun)
         assert outcome
         return outcome
 
-    def _attempt(self, program: Program, warm: bool) -> Outcome | None:
+    def _attempt(self, program: Program, warm: bool, is_rerun: bool) -> Outcome | None:
         installation = self.installation
-        if warm and not installation.pool:
-            return None
         roots = root_words(self._config, (*program.roots, *self._config.roots))
         with scratch_directory() as scratch:
             values = {"file": str(program.path), "out": str(scratch / OUT)}
             args = fill(self.args, values, roots)
             argv = (*fill(installation.command, values, roots), *args)
             if warm:
-                finished = installation.call_warm(args, scratch, self.limits)
+                finished = installation.call_warm(args, scratch, self.limits, is_rerun)
             else:
                 finished = installation.call_cold(argv, scratch, self.limits)
             if finished is None:

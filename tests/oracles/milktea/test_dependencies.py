@@ -1,0 +1,133 @@
+"""The cache key of a Milk Tea program, and warm calls against cold ones."""
+
+import os
+import shlex
+import shutil
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from calls import Caller, observable
+
+from phasediff.corpus import program_at
+from phasediff.running.compiler import Compiler
+from phasediff_oracles.milktea.profile import PROFILE
+
+STAGE0 = shlex.join([sys.executable, "-m", "phasediff_oracles.milktea.stage0"])
+CORPUS = Path(__file__).parents[3] / "corpus" / "milktea"
+
+
+@pytest.fixture
+def caller(project):
+    """A compiler that declares its own files, so that only the program's side of the key is tested."""
+    project.script("compiler", 'echo "$1"; [ "$1" != build ] || cp "$0" "$4"')
+    project.write("src/app/main.mt", "import lib.direct as d\r\nimport lib.unwritten\r\n")
+    project.write("src/lib/direct.mt", "import lib.deep\nimport app.main\n")
+    project.write("src/lib/deep.mt", 'external\ninclude "own.h"\n')
+    project.write("src/lib/own.h", '#include "nested.h"\n')
+    project.write("first/.keep", "")
+    project.write(
+        "phasediff.toml",
+        'language = "milktea"\nroots = ["first", "src"]\n[reference]\ncommand = "./compiler"\nsources = []',
+    )
+    with closing(Caller(project.config(), project.root / "src/app/main.mt")) as caller:
+        yield caller
+
+
+@pytest.mark.parametrize(
+    ("name", "missed"),
+    [
+        ("src/app/main.mt", "parse lower run"),
+        ("src/app/main.linux.mt", "parse lower run"),
+        ("src/lib/direct.mt", "lower run"),
+        ("src/lib/deep.mt", "lower run"),
+        ("src/lib/deep.linux.mt", "lower run"),
+        ("src/lib/unwritten.mt", "lower run"),
+        ("first/lib/deep.mt", "lower run"),
+        ("first/std/option.mt", "lower run"),
+        ("std/option.mt", "parse lower run"),
+        ("package.toml", "parse lower run"),
+        ("src/lib/package.toml", "lower run"),
+        ("src/.mt-lint.yml", "parse lower run"),
+        ("src/lib/own.h", "run"),
+        ("src/lib/nested.h", "run"),
+        ("src/lib/unrelated.mt", ""),
+        ("src/app/sibling.mt", ""),
+    ],
+)
+def test_a_file_is_in_the_key_of_the_phases_that_may_read_it(project, caller, name, missed):
+    phases = ("parse", "lower", "run")
+    for phase in phases:
+        caller.run_and_keep(phase)
+    project.write(name, "# written\n")
+    assert " ".join(phase for phase in phases if not caller.run(phase).stored) == missed
+
+
+def test_a_packages_source_root_is_searched(project, caller):
+    project.write("package.toml", '[package]\nsource_root = "other"')
+    assert [caller.run_and_keep("lower").stored for _ in range(2)] == [False, True]
+    project.write("other/lib/deep.mt", "")
+    assert not caller.run("lower").stored
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "phase"),
+    [
+        ("package.toml", '[dependencies]\nother = { path = "../other" }', "lower"),
+        ("src/lib/deep.mt", 'external\nlink "mine"\n', "run"),
+    ],
+)
+def test_what_cannot_be_followed_is_not_cached(project, caller, name, text, phase):
+    project.write(name, text)
+    assert [caller.run_and_keep(phase).stored for _ in range(2)] == [False, False]
+
+
+def test_a_compiler_is_known_and_a_launcher_is_not(project):
+    wrapper = project.script("wrapper", 'exec mtc "$@" # lex --sexpr emit-c')
+    native = project.write("bin/native", b"\x7fELF lex --sexpr emit-c")
+    assert PROFILE.compiler_files([str(wrapper)], {}) is None
+    assert PROFILE.compiler_files([shutil.which("env")], {}) is None
+    assert project.root.resolve() / "std" in PROFILE.compiler_files([str(native)], {})
+
+
+def test_mtcs_files_are_worked_out_from_its_command(project, mtc):
+    config = project.config(language="milktea", reference=mtc)
+    home = PROFILE.compiler_home(Compiler(config, config.reference).command)
+    for name in ("bin", "lib", "std", "config"):
+        shutil.copytree(home / name, project.root / name)
+    program = project.write("a.mt", "const A: int = 1\n")
+    with closing(
+        Caller(project.config(language="milktea", reference="ruby -Ilib bin/mtc"), program)
+    ) as caller:
+        assert caller.run_and_keep("lex").stdout.startswith(b"((token")
+        assert caller.run("lex").stored
+        assert caller.compiler.notes() == ["warm: loaded once, and forked for each call", "cached by content"]
+        entry = project.root / "lib/milk_tea.rb"
+        before = entry.stat()
+        entry.write_bytes(b"puts 1; exit".ljust(before.st_size))
+        os.utime(entry, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert caller.run("lex").stdout == b"1\n"
+
+
+@pytest.fixture(params=["stage0", "mtc"])
+def interpreted(request):
+    return STAGE0 if request.param == "stage0" else request.getfixturevalue("mtc")
+
+
+def test_warm_and_cold_outcomes_are_equal_over_the_corpus(project, interpreted):
+    """On a sample, for its cost; PHASEDIFF_WHOLE_CORPUS=1 takes every program and phase."""
+    config = project.config(language="milktea", reference=interpreted, roots=(CORPUS,), no_cache=True)
+    programs = [program_at(config, path) for path in sorted(CORPUS.rglob("*.mt"))]
+    items = [(program, phase) for program in programs for phase in config.phases]
+    if not os.environ.get("PHASEDIFF_WHOLE_CORPUS"):
+        # One more than a multiple of six, so that each phase has its turn.
+        items = items[:: len(programs) // 2 // 6 * 6 + 1]
+    items.append((program_at(config, project.write("invalid.mt", b"# \xff\n")), config.phases[0]))
+    with closing(Compiler(config, config.reference)) as compiler:
+        for program, phase in items:
+            warm, cold = (observable(compiler.run(program, phase, cold=cold)) for cold in (False, True))
+            # A failed build quotes temporary files, whose names are random.
+            compared = 2 if warm[0] == "invalid-c" else None
+            assert warm[:compared] == cold[:compared], (program.name, phase.name)
+        assert compiler.notes()[0].startswith("warm")
