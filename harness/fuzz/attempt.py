@@ -135,7 +135,8 @@ class Attempt:
             return []
         # Cutting text can make any program offend a sanitizer; only the generator vouches that it should not.
         fault = replace(fault, title=f"{variant.name} build: {fault.title}", evident=not variant.sanitizes)
-        return [replace(self._failure(phase, fault, {side: outcome}, side), variant=variant.name)]
+        failure = self._failure(phase, fault, {side: outcome}, side)
+        return [replace(failure, variant=variant.name, printed=ordinary.stdout)]
 
     def call(self, side: SideName, phase: Phase, variant: Variant | None = None) -> Outcome:
         if variant:

@@ -20,6 +20,7 @@ class Failure:
     variant: str = ""  # the build it was seen in; empty for the ordinary one
     # Only the expected result shows it, so the program cannot be cut as mere text.
     needs_expectation: bool = False
+    printed: bytes | None = None  # by the ordinary build, where the failure is a variant's
 
     @property
     def at_run_time(self) -> bool:

@@ -118,16 +118,24 @@ class Bench:
                 found = attempt.compare(phase) if len(self.sides) == 2 else attempt.test(phase)
         return next((replace(each, cause=cause) for each in found if cause in each.result.causes), None)
 
-    def is_clean(self, sample: Sample, side: SideName, phase: Phase) -> bool | None:
-        """Whether it builds and runs to its end under the sanitizers; None if they are not to be had."""
+    def is_clean(self, sample: Sample, side: SideName, phase: Phase, printed: bytes) -> bool | None:
+        """Whether the program passes its checks and, under the sanitizers, ends and prints the same.
+
+        None if there is no build with sanitizers. Output that changes with the build gives away what
+        they miss, such as a read of unset memory.
+        """
         variant = next((each for each in self.config.language.variants if each.sanitizes), None)
-        if variant is None:
+        if variant is None or not phase.call.execute:
             return None
         with self._attempt(sample, cold=False) as attempt:
+            # A build can let through what `check` refuses, such as a missing return.
+            for checking in (each for each in self.config.phases if each.format == "diagnostics"):
+                if attempt.call(side, checking).status is Status.REJECTED:
+                    return False
             outcome = attempt.call(side, phase, variant)
         if outcome.status is Status.USAGE:
             return None
-        return outcome.executed and outcome.status is Status.OK
+        return outcome.executed and outcome.status is Status.OK and outcome.stdout == printed
 
     def _variant(self, name: str) -> Variant:
         return next(variant for variant in self.config.language.variants if variant.name == name)

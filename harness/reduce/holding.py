@@ -33,7 +33,7 @@ class Held:
             return None
         if like and sample.expected and found.wrong != like.wrong:
             return None
-        if self.witness and not bench.is_clean(sample, self.witness, bench.config.phase(self.cause.phase)):
+        if self.witness and not _is_clean(bench, sample, found, self.witness):
             return None
         return found
 
@@ -49,14 +49,21 @@ def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
     if not failure.at_run_time:
         return Guard()
     # A miscompilation can itself offend a sanitizer, so the side that is right speaks for the program.
-    sides = [side for side in bench.sides if side != failure.wrong] or bench.sides
+    sides = [side for side in failure.outcomes if side != failure.wrong] or list(failure.outcomes)
     answers = []
     for side in sides:
-        answers.append(bench.is_clean(sample, side, bench.config.phase(failure.cause.phase)))
+        answers.append(_is_clean(bench, sample, failure, side))
         if answers[-1]:
             return Guard(side)
     if False in answers:
         return Guard(
-            None, False, "the program is not clean under the sanitizers, so the fault may be its own"
+            None,
+            False,
+            "the program is not valid and clean under the sanitizers, so the fault may be its own",
         )
     return Guard(note="there is no build with sanitizers, so the result may have undefined behaviour")
+
+
+def _is_clean(bench: Bench, sample: Sample, failure: Failure, side: SideName) -> bool | None:
+    printed = failure.outcomes[side].stdout if failure.printed is None else failure.printed
+    return bench.is_clean(sample, side, bench.config.phase(failure.cause.phase), printed)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from phasediff.fuzz.failure import Failure
 from phasediff.fuzz.sample import Sample
@@ -58,12 +57,13 @@ def reduce_sample(
         watch=lambda search: watch(state(search)) if watch else None,
     )
     try:
-        while search.run("tree", _smaller_trees):
-            pass
+        search.run("tree", _smaller_trees)
         if text and failure.needs_expectation:
             note = "only the expected result shows this failure, so the program was not cut as text"
         elif text:
-            witness, may_cut, note = find_witness(bench, search.sample, failure) if sanitize else Guard()
+            witness, may_cut, note = (
+                find_witness(bench, search.sample, search.failure) if sanitize else Guard()
+            )
             held = replace(held, witness=witness)
             if may_cut:
                 reduce_text(search, bench.config.language.line_comment, leave)
@@ -74,5 +74,6 @@ def reduce_sample(
     return state(search, finished=True)
 
 
-def _smaller_trees(sample: Sample, position: int) -> Iterator[Sample]:
-    return islice(sample.smaller() if sample.smaller else (), position, None)
+def _smaller_trees(sample: Sample, position: int) -> Iterable[Sample]:
+    """The generator keeps its own place among its edits, and goes round them all."""
+    return sample.smaller() if sample.smaller else ()

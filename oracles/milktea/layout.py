@@ -91,13 +91,12 @@ def _breaks_in_brackets(text: str, line: Line, chance: random.Random) -> Inserti
 
 def _trailing_commas(text: str, line: Line, chance: random.Random) -> Insertions:
     """Only in the parentheses of calls and signatures: elsewhere a comma can make a tuple."""
-    takes_comma: list[bool] = []
+    takes_comma = [False]  # for a bracket that begins the line
     for token, following in pairwise(line.tokens):
         if following.kind in ("(", "["):
             takes_comma.append(following.kind == "(" and token.kind == "identifier")
-        elif following.kind in (")", "]") and takes_comma:
-            if takes_comma.pop() and token.kind not in ("(", ",", "..."):
-                yield token.end, "," + chance.choice(("", _new_line(line, chance)))
+        elif following.kind in (")", "]") and takes_comma.pop() and token.kind not in ("(", ",", "..."):
+            yield token.end, "," + chance.choice(("", _new_line(line, chance)))
 
 
 def _comments(text: str, line: Line, chance: random.Random) -> Insertions:

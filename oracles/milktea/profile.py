@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from phasediff.fuzz.sample import Derivation, Generator
 
 _MAIN = re.compile(rb"function\s+main\b")
+# mtc answers a request to lower one with an internal error.
+_EXTERNAL_FILE = re.compile(rb"(?:\s|#[^\r\n]*+)*+external *(?:[#\r\n]|\Z)")
 _SOURCE_PATHS = Rule("directories in :path", r"^{dir}(?=/)", "{dir}", field="path")
 
 
@@ -86,6 +88,8 @@ class MilkTea(Language):
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         if phase.format == "run" and not _MAIN.search(program.path.read_bytes()):
             return "no main function"
+        if phase.name in ("lower", "emit-c") and _EXTERNAL_FILE.match(program.path.read_bytes()):
+            return "an external file has no code"
         return None
 
     def compiler_home(self, command: Sequence[str]) -> Path | None:
@@ -100,6 +104,11 @@ class MilkTea(Language):
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
         imports = phase.call.args[0] not in ("lex", "parse")
         return dependencies.program_files(program.path, roots, imports=imports, headers=phase.format == "run")
+
+    def feature_sets(self) -> Mapping[str, frozenset[str]]:
+        from phasediff_oracles.milktea.generator import CORE_FEATURES, MTC_0_3_FEATURES
+
+        return {"core": CORE_FEATURES, "mtc-0.3": MTC_0_3_FEATURES}
 
     def derivations(self) -> Mapping[str, Derivation]:
         from phasediff_oracles.milktea.illformed import illformed
