@@ -19,6 +19,7 @@ from phasediff.gates import in_shard
 from phasediff.ledger import Ledger
 from phasediff.model import Program, Result, Verdict
 from phasediff.run import Run
+from phasediff.running.janitor import end_with_parent
 from phasediff.schedule import expected_seconds, load_timings, save_timings
 from phasediff.summary import conclude
 
@@ -89,6 +90,7 @@ def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Generator[R
 
 def _start_worker(config: Config) -> None:
     global _worker_engine
+    end_with_parent()
     _worker_engine = Engine(config)
     # Unlike atexit, a finalizer runs when a forked worker ends.
     Finalize(None, _worker_engine.close, exitpriority=0)

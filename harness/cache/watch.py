@@ -1,7 +1,7 @@
 """The digest of a file or a whole directory, cheap enough to ask for before every call.
 
-A directory's digest is reused only while Linux reports no change below it. Elsewhere, and once a
-second on Linux too, since network file systems report nothing, every file's times are checked again.
+A directory's digest is reused only while Linux reports no change below it. Elsewhere, and every few
+seconds on Linux too, since network file systems report nothing, every file's times are checked again.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from pathlib import Path
 
 from phasediff.cache.digests import DIRECTORY, digest, file_digest, walk
 
-_RESCAN_SECONDS = 1.0
+_RESCAN_SECONDS = 3.0
 # From <sys/inotify.h>: modify, attrib, close_write, moved_from, moved_to, create, delete, and of itself.
 _CHANGES = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
 

@@ -16,6 +16,7 @@ from phasediff.gates import in_shard, parse_shard
 from phasediff.ledger import Ledger
 from phasediff.model import Program
 from phasediff.plugin.options import option
+from phasediff.running.janitor import end_with_parent
 
 _PROJECT = pytest.StashKey["Project"]()
 
@@ -80,6 +81,7 @@ def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
     config = load_config(flags, pytest_config.invocation_params.dir)
     if worker := getattr(pytest_config, "workerinput", None):
         config = replace(config, run_id=worker["phasediff_run"])
+        end_with_parent()
     opened = Project(pytest_config, config)
     pytest_config.stash[_PROJECT] = opened
     pytest_config.add_cleanup(opened.close)

@@ -18,7 +18,8 @@ PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 # -Ilib, --config=a.toml, RUBYLIB=lib
 _JOINED_PATH = re.compile(r"(--?[\w-]+=|[A-Z_]+=|-[A-Za-z]|@)(.+)")
 _INTERPRETER = re.compile(r"(ruby|python|pypy|node|perl|lua|(?:ba|da|z)?sh)[\d.]*")
-_INLINE_OPTIONS = ("-c", "-e", "-m")
+# After one of these, alone or behind other letters, comes something that is no script's path.
+_INLINE_OPTION = re.compile(r"-(?![IrEWX])[A-Za-z]*[cemSC]")
 _OPTIONS_WITH_VALUE = {"ruby": ("-I", "-r", "-E"), "python": ("-W", "-X")}
 _SCRIPT_SUFFIXES = (".py", ".rb", ".js", ".sh", ".pl", ".lua", ".jar")
 
@@ -125,7 +126,9 @@ def read_script(command: Sequence[str], env: Mapping[str, str] | None = None) ->
         option = command[index]
         if option == "-m" and runtime == "python" and index + 1 < len(command):
             return Script(runtime, tuple(command[:index]), command[index + 1], True, (*command[index + 2 :],))
-        if option in _INLINE_OPTIONS or runtime not in _OPTIONS_WITH_VALUE or option == "-S":
+        if runtime not in _OPTIONS_WITH_VALUE or (
+            _INLINE_OPTION.fullmatch(option) and (runtime, option) != ("python", "-S")
+        ):
             return None
         index += 2 if option in _OPTIONS_WITH_VALUE[runtime] else 1
     if index >= len(command):

@@ -12,6 +12,7 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -104,6 +105,18 @@ def scratch_directory() -> Iterator[Path]:
             directory.rmdir()
         except OSError:
             shutil.rmtree(directory, ignore_errors=True)
+
+
+def end_with_parent() -> None:
+    """For a worker process, which would otherwise keep its compilers running after the run was killed."""
+    parent = os.getppid()
+
+    def wait_and_exit() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.25)
+        os._exit(1)
+
+    threading.Thread(target=wait_and_exit, daemon=True).start()
 
 
 def watch_group(group: int) -> None:

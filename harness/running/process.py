@@ -24,7 +24,7 @@ __all__ = ["Finished", "fixed_environment", "run_process", "supervise"]
 
 MEGABYTE = 1 << 20
 CANNOT_EXECUTE, NOT_FOUND = 126, 127
-_INSPECTION_SECONDS = 0.1
+_INSPECTION_SECONDS = 0.2
 # How long the children of a finished process may go on writing to its streams.
 _GRACE_SECONDS = 0.5
 # Room for object files and executables, on top of the output limit.

@@ -81,12 +81,10 @@ def _is_native_compiler(program: Path) -> bool:
     return is_native and b"emit-c" in content and b"--sexpr" in content
 
 
-def program_files(program: Path, roots: Sequence[Path], *, imports: bool, headers: bool) -> list[Path] | None:
+def program_files(program: Path, roots: Sequence[Path], *, headers: bool) -> list[Path] | None:
     """Every path that mtc may read or look for. None for package dependencies and foreign libraries."""
     files = dict.fromkeys(_variants(program))
     files.update(dict.fromkeys(_looked_up(program.parent)))
-    if not imports:
-        return list(files)
     all_roots = _module_roots(program.parent, tuple(roots))
     if all_roots is None:
         return None

@@ -102,8 +102,7 @@ class MilkTea(Language):
         return dependencies.preload(command, env)
 
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
-        imports = phase.call.args[0] not in ("lex", "parse")
-        return dependencies.program_files(program.path, roots, imports=imports, headers=phase.format == "run")
+        return dependencies.program_files(program.path, roots, headers=phase.format == "run")
 
     def feature_sets(self) -> Mapping[str, frozenset[str]]:
         from phasediff_oracles.milktea.generator import CORE_FEATURES, MTC_0_3_FEATURES
@@ -125,6 +124,11 @@ class MilkTea(Language):
         from phasediff_oracles.milktea.generator import GENERATOR
 
         return GENERATOR
+
+    def demo(self, directory: Path) -> None:
+        from phasediff_oracles.milktea.demo import lay_out
+
+        lay_out(directory)
 
 
 PROFILE = MilkTea()

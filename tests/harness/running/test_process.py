@@ -78,35 +78,43 @@ def test_a_command_that_cannot_start_ends_as_in_a_shell(tmp_path):
     assert run_process([tmp_path / "plain"], cwd=tmp_path, limits=Limits()).exit_code == 126
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
-def test_nothing_outlives_the_harness(project, tmp_path, ending):
+@pytest.mark.parametrize(
+    ("command", "ending"),
+    [
+        ("phasediff check -n 1", signal.SIGINT),
+        ("phasediff check -n 2", signal.SIGKILL),
+        ("phasediff record", signal.SIGINT),
+        ("pytest", signal.SIGTERM),
+        ("pytest -n 1", signal.SIGKILL),
+    ],
+)
+def test_nothing_outlives_the_harness(project, tmp_path, command, ending):
     pids = project.root / "pids"
     server = f"""
 import os, subprocess, time
 open("litter", "w").close()
 child = subprocess.Popen(["sleep", "100"])
-with open({str(pids)!r}, "w") as file:
+with open({str(pids)!r}, "a") as file:
     print(os.getppid(), os.getpid(), child.pid, file=file)
 time.sleep(100)
 """
-    project.set_up({"a.src": "(a)"}).write("slow.py", server)
+    project.set_up({"a.src": "(a)", "b.src": "(b)"}).write("slow.py", server)
     configuration = (project.root / "phasediff.toml").read_text()
     warm = '"{python} slow.py"\nsources = []\npreload = []'
     project.write("phasediff.toml", configuration.replace('"./reference"', warm))
     (temporary := tmp_path / "temporary").mkdir()
     harness = subprocess.Popen(
-        [sys.executable, "-m", "phasediff", "check", "-n", "1"],
+        [sys.executable, "-m", *command.split()],
         cwd=project.root,
         env={**os.environ, "TMPDIR": str(temporary)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     assert eventually(lambda: pids.exists() and pids.read_text().endswith("\n"))
-    started = pids.read_text().split()
-    assert int(started[0]) != harness.pid, "the call should come from a warm server"
+    assert int(pids.read_text().split()[0]) != harness.pid, "the call should come from a warm server"
     harness.send_signal(ending)
     harness.wait(20)
-    assert eventually(lambda: all(map(has_ended, started)))
-    assert eventually(lambda: not any(temporary.iterdir()))
+    assert eventually(lambda: all(map(has_ended, pids.read_text().split())))
+    assert eventually(lambda: not any(temporary.glob("phasediff-*")))
 
 
 def test_the_environment_keeps_the_users_variables_and_drops_the_noise(monkeypatch, tmp_path):

@@ -15,6 +15,7 @@ from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.profile import PROFILE
 
 STAGE0 = shlex.join([sys.executable, "-m", "phasediff_oracles.milktea.stage0"])
+EVERY_PHASE = "parse lower run"
 CORPUS = Path(__file__).parents[3] / "corpus" / "milktea"
 
 
@@ -38,18 +39,18 @@ def caller(project):
 @pytest.mark.parametrize(
     ("name", "missed"),
     [
-        ("src/app/main.mt", "parse lower run"),
-        ("src/app/main.linux.mt", "parse lower run"),
-        ("src/lib/direct.mt", "lower run"),
-        ("src/lib/deep.mt", "lower run"),
-        ("src/lib/deep.linux.mt", "lower run"),
-        ("src/lib/unwritten.mt", "lower run"),
-        ("first/lib/deep.mt", "lower run"),
-        ("first/std/option.mt", "lower run"),
-        ("std/option.mt", "parse lower run"),
-        ("package.toml", "parse lower run"),
-        ("src/lib/package.toml", "lower run"),
-        ("src/.mt-lint.yml", "parse lower run"),
+        ("src/app/main.mt", EVERY_PHASE),
+        ("src/app/main.linux.mt", EVERY_PHASE),
+        ("src/lib/direct.mt", EVERY_PHASE),
+        ("src/lib/deep.mt", EVERY_PHASE),
+        ("src/lib/deep.linux.mt", EVERY_PHASE),
+        ("src/lib/unwritten.mt", EVERY_PHASE),
+        ("first/lib/deep.mt", EVERY_PHASE),
+        ("first/std/option.mt", EVERY_PHASE),
+        ("std/option.mt", EVERY_PHASE),
+        ("package.toml", EVERY_PHASE),
+        ("src/lib/package.toml", EVERY_PHASE),
+        ("src/.mt-lint.yml", EVERY_PHASE),
         ("src/lib/own.h", "run"),
         ("src/lib/nested.h", "run"),
         ("src/lib/unrelated.mt", ""),
@@ -57,7 +58,7 @@ def caller(project):
     ],
 )
 def test_a_file_is_in_the_key_of_the_phases_that_may_read_it(project, caller, name, missed):
-    phases = ("parse", "lower", "run")
+    phases = EVERY_PHASE.split()
     for phase in phases:
         caller.run_and_keep(phase)
     project.write(name, "# written\n")
