@@ -58,7 +58,7 @@ def walk(paths: Iterable[str | Path]) -> Iterator[tuple[str, bool]]:
     Links are followed, to each directory once.
     """
     seen: set[str] = set()
-    pending = [(name, False) for name in sorted(set(map(os.fspath, paths)), reverse=True)]
+    pending = [(name, False) for name in sorted(set(map(str, paths)), reverse=True)]
     while pending:
         name, is_plain_file = pending.pop()
         yield name, is_plain_file

@@ -82,7 +82,7 @@ class Server:
             raise ServerLostError("it prints too much while loading")
 
     def call(self, args: Sequence[str], cwd: Path, limits: Limits) -> Finished:
-        request = b"\0".join(map(os.fsencode, (cwd, *args)))
+        request = b"\0".join(map(os.fsencode, (str(cwd), *args)))
         with ExitStack() as stack:
             streams = []
             for _ in range(2):

@@ -63,8 +63,12 @@ def leave(code: object, files_at_start: int) -> None:
     if is_plain and threading.active_count() == 1:
         atexit._run_exitfuncs()
         streams = (sys.stdout, sys.stderr)
-        is_untouched = streams == (sys.__stdout__, sys.__stderr__) and not any(s.closed for s in streams)
-        if is_untouched and len(os.listdir("/dev/fd")) == files_at_start:
+        is_open = not any(getattr(stream, "closed", True) for stream in streams)
+        if (
+            is_open
+            and streams == (sys.__stdout__, sys.__stderr__)
+            and len(os.listdir("/dev/fd")) == files_at_start
+        ):
             for stream in streams:
                 stream.flush()
             os._exit(code if isinstance(code, int) else 0)

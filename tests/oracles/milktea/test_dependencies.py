@@ -117,13 +117,12 @@ def interpreted(request):
 
 
 def test_warm_and_cold_outcomes_are_equal_over_the_corpus(project, interpreted):
-    """On a sample, for its cost; PHASEDIFF_WHOLE_CORPUS=1 takes every program and phase."""
+    """On a sample, for its cost; PHASEDIFF_STRIDE=1 takes every program and phase."""
     config = project.config(language="milktea", reference=interpreted, roots=(CORPUS,), no_cache=True)
     programs = [program_at(config, path) for path in sorted(CORPUS.rglob("*.mt"))]
     items = [(program, phase) for program in programs for phase in config.phases]
-    if not os.environ.get("PHASEDIFF_WHOLE_CORPUS"):
-        # One more than a multiple of six, so that each phase has its turn.
-        items = items[:: len(programs) // 2 // 6 * 6 + 1]
+    # One more than a multiple of six, so that each phase has its turn.
+    items = items[:: int(os.environ.get("PHASEDIFF_STRIDE", 6 * 22 + 1))]
     items.append((program_at(config, project.write("invalid.mt", b"# \xff\n")), config.phases[0]))
     with closing(Compiler(config, config.reference)) as compiler:
         for program, phase in items:
