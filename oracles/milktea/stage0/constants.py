@@ -87,10 +87,13 @@ def fold_unary(node: Node, required: bool) -> Node | None:
 
 
 def fold_binary(node: Node, required: bool) -> Node | None:
-    left = fold_scalar(node.left, required)
-    right = left and fold_scalar(node.right, required)
-    if left is None or right is None:
+    compares_text = node.left.type.form == "str"
+    left = fold(node.left, required) if compares_text else fold_scalar(node.left, required)
+    right = left and fold(node.right, required)
+    if left is None or right is None or not types.is_scalar(node.type):
         return None
+    if compares_text:
+        return ir.scalar(OPERATIONS[node.operator](left.value or "", right.value or ""), node.type, node.at)
     if node.operator in ("/", "%") and right.value == 0:
         return fault("division by zero", node, required)
     if node.operator in ("<<", ">>") and not 0 <= right.value < 8 * node.type.size:
@@ -113,8 +116,11 @@ def fold_compound(node: Node) -> Node | None:
     if node.tag == "AggregateLiteral":
         fields = [Node(field.tag, name=field.name, value=require(field.value)) for field in node.fields]
         return Node(node.tag, node.at, type=node.type, fields=fields)
-    if node.tag == "Member" and node.receiver.type.form == "struct":
-        field = types.find_named(require(node.receiver).fields or [], node.member)
+    if node.tag == "Member":
+        whole = require(node.receiver)
+        if whole.tag == "StringLiteral":
+            return ir.scalar(len(whole.value), node.type, node.at) if node.member == "len" else None
+        field = types.find_named(whole.fields or [], node.member)
         return field.value if field else zero(node.type, node)
     if node.tag == "CheckedIndex":
         elements: list[Node] = require(node.receiver).elements or []

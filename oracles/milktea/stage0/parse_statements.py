@@ -130,7 +130,7 @@ def arm_patterns(cursor: Cursor) -> list[Node]:
     """An arm for each alternative of `a | b`, still without its body."""
     if cursor.kind() == "else":
         at = cursor.advance().at
-        return [placed("MatchArm", at, pattern=Node("Identifier", at, name="_"))]
+        return [placed("MatchArm", at, pattern=placed("Identifier", at, name="_"))]
     arms = []
     while True:
         pattern = binary(cursor, PRECEDENCE["^"])
