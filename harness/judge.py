@@ -169,9 +169,9 @@ class _Case:
         from phasediff.symptoms import symptom
 
         if self.candidate.status is Status.REJECTED:
-            title, rejection = "candidate rejects a valid program", self.candidate
+            title, rejection = "only the candidate rejects it", self.candidate
         else:
-            title, rejection = "candidate accepts an invalid program", self.reference
+            title, rejection = "only the reference rejects it", self.reference
         title = f"{title}: {symptom(rejection, self.config.language)}"
         return replace(self.fail(Verdict.DIVERGE, title), evidence=self._complaints())
 
@@ -234,6 +234,7 @@ class _Case:
             language=self.config.language,
             config=self.config,
             recompile=self.recompile,
+            file=self.normaliser.path(self.program.path),
         )
 
     def _explain(self, output_format: str, reference: bytes, candidate: bytes) -> Explanation | None:

@@ -29,10 +29,10 @@ def test_every_name_can_be_part_of_a_module_name():
 
 
 def test_each_refused_program_is_refused_first_by_the_phase_in_its_name(outcome):
-    before = {"parse": "lex", "check": "parse", "run": "emit-c"}
+    before = {"parse": "lex", "check": "parse"}
     for path in sorted(CORPUS.glob("**/refused/*.mt")):
         phase = path.name.split("_")[0]
-        assert outcome(path, phase).status is (Status.INVALID_C if phase == "run" else Status.REJECTED), path
+        assert outcome(path, phase).status is Status.REJECTED, path
         if phase in before:
             assert outcome(path, before[phase]).status is Status.OK, path
 
