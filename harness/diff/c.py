@@ -10,7 +10,7 @@ from functools import partial
 from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
 from phasediff.diff.collect import Collector
 from phasediff.diff.lines import Hunk, change_title, describe_hunk, hunks, phrase, token_change, tokens_of
-from phasediff.diff.renaming import Renaming, unnumbered
+from phasediff.diff.renaming import Renaming, blur_numbers, unnumbered
 from phasediff.diff.text import split_lines
 from phasediff.dumps.c import KEYWORDS, Declaration
 from phasediff.dumps.dialect import Dialect
@@ -38,7 +38,7 @@ class _CDiff:
         likeness: Likeness[Declaration] = Likeness(
             same=lambda ours, theirs: ours.text == theirs.text,
             exact=lambda declaration: declaration.text,
-            blurred=lambda declaration: unnumbered(declaration.text, self._dialect.temporaries),
+            blurred=lambda declaration: blur_numbers(declaration.text),
             weaker=(_identity, _without_name),
             identity=_identity,
         )
@@ -57,8 +57,8 @@ class _CDiff:
     def _compare(self, ours: Declaration, theirs: Declaration) -> None:
         left, right = split_lines(ours.text), split_lines(theirs.text)
         helper = self._dialect.c_helper(ours.name)
-        with self._renaming.scope(lambda: (ours.text, theirs.text)):
-            for hunk in hunks(left, right, self._dialect.temporaries):
+        with self._renaming.scope(ours.text, theirs.text):
+            for hunk in hunks(left, right):
                 note = f"line {ours.line + hunk.left.start} of the reference's C"
                 describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
                 old = b"\n".join(left[hunk.left.start : hunk.left.stop])

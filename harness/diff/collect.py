@@ -59,8 +59,11 @@ class Collector:
         if group is not None and len(self._groups) < _MOST_GROUPS:
             self._groups[group] = entry
 
-    def is_new(self, title: str) -> bool:
-        return title not in self._titles
+    def line_in_program(self, line: int | None, file: str | None) -> tuple[int | None, str]:
+        """The line or, if it is in another file such as an imported module, a note that says so."""
+        if line and file and self.file and file != self.file:
+            return None, f"at {file}:{line}"
+        return line, ""
 
     def explanation(self) -> Explanation:
         entries = sorted(self._entries, key=lambda entry: (entry.is_repeat, entry.is_minor))

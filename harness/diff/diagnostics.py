@@ -7,12 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
-from phasediff.diff.collect import VALUE_WIDTH, Collector
-from phasediff.diff.raw import shown_pair
+from phasediff.diff.collect import Collector
+from phasediff.diff.raw import shown_values
 from phasediff.diff.text import split_lines
 from phasediff.diff.titles import generalise
 from phasediff.model import Difference, DifferenceKind
-from phasediff.text import one_line
 
 _LONGEST_RECORD = 10_000
 
@@ -84,7 +83,7 @@ def diff_diagnostics(
 def _without_excerpts(
     left: list[Diagnostic], right: list[Diagnostic]
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
-    """Quoted source and "all is well" lines follow from the records, so they count only if those agree."""
+    """Lines of quoted source follow from the records, so they count only if those agree."""
     ours, theirs = ([record for record in side if not record.text[0].isspace()] for side in (left, right))
     return (left, right) if ours == theirs else (ours, theirs)
 
@@ -127,14 +126,8 @@ class _Report:
     ) -> Difference:
         record = ours or theirs
         assert record
-        file = self._collector.file
-        is_in_program = not file or not record.path or record.path == file
-        line = (
-            int(record.line) if record.line.isdecimal() and len(record.line) < 10 and is_in_program else None
-        )
-        texts = [side.text.encode(errors="surrogateescape") if side else b"" for side in (ours, theirs)]
-        shown = shown_pair(*texts) if ours and theirs else [one_line(text, VALUE_WIDTH) for text in texts]
+        number = int(record.line) if record.line.isdecimal() and len(record.line) < 10 else None
+        line, _ = self._collector.line_in_program(number or None, record.path)
+        texts = (side.text.encode(errors="surrogateescape") if side else None for side in (ours, theirs))
         path = f"{record.label}.{field}" if field else record.label
-        return Difference(
-            kind, path, shown[0] if ours else None, shown[1] if theirs else None, "", line or None
-        )
+        return Difference(kind, path, *shown_values(*texts), "", line)

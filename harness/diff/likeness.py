@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from string import whitespace
 
 from phasediff.diff.align import Likeness
-from phasediff.diff.renaming import unnumbered
+from phasediff.diff.renaming import blur_numbers
 from phasediff.dumps.dialect import Dialect
 from phasediff.dumps.index import SHORT_SPAN
 from phasediff.dumps.kinds import detailed_kind
@@ -39,7 +39,7 @@ class TreeLikeness:
             same_bytes,
             fingerprint,
             self.blurred,
-            (self.signature, self._detailed_kind, _kind),
+            (self.signature, self._detailed_kind, self._kind),
             self._identity,
         )
 
@@ -49,7 +49,7 @@ class TreeLikeness:
         text = written(value)
         if isinstance(value, Node):
             text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
-        return hash(unnumbered(text, self._dialect.temporaries).translate(None, _WHITESPACE))
+        return hash(blur_numbers(text).translate(None, _WHITESPACE))
 
     def signature(self, value: Value) -> Hashable:
         """A node's kind and its own atoms, without positions."""
@@ -58,35 +58,42 @@ class TreeLikeness:
         head, _, fields, _ = value.parts
         positions = self._dialect.positions
         atoms = [held for key, held in fields.items() if isinstance(held, bytes) and key not in positions]
-        return head, value.name, unnumbered(b" ".join(atoms), self._dialect.temporaries)
+        return head, blur_numbers((value.name or "").encode(errors="replace")), blur_numbers(b" ".join(atoms))
 
     def _identity(self, value: Value) -> Hashable:
         if not isinstance(value, Node):
             return None
-        name = written(value.fields.get("lexeme", b"")) if value.kind in self._dialect.tokens else None
-        if name is not None:
-            return value.kind, name
-        name = (value.name or "").encode(errors="surrogateescape")
-        return (value.kind, unnumbered(name, self._dialect.temporaries)) if name else None
+        if value.kind in self._dialect.tokens:
+            return value.first_atom(("lexeme", "text"))
+        name = value.name
+        return (
+            (value.kind, name)
+            if name and not self._dialect.temporaries.search(name.encode(errors="replace"))
+            else None
+        )
 
     def _detailed_kind(self, value: Value) -> Hashable:
         return detailed_kind(value) if isinstance(value, Node) else None
 
-    def wrapped(self, outer: Node, other: Value) -> Node | None:
+    def _kind(self, value: Value) -> Hashable:
+        """Two tokens are not alike just for being tokens."""
+        return value.kind if isinstance(value, Node) and value.kind not in self._dialect.tokens else None
+
+    def wrapped(self, outer: Node, other: Node) -> Node | None:
         """The child of `outer` that is the other side's whole value, as a cast's operand is."""
-        if not isinstance(other, Node) or not outer.kind or not other.kind or outer.size <= other.size:
+        if outer.size <= other.size or not outer.kind or not other.kind:
             return None
         children = [child for child in outer.children() if child.kind == other.kind][:_MOST_WRAPPED]
+        for child in children:
+            if child.size == other.size and self._same_but_for_shifts(child, other):
+                return child
         if outer.kind == other.kind:
-            children = [
-                child
-                for child in children
-                if child.size == other.size and child.end - child.start <= SHORT_SPAN
-            ]
-            tests = [self.blurred]
-        else:
-            tests = [self.blurred, self.signature]
-        return next((child for test in tests for child in children if test(child) == test(other)), None)
+            return None
+        return next((child for child in children if self.signature(child) == self.signature(other)), None)
+
+    def _same_but_for_shifts(self, left: Node, right: Node) -> bool:
+        is_short = left.end - left.start <= SHORT_SPAN
+        return self.blurred(left) == self.blurred(right) if is_short else same_bytes(left, right)
 
     def regrouped_operands(self, left: Node, right: Node) -> list[tuple[Node, Node]] | None:
         """The pairs of operands, if both nodes hold the same operators and operands, nested otherwise."""
@@ -124,10 +131,6 @@ class TreeLikeness:
         aside = [node.fields.get(key) for key in self._dialect.operator_details]
         numbers = {value.number for value in aside if isinstance(value, Node)}
         return [child for child in node.children() if child.number not in numbers]
-
-
-def _kind(value: Value) -> Hashable:
-    return value.kind if isinstance(value, Node) else None
 
 
 def _sizes(node: Node) -> list[int]:

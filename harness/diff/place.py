@@ -10,6 +10,7 @@ from phasediff.dumps.index import SHORT_SPAN
 from phasediff.dumps.node import Node, Value, descendants, text_of
 
 _LONGEST_PATH = 24  # steps
+_LONGEST_NAME = 120
 _LINE_NUMBER = re.compile(rb"[1-9]\d{0,8}")
 
 
@@ -21,27 +22,11 @@ class Place:
     key: str | int | None  # a field's name, or an index in a list
     left: Value | None
     right: Value | None
-    # The nearest enclosing kind and its field, as in `BinaryOp.operator`.
-    subject: str = ""
-    # Inside an annotation such as a type, the subject stays that of the node that it describes.
-    in_annotation: bool = False
     # Inside a named node, which is the scope of its temporaries.
     in_scope: bool = False
 
     def child(self, key: str | int, left: Value | None, right: Value | None) -> Place:
-        holder = self.left
-        assert isinstance(holder, Node)
-        head, kind, _, _ = holder.parts
-        in_annotation = self.in_annotation or head.startswith(holder.dump.dialect.annotation_heads)
-        if in_annotation and self.subject:
-            subject = self.subject
-        elif isinstance(key, int):
-            subject = kind or self.subject
-        elif kind or not holder.dump.is_json or not isinstance(self.key, str):
-            subject = f"{kind}.{key}" if kind else key
-        else:
-            subject = f"{self.key}.{key}"
-        return Place(self, key, left, right, subject, in_annotation, self.in_scope)
+        return Place(self, key, left, right, self.in_scope)
 
     def lineage(self) -> Iterator[Place]:
         """This place, then each that encloses it."""
@@ -54,38 +39,45 @@ class Place:
     def value(self) -> Value | None:
         return self.right if self.left is None else self.left
 
+    @property
+    def subject(self) -> str:
+        """The enclosing kind and its field, as in `BinaryOp.operator`. A list's items share the list's."""
+        place, key = self, ""
+        for _ in range(4):
+            if place.parent is None:
+                break
+            if isinstance(place.key, str):
+                if key:
+                    return f"{place.key}.{key}"  # a record without a kind goes by the field that holds it
+                key = place.key
+            if kind := titled_kind(place.parent.value):
+                return f"{kind}.{key}" if key else kind
+            place = place.parent
+        return key
+
     def path(self) -> str:
-        places = list(self.lineage())[::-1]
+        root, *places = reversed(list(self.lineage()))
         steps: list[str] = []
         is_named = False
-        for place in places[1:]:
+        for holder, place in zip([root, *places], places, strict=False):
             if isinstance(place.key, str):
                 steps.append(f".{place.key}")
             elif label := place._label(is_named):
                 # The name stands for the list's field too: `FunctionDef[main]`, not `declarations[2]`.
-                if (
-                    steps
-                    and place.parent
-                    and isinstance(place.parent.key, str)
-                    and not _kind(place.parent.value)
-                ):
+                if isinstance(holder.key, str) and not _kind(holder.value):
                     steps.pop()
                 steps.append(f".{label}")
                 is_named = True
-            elif not steps:
-                steps.append(
-                    f"{_kind(place.value) if not _kind(places[0].value) else _kind(places[0].value)}[{place.key}]"
-                )
-            else:
+            elif steps:
                 steps.append(f"[{place.key}]")
+            else:
+                steps.append(f"{_kind(root.value) or _kind(place.value)}[{place.key}]")
         if len(steps) > _LONGEST_PATH:
             half = _LONGEST_PATH // 2
             steps[half:-half] = [f".…{len(steps) - 2 * half:,} more…"]
-        root = _kind(places[0].value)
-        path = "".join(steps)
-        if root and not is_named and path.startswith("."):
-            return root + path
-        return path.removeprefix(".") or root or "(root)"
+        if len(places) == 1 and isinstance(self.key, str):
+            steps.insert(0, _kind(root.value))
+        return "".join(steps).removeprefix(".") or _kind(root.value) or "(root)"
 
     def _label(self, inside_named: bool) -> str | None:
         node = self.value
@@ -94,10 +86,10 @@ class Place:
         if inside_named and not node.dump.dialect.declarations.search(node.kind):
             return None
         name = node.name
-        return f"{node.kind or self.subject.rpartition('.')[2]}[{name[:80]}]" if name else None
+        return f"{node.kind or self.subject.rpartition('.')[2]}[{name[:_LONGEST_NAME]}]" if name else None
 
     def origin(self) -> tuple[int | None, str | None]:
-        """The line and the file of the nearest node that has a line: this one, one around it, or one in it."""
+        """The line and file of the nearest node that has a line: this one, one around it, or one in it."""
         values = [side for place in self.lineage() for side in (place.left, place.right)]
         nodes = [value for value in values if isinstance(value, Node)]
         for node in nodes:
@@ -110,6 +102,28 @@ class Place:
                 if origin := _origin_of(node):
                     return origin
         return None, None
+
+
+def place_of(root: Node, target: Node) -> Place:
+    """The way to a node in one tree."""
+    place, node = Place(None, None, root, None), root
+    while node.number != target.number:
+        held: list[tuple[str | int, Value]] = [*node.fields.items(), *enumerate(node.items)]
+        key, node = next(
+            (key, value)
+            for key, value in held
+            if isinstance(value, Node) and value.start <= target.start < value.end
+        )
+        place = place.child(key, node, None)
+    return place
+
+
+def titled_kind(value: Value | None) -> str:
+    """A kind as titles spell it."""
+    if not isinstance(value, Node):
+        return ""
+    head, kind, _, _ = value.parts
+    return text_of(head) if head.startswith(value.dump.dialect.titled_namespaces) else kind
 
 
 def _kind(value: Value | None) -> str:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from phasediff.diff.collect import VALUE_WIDTH
 from phasediff.dumps.index import UnreadableError
+from phasediff.dumps.node import Value, written
 from phasediff.model import Difference, SideName
 from phasediff.text import one_line
 
 _CONTEXT = 60
 _CHUNK = 4096
+_SEARCHED = 100_000  # bytes of a subtree, for the place where it parts from the other
 
 
 def first_mismatch(left: bytes, right: bytes) -> int:
@@ -34,6 +36,17 @@ def shown_pair(reference: bytes, candidate: bytes) -> tuple[str, str]:
     if offset < VALUE_WIDTH // 2 or max(len(reference), len(candidate)) <= VALUE_WIDTH:
         return one_line(reference, VALUE_WIDTH), one_line(candidate, VALUE_WIDTH)
     return around(reference, offset, VALUE_WIDTH // 2), around(candidate, offset, VALUE_WIDTH // 2)
+
+
+def shown_values(reference: Value | None, candidate: Value | None) -> tuple[str | None, str | None]:
+    """For a Difference, in which a side that lacks the value has None."""
+    if reference is not None and candidate is not None:
+        ours, theirs = (
+            side if isinstance(side, bytes) else written(side, _SEARCHED) for side in (reference, candidate)
+        )
+        return shown_pair(ours, theirs)
+    shown = one_line(written(reference or candidate or b"", _SEARCHED), VALUE_WIDTH)
+    return (None, shown) if reference is None else (shown, None)
 
 
 def byte_difference(reference: bytes, candidate: bytes, title: str, note: str = "") -> Difference:

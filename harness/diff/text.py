@@ -27,8 +27,8 @@ def diff_text(reference: bytes, candidate: bytes, collector: Collector, dialect:
     left, right = split_lines(reference), split_lines(candidate)
     titles = _Titles(collector.source)
     renaming = Renaming(dialect.temporaries, collector)
-    with renaming.scope(lambda: (reference, candidate)):
-        for hunk in hunks(left, right, dialect.temporaries):
+    with renaming.scope(reference, candidate):
+        for hunk in hunks(left, right):
             number = (hunk.left or hunk.right).start + 1
             describe = partial(describe_hunk, hunk, left, right, f"line {number}")
             ours = b"\n".join(left[hunk.left.start : hunk.left.stop])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from phasediff.diff.place import Place
 from phasediff.dumps.node import Node, Value, same_bytes, text_of, written
@@ -22,7 +22,7 @@ def side_by_side(place: Place) -> tuple[Row, ...]:
     depth = len(chain) - 1
     left, right = (_outline(value, _key(place), depth) for value in (place.left, place.right))
     rows: list[Row] = list(zip_longest(left, right, fillvalue=""))
-    for inner, outer in zip(chain, chain[1:], strict=False):
+    for inner, outer in pairwise(chain):
         depth -= 1
         before, after = _siblings(outer, inner, depth + 1)
         heading = _row(depth, _key(outer), _heading(outer.left), _heading(outer.right))

@@ -35,11 +35,11 @@ class Dialect:
     operators = re.compile(r"(?i)binary|unary|binop|boolop|cast|^[-+*/%<>=!&|^~]+$")
     # Fields of an operator whose nodes are not operands.
     operator_details: tuple[str, ...] = ("type", "target_type", "op", "operator", "loc", "span")
-    # Heads of nodes that describe their parent, as a type does. A change inside one is the parent's.
-    annotation_heads: tuple[bytes, ...] = ()
+    # Titles drop a kind's namespace, but for these.
+    titled_namespaces: tuple[bytes, ...] = ()
     # A name that the compiler made up. Its digits may differ between two correct compilers.
     temporaries = re.compile(
-        rb"(?<![\w%$])(?:[_%$][\w.]*|\w*(?:tmp|temp|label)[\w.]*|(?:t|v|r|L|bb)[_.]?\d*)\d(?!\w)"
+        rb"(?<![\w%$])(?:(?:[_%$]|\w{0,40}?(?:tmp|temp|label))[A-Za-z_.]*+\d\w*|(?:t|v|r|L|bb)[_.]?\d+\b)"
     )
 
     def mask_escapes(self, dump: bytes) -> bytes:

@@ -18,20 +18,20 @@ def node_kinds(data: bytes, format: str, dialect: Dialect) -> tuple[set[str], se
     if format not in TREE_FORMATS:
         return set(), set()
     try:
-        pairs = {(parent, kind) for _, parent, kind in kinds_in_order(read_tree(data, format, dialect))}
+        pairs = {(parent, kind) for _, parent, kind, _ in kinds_in_order(read_tree(data, format, dialect))}
     except UnreadableError:
         return set(), set()
     return {kind for _, kind in pairs}, {pair for pair in pairs if pair[0]}
 
 
-def kinds_in_order(root: Node) -> Iterator[tuple[int, str, str]]:
-    """The depth, the parent's kind and the kind of each node. Plain lists are not nodes."""
+def kinds_in_order(root: Node) -> Iterator[tuple[int, str, str, Node]]:
+    """Each node, after its depth, its parent's kind and its own. Plain lists are not nodes."""
     ancestors = [(root.end + 1, "")]
     for node in descendants(root):
         if kind := detailed_kind(node):
             while ancestors[-1][0] <= node.start:
                 ancestors.pop()
-            yield len(ancestors) - 1, ancestors[-1][1], kind
+            yield len(ancestors) - 1, ancestors[-1][1], kind, node
             ancestors.append((node.end, kind))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -215,6 +216,17 @@ def text_of(atom: bytes) -> str:
     """An atom without a string's quotes or a keyword's colon."""
     bare = atom[1:-1] if atom.startswith(b'"') else atom.removeprefix(b":")
     return bare.decode(errors="surrogateescape")
+
+
+def canonical_atom(atom: bytes, is_json: bool) -> bytes:
+    """JSON has several spellings for one string."""
+    if not is_json or b"\\" not in atom:
+        return atom
+    try:
+        text: str = json.loads(atom.decode(errors="surrogateescape"), strict=False)
+        return b'"%b"' % text.encode(errors="surrogatepass")
+    except json.JSONDecodeError:
+        return b"malformed " + atom
 
 
 def written(value: Value, most: int | None = None) -> bytes:

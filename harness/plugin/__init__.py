@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from phasediff import hookspecs
 from phasediff.errors import PhasediffError
 from phasediff.plugin.options import add_options, add_short_names, wanted
 from phasediff.text import printable
@@ -23,6 +24,14 @@ SUB_PLUGINS = (
     "phasediff.plugin.fuzz",
     "phasediff.plugin.bootstrap",
 )
+
+
+# Those of the pytest runs under way, which hold the project's hooks.
+running_managers: list[pytest.PytestPluginManager] = []
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hookspecs)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -47,6 +56,8 @@ def pytest_configure(config: pytest.Config) -> None:
         open_project(config, flags)
     except PhasediffError as error:
         raise pytest.UsageError(f"phasediff: {printable(str(error))}") from None
+    running_managers.append(config.pluginmanager)
+    config.add_cleanup(lambda: running_managers.remove(config.pluginmanager))
     for name in SUB_PLUGINS:
         config.pluginmanager.register(importlib.import_module(name))
 

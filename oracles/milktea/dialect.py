@@ -13,15 +13,19 @@ _REST_OF_DUMP = re.compile(rb'(?![^\s)])(?:[^"]*+(?<=[\s(])"[^"]*+"(?![^\s)]))*+
 _PROPERLY_ESCAPED = re.compile(rb'(?:[^\\]++|\\[\\"ntr0]|\\x[0-9a-fA-F]{2})*+')
 _ESCAPE_THAT_MTC_LACKS = re.compile(rb"\\(?:(\\)|0|x(..))")
 _BACKSLASHES = re.compile(rb"\\+[^\\]?|[\0-\x08]")
-# Helpers that mtc writes once for each type end in the type's name.
-_HELPER_FAMILY = re.compile(r"mt_(checked_span_index|checked_index|span|array|task|proc|tuple|opt|fn)_")
+# Helpers that mtc writes once for each type or each use go on with a name from the program.
+_HELPER_FAMILY = re.compile(
+    r"mt_((checked|nullable)_(span_)?index|(spawn|pfor|detach)_(work|cap)|variant_eq|str_lit|str_buffer(?=_\d)"
+    r"|span|array|task|proc|tuple|opt|fn|vtable|dyn|event|soa|simd|reinterpret)_"
+)
 
 
 class MilkTeaDialect(Dialect):
     name_fields = ("linkage_name", "name")
     derived_fields = frozenset({"lexeme", "literal", "value", "linkage_name", "length"})
     operators = re.compile(r"^(Binary|Unary|PrefixCast|Cast|RangeExpr|IfExpr|Conditional|AwaitExpr)")
-    annotation_heads = (b"Types::",)
+    titled_namespaces = (b"Types::",)
+    temporaries = re.compile(rb"\bmt_(?:str_lit|spawn_cap|pfor_cap)_\d+\b|" + Dialect.temporaries.pattern)
 
     def mask_escapes(self, dump: bytes) -> bytes:
         """mtc escapes quotes but not backslashes, so `\\"` may be inside a string or may end one.

@@ -1,0 +1,65 @@
+"""Equal trees, with chosen fields ignored, chosen lists unordered, or a wildcard that matches anything."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from phasediff.comparisons.equivalence import Equivalence, pair_by_key
+from phasediff.comparisons.outputs import Outputs
+from phasediff.diff.align import Gap, Paired, Step
+from phasediff.diff.collect import single
+from phasediff.diff.likeness import TreeLikeness
+from phasediff.diff.place import Place
+from phasediff.diff.raw import byte_difference
+from phasediff.diff.tree import Leniency, diff_trees
+from phasediff.dumps.node import Node, Value
+from phasediff.model import Explanation
+
+
+def compare(outputs: Outputs) -> Explanation | None:
+    """A plain test of equality decides; the diff, with all its heuristics, only explains."""
+    equivalence = Equivalence(outputs.phase.comparison, is_json=outputs.phase.format == "json")
+    if equivalence.holds(*outputs.trees):
+        return None
+
+    collector = outputs.collector()
+    diff_trees(*outputs.trees, collector, _Overlooking(equivalence, outputs))
+    if collector.count:
+        return collector.explanation()
+    return single(byte_difference(outputs.reference, outputs.candidate, "the trees differ"))
+
+
+class _Overlooking(Leniency):
+    def __init__(self, equivalence: Equivalence, outputs: Outputs) -> None:
+        self._equivalence = equivalence
+        self._likeness = TreeLikeness(outputs.language.dialect())
+
+    def ignores(self, kind: str, key: str) -> bool:
+        return self._equivalence.ignores(kind, key)
+
+    def is_wildcard(self, value: Value) -> bool:
+        return self._equivalence.is_wildcard(value)
+
+    def unordered_steps(self, place: Place) -> Iterator[Step] | None:
+        left, right = place.left, place.right
+        holder = place.parent.left if place.parent else None
+        assert isinstance(left, Node) and isinstance(right, Node)
+        if not self._equivalence.is_unordered(
+            left, holder.kind if isinstance(holder, Node) else "", place.key
+        ):
+            return None
+        return self._steps(left, right)
+
+    def _steps(self, left: Node, right: Node) -> Iterator[Step]:
+        """Items without an equal are paired by name or by kind, wherever they are."""
+        ours, theirs = left.items, right.items
+        unmatched, spare = self._equivalence.unmatched(ours, theirs)
+        likeness = self._likeness.siblings
+        for key in (likeness.identity, *likeness.weaker):
+            pairs, unmatched, spare = pair_by_key(
+                {index: key(ours[index]) for index in unmatched},
+                {index: key(theirs[index]) for index in spare},
+            )
+            yield from (Paired(*pair) for pair in pairs)
+        if unmatched or spare:
+            yield Gap(unmatched, spare)
