@@ -34,9 +34,13 @@ def progress_bar() -> Iterator[Progress | None]:
         )
 
 
-def finish(run: Run, reports: Reports, project: Path) -> NoReturn:
-    """Print the report, write the files and exit with the run's status."""
+def show(run: Run, reports: Reports, project: Path) -> None:
+    """Print the report and write the files."""
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     click.echo(reports.text(run, project, colour))
     reports.write(run)
+
+
+def finish(run: Run, reports: Reports, project: Path) -> NoReturn:
+    show(run, reports, project)
     sys.exit(exit_status(run))
