@@ -73,5 +73,6 @@ function define(datatype: tree.Node, output: ref[strings.Buffer]):
     for index in 0..tree.count(fields):
         let field = tree.item(fields, index)
         define(types.of(field), output)
-        strings.add(members, strings.fill("    {};\n", declare(types.of(field), c_names.escape(tree.text(field, "name")))))
+        let name = c_names.escape(tree.text(field, "name"))
+        strings.add(members, strings.fill("    {};\n", declare(types.of(field), name)))
     strings.add(output, strings.fill2("\nstruct {} {\n{}};\n", spell(datatype), strings.contents(members)))

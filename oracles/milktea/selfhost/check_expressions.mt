@@ -251,7 +251,8 @@ function aggregate_field(datatype: tree.Node, argument: tree.Node, earlier: tree
     let at = tree.at(argument)
     let name = tree.text(argument, "name")
     if name == "":
-        source.type_error(strings.fill("aggregate construction for {} requires named arguments", types.label(datatype)), at)
+        let message = strings.fill("aggregate construction for {} requires named arguments", types.label(datatype))
+        source.type_error(message, at)
     let label = strings.fill2("field {}.{}", types.label(datatype), name)
     let field = tree.find_named(types.fields_in(datatype), name)
     if tree.is_nil(field):

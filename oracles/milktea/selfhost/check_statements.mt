@@ -30,7 +30,8 @@ function statement(node: tree.Node) -> tree.Node:
     let tag = tree.tag(node)
     if tag == "LocalDecl": return local(node)
     if tag == "Assignment": return assignment(node)
-    if tag == "ExpressionStmt": return ir.statement(tag, "expression", expressions.part(node, "expression"), tree.at(node))
+    if tag == "ExpressionStmt":
+        return ir.statement(tag, "expression", expressions.part(node, "expression"), tree.at(node))
     if tag == "IfStmt": return if_statement(node)
     if tag == "WhileStmt": return while_statement(node)
     if tag == "ForStmt": return for_statement(node)
@@ -89,8 +90,9 @@ function assignment(node: tree.Node) -> tree.Node:
     let operator = tree.text(node, "operator")
     let target = places.writable(expressions.part(node, "target"))
     let hint = if strings.is_one_of(operator, "<<= >>="): tree.nil() else: types.of(target)
-    let value = operators.assigned_value(operator, target, expressions.check(tree.get(node, "value"), hint), tree.at(node))
-    return ir.assignment(target, operator, value, tree.at(node))
+    let value = expressions.check(tree.get(node, "value"), hint)
+    let at = tree.at(node)
+    return ir.assignment(target, operator, operators.assigned_value(operator, target, value, at), at)
 
 function if_branch(branch: tree.Node) -> tree.Node:
     let condition = expressions.condition_of(branch)

@@ -183,7 +183,8 @@ function struct_fields(symbol: tree.Node):
 function enum_members(symbol: tree.Node):
     let backing = check_types.any_type(tree.get(declaration_of(symbol), "backing_type"))
     if not types.is_integer(backing):
-        let message = strings.fill2("enum {} needs an integer backing type, got {}", name_of(symbol), types.label(backing))
+        let found = types.label(backing)
+        let message = strings.fill2("enum {} needs an integer backing type, got {}", name_of(symbol), found)
         source.type_error(message, tree.at(symbol))
     let written = tree.get(declaration_of(symbol), "members")
     let members = tree.list()

@@ -87,7 +87,8 @@ function nullable_form(datatype: tree.Node) -> tree.Node:
 public function common_type(first: tree.Node, second: tree.Node, expected: tree.Node) -> tree.Node:
     let left = types.of(first)
     let right = types.of(second)
-    let wider = if types.is_integer(left) and types.is_integer(right): types.common_integer(left, right) else: tree.nil()
+    let both_integers = types.is_integer(left) and types.is_integer(right)
+    let wider = if both_integers: types.common_integer(left, right) else: tree.nil()
     let candidates = array[tree.Node, 6](expected, wider, left, right, nullable_form(left), nullable_form(right))
     for index in 0..6:
         let candidate = candidates[index]

@@ -122,11 +122,12 @@ function if_statement(node: tree.Node, indent: str) -> str:
 ## A chain of ifs, since inside a C switch `break` would not leave the loop.
 function switch_statement(node: tree.Node, indent: str) -> str:
     let cases = tree.get(node, "cases")
+    let subject = c_expressions.part(node, "expression")
     var arms: strings.Buffer
     for index in 0..tree.count(cases):
         let arm = tree.item(cases, index)
         var test = ""
         if tree.has(arm, "value"):
-            test = strings.fill2("if ({} == {}) ", c_expressions.part(node, "expression"), c_expressions.part(arm, "value"))
+            test = strings.fill2("if ({} == {}) ", subject, c_expressions.part(arm, "value"))
         strings.add_item(arms, " else ", block(test, arm, "body", indent))
     return strings.contents(arms)

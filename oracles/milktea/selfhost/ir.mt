@@ -36,7 +36,9 @@ public function unary(operator: str, operand: tree.Node, datatype: tree.Node, at
     tree.set(node, "operand", operand)
     return node
 
-public function binary(operator: str, left: tree.Node, right: tree.Node, datatype: tree.Node, at: tree.Position) -> tree.Node:
+public function binary(
+    operator: str, left: tree.Node, right: tree.Node, datatype: tree.Node, at: tree.Position
+) -> tree.Node:
     let node = typed("Binary", datatype, at)
     tree.set_text(node, "operator", operator)
     tree.set(node, "left", left)

@@ -116,8 +116,8 @@ function lower_block(node: tree.Node, key: str):
     tree.set(node, key, block(tree.get(node, key)))
 
 function run_deferred(outside: int, output: tree.Node):
-    for index in outside..tree.count(deferred):
-        tree.push(output, tree.item(deferred, tree.count(deferred) - 1 - (index - outside)))
+    for done in 0..tree.count(deferred) - outside:
+        tree.push(output, tree.item(deferred, tree.count(deferred) - 1 - done))
 
 function loop_body(node: tree.Node) -> tree.Node:
     let outer = deferred_outside_loop

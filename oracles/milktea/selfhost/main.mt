@@ -1,5 +1,5 @@
 # A compiler for core Milk Tea, written in core Milk Tea. It runs the phases, as far as the command asks.
-# Each module that compiles has a twin of the same name in stage0.
+# Most modules have a twin of the same name in stage0.
 import checker
 import dump
 import emit_c

@@ -60,7 +60,8 @@ function check_array_index(receiver: tree.Node, index: tree.Node, at: tree.Posit
 public function writable(place: tree.Node) -> tree.Node:
     let symbol = tree.get(ir.storage_of(place), "symbol")
     if not ir.is_mutable(place):
-        let what = if tree.exists(symbol): strings.concat("immutable ", tree.text(symbol, "name")) else: "a temporary value"
+        let name = tree.text(symbol, "name")
+        let what = if tree.exists(symbol): strings.concat("immutable ", name) else: "a temporary value"
         source.type_error(strings.concat("cannot assign to ", what), tree.at(place))
     return if tree.is_a(place, "Name"): ir.name(symbol, tree.at(place)) else: place
 
