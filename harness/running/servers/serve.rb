@@ -25,6 +25,11 @@ lambda do
     end
   end
 
+  # A script that turns the JIT on would compile anew in every fork, at several times the cost of the call.
+  if defined?(RubyVM::YJIT.enable)
+    RubyVM::YJIT.singleton_class.prepend(Module.new { def enable(**) = false })
+  end
+
   preload.each { |entry| File.directory?(entry) ? $LOAD_PATH.unshift(entry) : require(entry) }
   raise "a thread started while loading would not survive a fork" if Thread.list.size > 1
   raise "a script with __END__ needs DATA" if File.binread(script).match?(/^__END__\r?$/)
