@@ -41,6 +41,8 @@ SECONDS_BETWEEN_FINGERPRINTS = 10
 # With one compiler these calls are extra, so only one program in so many gets them.
 DUMPS_EVERY = 3
 VARIANTS_EVERY = 5
+# With two, the other valid programs go through every phase only if the last dump differs.
+ALL_PHASES_EVERY = 6
 
 
 class Performer:
@@ -98,12 +100,7 @@ class Performer:
             sample = draw.sample or self._make(draw)
         except Exception as error:  # a generator's slip on one seed must not end the night
             return Tried(draw.source, 0, error=one_line(f"the {draw.source} source failed: {error!r}", 400))
-        is_valid = isinstance(sample.expected, Runs | None)
-        trial = bench.attempt(
-            sample,
-            variants=draw.seed % VARIANTS_EVERY == 0,
-            dumps=self._trees if is_valid and draw.seed % DUMPS_EVERY == 0 else (),
-        )
+        trial = self._attempt(bench, sample, draw.seed)
         errors = [each.result.summary for each in trial.failures if each.result.verdict is Verdict.ERROR]
         failures = self._worth_reporting(sample, trial)
         tried = Tried(
@@ -126,6 +123,18 @@ class Performer:
             tried = replace(tried, confirmed=True)
         return replace(
             tried, failures=tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
+        )
+
+    def _attempt(self, bench: Bench, sample: Sample, seed: int) -> Trial:
+        is_valid = isinstance(sample.expected, Runs)
+        dumped = [phase for phase in self._phases if phase.format != "run"]
+        if is_valid and len(bench.sides) == 2 and len(dumped) > 1 and seed % ALL_PHASES_EVERY:
+            glance = bench.attempt(sample, phases=dumped[-1:])
+            if all(failure.wrong == "both" for failure in glance.failures):
+                return replace(glance, failures=(), unsupported=glance.unsupported or bool(glance.failures))
+        wants_dumps = (is_valid or sample.expected is None) and seed % DUMPS_EVERY == 0
+        return bench.attempt(
+            sample, variants=seed % VARIANTS_EVERY == 0, dumps=self._trees if wants_dumps else ()
         )
 
     def _make(self, draw: Draw) -> Sample:
