@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
@@ -105,7 +106,7 @@ class Cause:
     phase: str
     title: str
 
-    @property
+    @cached_property
     def id(self) -> str:
         return hashlib.sha256(f"{self.phase}\0{self.title}".encode()).hexdigest()[:6]
 

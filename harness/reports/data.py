@@ -25,6 +25,7 @@ def to_json(run: Run) -> str:
             "files": sorted(result.file for result in ranked.results),
             "example": ranked.example.file,
             "turns_green": ranked.turns_green,
+            "partners": ranked.partners,
             "follows": ranked.follows,
             "known": not ranked.new,
         }

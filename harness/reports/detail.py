@@ -8,6 +8,7 @@ from phasediff.text import counted, excerpt, one_line
 
 VALUE_WIDTH = 100
 LINE_WIDTH = 200
+FEW_PROGRAMS = 10  # a cause in more than these is shown by a sample
 _ABSENT = "(nothing)"
 
 
@@ -98,16 +99,18 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
         or example.reference_status != example.candidate_status
     ):
         lines.append(f"{place(example)}: {verdict}: {one_line(example.summary, 2 * LINE_WIDTH)}")
-    for difference in differences[:most]:
+    is_widespread = len(ranked.results) > FEW_PROGRAMS
+    shown = differences[: min(most, 2) if is_widespread else most]
+    for difference in shown:
         lines += difference_lines(example, difference)
-    if 1 < most < len(differences):
+    if most > 1 and len(shown) < len(differences):
         lines.append("… and more of the same in this program")
     if most > 1 or not differences:
         lines += evidence_lines(example, 3 * min(most, 4))
-    others = ranked.results[1:most]
+    others = ranked.results[1 : min(most, 3) if is_widespread else most]
     lines += [f"also {brief(result, differences_of(result, ranked.cause))}" for result in others]
-    if others and len(ranked.results) > most:
-        lines.append(f"… {counted(len(ranked.results) - most, 'more program')}")
+    if others and (rest := len(ranked.results) - 1 - len(others)):
+        lines.append(f"… {counted(rest, 'more program')}")
     return lines + reproduce_lines(example)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from math import fsum
 from typing import NamedTuple
 
 from phasediff.model import Cause, Difference, Result, Verdict
@@ -16,8 +17,10 @@ class RankedCause:
     cause: Cause
     results: tuple[Result, ...]  # the best example first
     new: int  # programs for which the ledger does not record it
-    leading: int  # programs in which no earlier phase fails
-    turns_green: int  # those of the leading in which it is the phase's only cause
+    partners: tuple[str, ...]  # ids of the phase's causes that are in exactly the same programs
+    # Of the programs in which no earlier phase fails: those in which it and its partners are the only causes,
+    turns_green: int
+    share: float  # and all of them, each divided among its causes
     follows: tuple[str, ...]  # the earlier phases that fail, if it leads nowhere
 
     @property
@@ -36,7 +39,10 @@ class RankedCause:
             text += f", new in {self.new:,}"
         if self.follows:
             return f"{text}, after {' or '.join(self.follows)} fails"
-        return f"{text}; fixing it turns {self.turns_green:,} green"
+        if not self.turns_green:
+            return f"{text}, never alone"
+        others = " and ".join(self.partners) if len(self.partners) <= 2 else f"{len(self.partners)} others"
+        return f"{text}; fixing it{f' with {others}' if others else ''} turns {self.turns_green:,} green"
 
     @property
     def notes(self) -> list[str]:
@@ -69,10 +75,14 @@ def rank_causes(run: Run) -> list[RankedCause]:
             sightings[cause].append(_Sighting(result, is_new, None if first == result.phase else first))
 
     def position(ranked: RankedCause) -> tuple[object, ...]:
-        gain = (-ranked.turns_green, -ranked.leading, -len(ranked.results))
+        gain = (-ranked.turns_green, -ranked.share, -len(ranked.results))
         return (not ranked.new, bool(ranked.follows), *gain, order[ranked.cause.phase], ranked.cause.title)
 
-    return sorted((_rank(cause, seen, run.phases) for cause, seen in sightings.items()), key=position)
+    steps: dict[object, list[Cause]] = defaultdict(list)
+    for cause, seen in sightings.items():
+        steps[cause.phase, *((sighting.result.file, sighting.is_new) for sighting in seen)].append(cause)
+    ranking = [_rank(cause, step, sightings[cause], run.phases) for step in steps.values() for cause in step]
+    return sorted(ranking, key=position)
 
 
 def causes_of(result: Result) -> tuple[Cause, ...]:
@@ -112,7 +122,9 @@ def headline(run: Run, causes: list[RankedCause]) -> str:
     return text + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
 
 
-def _rank(cause: Cause, sightings: list[_Sighting], phases: tuple[str, ...]) -> RankedCause:
+def _rank(
+    cause: Cause, step: list[Cause], sightings: list[_Sighting], phases: tuple[str, ...]
+) -> RankedCause:
     def merit(sighting: _Sighting) -> tuple[bool, bool, bool, int, str]:
         result = sighting.result
         unlisted = not differences_of(result, cause)
@@ -121,19 +133,19 @@ def _rank(cause: Cause, sightings: list[_Sighting], phases: tuple[str, ...]) -> 
     new = [sighting for sighting in sightings if sighting.is_new]
     leading = [sighting.result for sighting in new or sightings if sighting.after is None]
     earlier = {sighting.after for sighting in new or sightings}
+    obstacles = [_obstacles(result, only_new=bool(new)) for result in leading]
     return RankedCause(
         cause=cause,
         results=tuple(sighting.result for sighting in sorted(sightings, key=merit)),
         new=len(new),
-        leading=len(leading),
-        turns_green=sum(_is_last_obstacle(cause, result) for result in leading),
+        partners=tuple(other.id for other in step if other != cause),
+        turns_green=sum(count <= len(step) for count in obstacles),
+        share=fsum(1 / count for count in obstacles),
         follows=() if leading else tuple(phase for phase in phases if phase in earlier),
     )
 
 
-def _is_last_obstacle(cause: Cause, result: Result) -> bool:
-    """Without a new cause the test passes again; without a known one it must have no other."""
-    recorded = {gap.id for gap in result.gaps}
-    if cause.id in recorded:
-        return len(result.causes) == 1
-    return all(other == cause or other.id in recorded for other in result.causes)
+def _obstacles(result: Result, only_new: bool) -> int:
+    """A new cause is held back only by other new ones; a known one, by all the others."""
+    recorded = {gap.id for gap in result.gaps} if only_new else set()
+    return sum(cause.id not in recorded for cause in causes_of(result))

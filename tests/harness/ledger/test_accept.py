@@ -25,7 +25,7 @@ def entries(port):
 def test_accept_turns_the_gate_green_and_a_new_bug_or_a_fix_turns_it_red(port):
     assert accept(port, "--reason", "not ported").status == 0
     assert len(entries(port)) == 4
-    assert entries(port) == sorted(entries(port))
+    assert [line.split()[0] for line in entries(port)] == ["lex", "lex", "parse", "parse"]
     green = port.check()
     assert (green.status, set(green.verdicts().values())) == (0, {"known"})
     assert "not ported" in green.output

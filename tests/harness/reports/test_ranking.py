@@ -25,6 +25,14 @@ def test_a_cause_ranks_by_the_programs_it_would_turn_green_not_by_those_it_touch
         ("wide", 6, 1),
         ("other", 5, 0),
     ]
+    assert ranked[2].reach == "5 programs, never alone"
+
+
+def test_causes_that_always_occur_together_are_one_step():
+    pair = [diverging(f"pair{index}", "parse", "one field", "another") for index in range(3)]
+    first, second, last = rank_causes(run_of(*pair, diverging("rare", "parse", "rare")))
+    assert first.reach == f"3 programs; fixing it with {second.cause.id} turns 3 green"
+    assert last.cause.title == "rare"
 
 
 def test_a_cause_that_only_follows_ranks_behind_every_leading_one():
