@@ -78,7 +78,7 @@ class Attempt:
         wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
         failures = []
         if not result.verdict.passes:
-            evidence = (*result.evidence, *self._expectation(phase))
+            evidence = self._without_scratch([*result.evidence, *self._expectation(phase)])
             result = replace(result, evidence=evidence, reproduce="")
             failures.append(Failure(result, result.causes[0], outcomes, wrong))
         # A difference between the sides does not tell of a fault that they share.
@@ -211,7 +211,7 @@ class Attempt:
             causes=(cause,),
             differences=fault.differences,
             difference_count=len(fault.differences),
-            evidence=tuple(evidence),
+            evidence=self._without_scratch(evidence),
             reference_status=statuses.get("reference"),
             candidate_status=statuses.get("candidate"),
             size=len(self._sample.files[self._sample.entry]),
@@ -219,6 +219,9 @@ class Attempt:
         )
         blamed = None if fault.verdict is Verdict.ERROR else wrong
         return Failure(result, cause, outcomes, blamed, needs_expectation=not fault.evident)
+
+    def _without_scratch(self, evidence: list[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        return tuple((heading, text.replace(f"{self._program.roots[0]}/", "")) for heading, text in evidence)
 
     def _expectation(self, phase: Phase) -> tuple[tuple[str, str], ...]:
         match self._sample.expected:

@@ -7,6 +7,7 @@ import shlex
 import shutil
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +27,12 @@ from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.running.state import state_directory
 from phasediff.text import counted
+
+_DRAWS_PER_PROGRAM = 10
+
+
+class _Enough(BaseException):
+    """Ends a Hypothesis run, which would take an ordinary exception for a failure."""
 
 
 class Batches:
@@ -94,7 +101,7 @@ class Batches:
 
         @hypothesis.seed(seed)
         @hypothesis.settings(
-            max_examples=count + 1,
+            max_examples=_DRAWS_PER_PROGRAM * count + 10,
             phases=[hypothesis.Phase.generate],
             database=None,
             deadline=None,
@@ -104,9 +111,13 @@ class Batches:
         )
         @hypothesis.given(self._sources.strategy())
         def collect(sample: Sample) -> None:
-            drawn.append(sample)
+            if not (drawn and _alike(drawn[-1], sample)):
+                drawn.append(sample)
+            if len(drawn) > count:
+                raise _Enough
 
-        collect()
+        with suppress(_Enough):
+            collect()
         # The first example is the same for every seed.
         return drawn[-count:]
 
@@ -136,6 +147,12 @@ class Batches:
         except FileExistsError:
             return False
         return True
+
+
+def _alike(first: Sample, second: Sample) -> bool:
+    """Hypothesis follows a program with variations of it, which are seldom worth their compiler calls."""
+    ours, theirs = (set(sample.source.split("\n")) for sample in (first, second))
+    return ours == theirs or (first.origin != "mutation" and len(ours & theirs) > 0.7 * len(ours | theirs))
 
 
 def _known_causes(config: Config, ledger: Ledger | None) -> frozenset[str]:

@@ -1,0 +1,157 @@
+"""What a trial makes of compilers that are wrong in known ways."""
+
+import pickle
+
+import pytest
+from shell_compilers import calls, script, shell_project
+
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sample import Refused, Runs, SameTree
+from phasediff.fuzz.trial import Bench
+
+SEVEN = script("echo 7", Runs(b"7\n"))
+MISCOMPILES = "edit=s/7/8/"
+OTHER_TREE = '[ $command = parse ] && { echo "(dump other)"; exit; }'
+REFUSES = 'case $command in lex|parse) ;; *) refuse "no such thing";; esac'
+
+
+def attempt(project, sample, reference="", candidate=None, more="", **options):
+    with Bench(shell_project(project, reference, candidate, more).config()) as bench:
+        return bench.attempt(sample, **options)
+
+
+def story(trial):
+    return [(failure.cause.phase, failure.cause.title, failure.wrong) for failure in trial.failures]
+
+
+def test_two_right_compilers_pass_every_phase_and_nothing_is_cached(project):
+    trial = attempt(project, SEVEN, "", "")
+    assert trial.failures == ()
+    assert trial.dumps["parse"] == b"(dump parse)\n"
+    attempt(project, SEVEN, "", "")
+    assert len(calls(project)) == 2 * trial.calls == 24
+
+
+@pytest.mark.parametrize("wrong", ["reference", "candidate"])
+def test_the_expected_output_says_which_side_is_wrong(project, wrong):
+    trial = attempt(project, SEVEN, **{"reference": "", "candidate": "", wrong: MISCOMPILES})
+    assert story(trial) == [("run", "program output differs", wrong)]
+    assert pickle.loads(pickle.dumps(trial)) == trial
+
+
+def test_the_same_wrong_answer_from_both_is_a_failure(project):
+    (failure,) = attempt(project, SEVEN, MISCOMPILES, MISCOMPILES).failures
+    assert (failure.wrong, failure.needs_expectation, failure.at_run_time) == ("both", True, True)
+    (difference,) = failure.result.differences
+    assert (difference.reference, difference.candidate) == ("7\\n", "8\\n")
+
+
+def test_a_valid_program_that_both_reject_is_reported_once_in_the_phase_that_does(project):
+    trial = attempt(project, SEVEN, REFUSES, REFUSES)
+    assert story(trial) == [("check", "a valid program is rejected: no such thing", "both")]
+    assert trial.calls == 6
+
+
+def test_one_sides_refusal_is_reported_once_and_the_other_is_still_run(project):
+    trial = attempt(project, SEVEN, MISCOMPILES, REFUSES)
+    assert [(phase, wrong) for phase, _, wrong in story(trial)] == [
+        ("check", "candidate"),
+        ("run", "reference"),
+    ]
+
+
+def test_an_early_difference_does_not_hide_a_wrong_result_and_can_be_disregarded(project):
+    trial = attempt(project, SEVEN, "", f"{OTHER_TREE}; {MISCOMPILES}")
+    harmless, wrong = trial.failures
+    assert (harmless.cause.phase, harmless.wrong) == ("parse", None)
+    assert trial.gravest is wrong
+
+    again = attempt(project, SEVEN, "", f"{OTHER_TREE}; {MISCOMPILES}", disregard={harmless.cause.id})
+    assert [failure.cause for failure in again.failures] == [wrong.cause]
+    assert again.disregarded == (harmless.cause,)
+
+
+def test_unsupported_is_no_finding_only_when_both_say_so(project):
+    unsupported = 'refuse "unsupported: floats" sema/unsupported'
+    both = attempt(project, SEVEN, unsupported, unsupported)
+    assert (both.failures, both.unsupported) == ((), True)
+    assert attempt(project, SEVEN, "", unsupported).gravest.wrong == "candidate"
+
+
+def test_one_compiler_is_called_once_for_a_valid_program(project):
+    assert attempt(project, SEVEN).failures == ()
+    assert calls(project) == ["reference build ordinary"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "phase", "title"),
+    [
+        (MISCOMPILES, "run", "the program prints a wrong result"),
+        ("edit='s/7/7; exit 3/'", "run", "the program exits with a wrong status"),
+        ("edit='s/7/7; kill -SEGV $$/'", "run", "the program crashes: SIGSEGV"),
+        (REFUSES, "check", "a valid program is rejected: no such thing"),
+        ("[ $command = lex ] || kill -SEGV $$", "parse", "the compiler crashes: SIGSEGV"),
+    ],
+)
+def test_one_compiler_is_held_against_the_expected_result(project, fault, phase, title):
+    assert story(attempt(project, SEVEN, fault)) == [(phase, title, "reference")]
+
+
+def test_a_program_that_does_not_end_is_stopped_by_the_fuzz_timeout(project):
+    trial = attempt(project, SEVEN, "edit='s,echo 7,/bin/sleep 60,'", more="[fuzz]\ntimeout = 2")
+    assert story(trial) == [("run", "the program does not finish", "reference")]
+
+
+@pytest.mark.parametrize("build", ["release", "sanitized"])
+def test_each_variant_is_built_when_asked_for(project, build):
+    fault = f"[ $build = {build} ] && {MISCOMPILES}"
+    assert attempt(project, SEVEN, fault).failures == ()
+    (failure,) = attempt(project, SEVEN, fault, variants=True).failures
+    assert (failure.variant, failure.cause.title) == (
+        build,
+        f"{build} build: the program prints a wrong result",
+    )
+
+
+def test_an_ill_formed_program_must_be_refused_in_its_phase(project):
+    sample = script("oops", Refused("check", "an unknown name"))
+    assert attempt(project, sample, REFUSES, REFUSES).failures == ()
+    assert story(attempt(project, sample, "", "")) == [
+        ("check", "an ill-formed program is accepted: an unknown name", "both")
+    ]
+    assert not any("build" in call for call in calls(project))
+
+
+@pytest.mark.parametrize(
+    ("fault", "titles"),
+    [
+        ('echo "(A :line $(wc -l < "$file" | tr -d " "))"; exit', []),
+        ('echo "(A :size $(wc -l < "$file"))"; exit', ["a new layout changes the tree: blank lines"]),
+        ('grep -q "^$" "$file" && refuse blank', ["a new layout is refused: blank lines"]),
+        ("refuse always", []),
+    ],
+)
+def test_a_new_layout_may_change_only_positions(project, fault, titles):
+    sample = script("\necho 7", SameTree(SEVEN.files["p.mt"], "blank lines"))
+    assert [title for _, title, _ in story(attempt(project, sample, fault))] == titles
+
+
+def test_a_mutant_is_run_only_when_the_configuration_says_so(project):
+    mutant = script("echo 7", safe_to_run=False)
+    assert attempt(project, mutant, "", MISCOMPILES).failures == ()
+    assert attempt(project, mutant, "", MISCOMPILES, "[fuzz]\nrun_mutants = true").gravest.at_run_time
+
+
+def test_a_recheck_stops_after_one_call_when_that_settles_it(project):
+    picky = 'grep -q 7 "$file" && [ $command = check ] && refuse seven'
+    with Bench(shell_project(project, "", picky).config()) as bench:
+        failure = bench.attempt(SEVEN).gravest
+        before = bench.calls
+        assert bench.recheck(script("echo 8"), failure.cause, like=failure) is None
+        assert bench.calls == before + 1
+        assert bench.recheck(script("echo 77"), failure.cause, like=failure).cause == failure.cause
+
+
+def test_no_compiler_is_an_error(project):
+    with pytest.raises(PhasediffError, match="no compiler"):
+        Bench(shell_project(project, None).config())
