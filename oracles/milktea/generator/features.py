@@ -99,6 +99,11 @@ _OLD = {
     "reflection": "`inline for` over `fields_of` and `members_of`",
     "layout": "`align_of` and `offset_of`",
     "static-assert": "`static_assert`",
+    "foreign-functions": "`foreign function`, with `out` and `inout`, over an `external` file",
+    "events": "`event`, `subscribe` and `emit`",
+    "user-attributes": "`attribute`, read back by reflection",
+    "emit": "`emit function`",
+    "opaque-types": "`opaque`",
     "keyword-names": "Fields, members and cases named by Milk Tea's keywords",
 }
 
@@ -110,6 +115,7 @@ _NEW = {
     "nested-methods": "Methods in a struct's body",
     "const-methods": "`const function` as a method",
     "inline-for": "`inline for` over a constant array",
+    "value-parameters": "`function f[N: int]`",
     "assert": "`assert`",
 }
 

@@ -23,10 +23,7 @@ _COMPACT_LINES = 25
 
 def print_program(program: Program) -> dict[str, bytes]:
     """Each file's path and text, the entry first."""
-    homes: dict[Declaration, int] = {}
-    for module, root in enumerate(program.modules):
-        for declaration in program.needed_by(root, every_method=True):
-            homes.setdefault(declaration, module)
+    homes = program.homes
     ordered = program.declarations[::-1] if program.main_first else program.declarations
     names = _Names(program, {each.key: homes.get(each, _MAIN) for each in program.declarations})
     files = {}

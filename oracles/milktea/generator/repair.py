@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Null, Number, Text, Truth
@@ -40,26 +41,32 @@ def repaired(
     program: Program, allowed: frozenset[str], values: Mapping[Expr, Value] | None = None
 ) -> Valid | None:
     """None if it cannot be mended. An expression that must go is replaced by its entry in `values`."""
+    try:
+        return _repaired(program, allowed, values or {})
+    except (TooLong, Undefined):
+        return None
+
+
+def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, Value]) -> Valid:
     for _ in range(_MAX_ROUNDS):
-        if "main" not in program.by_key:
-            return None
+        require("main" in program.by_key)
         program = program.pruned()
         scope = program.checked(allowed)
         faults = scope.faults or list(_forbidden(program, allowed))
+        if not faults and not uses(program) <= allowed:
+            require(program.modules or program.main_first)
+            program = program.but(modules=()) if program.modules else program.but(main_first=False)
+            continue
         if not faults:
-            machine = Machine(program.by_key, allowed, _stand_in)
-            try:
-                status = program.run(machine, scope.always_run)
-            except (TooLong, Undefined):
-                return None
+            machine = Machine(program.by_key, allowed, _stand_in, folding_hazard.found_in)
+            status = program.run(machine, scope.always_run)
             faults = machine.faults
             if not faults:
                 features = uses(program) | scope.used | machine.used
-                if status != 0 or not features <= allowed:
-                    return None
+                require(status == 0 and features <= allowed and program.is_closed)
                 return Valid(program, bytes(machine.output), features, machine.first_values)
-        program = _without(program, set(faults), values or {})
-    return None
+        program = _without(program, set(faults), values)
+    raise Undefined
 
 
 def _forbidden(part: Part, allowed: frozenset[str]) -> Iterator[Node]:

@@ -15,7 +15,7 @@ from phasediff.fuzz.sample import Runs, Sample
 from phasediff_oracles.milktea.generator.build.program import build
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.features import FEATURES
-from phasediff_oracles.milktea.generator.hazards import HAZARDS
+from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
 from phasediff_oracles.milktea.generator.shrink import PASSES, Edit, size

@@ -309,7 +309,9 @@ def _simplify_types(valid: Valid) -> Iterator[Edit]:
         each for outer in used for each in (outer, *outer.contents, *outer.children) if isinstance(each, Type)
     )
     for old in sorted(inner, key=lambda each: -len(each.contents)):
-        if old not in (INT, VOID, HANDLE) and not isinstance(old, types.Interface | types.Itself):
+        if old not in (INT, VOID, HANDLE) and not isinstance(
+            old, types.Interface | types.Itself | types.Parameter
+        ):
             for new in dict.fromkeys(_simpler_types(old)):
                 yield partial(rewrite, program, partial(_retyped, old, new))
 

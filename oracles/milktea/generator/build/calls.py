@@ -131,6 +131,7 @@ def call(
         type_arguments,
         inferable and (owner is not None or builder.chance(60)),
         by_name,
+        len(given) < len(callee.parameters),
     )
 
 
@@ -169,7 +170,7 @@ def function_call(builder: Builder, wanted: Type, depth: int) -> Expr:
 def _method_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     const = _needs_const(builder, wanted)
     require(not const or "const-methods" in builder.enabled)
-    owner: types.Named = builder.type_among(types.Struct, types.Variant, types.Enum)
+    owner: types.Named = builder.type_among(types.Struct, types.Variant)
     require(owner.name.startswith("§") and (not const or typing_rules.is_plain_data(owner)))
     kind = builder.pick(("", "static") if const else ("", "editable", "editable", "static"))
     extended, result = owner, wanted

@@ -115,10 +115,7 @@ def _simd_type(builder: Builder, depth: int) -> Type:
 @new_type(4, "nullables")
 def _nullable_type(builder: Builder, depth: int) -> Type:
     require(depth > 0)
-    base = builder.type(depth - 1)
-    # After a function type, `?` would belong to the result.
-    require(not isinstance(base, types.Nullable | types.Signature | types.Parameter))
-    return types.Nullable(base)
+    return types.Nullable(builder.type(depth - 1))
 
 
 @new_type(3, "option")
@@ -226,7 +223,9 @@ def _length(builder: Builder, wanted: Type, depth: int) -> Expr:
 def _destructure(builder: Builder) -> Stmt:
     record: types.Record = builder.type_among(types.Tuple, types.Struct)
     require(not (isinstance(record, types.Struct) and record.arguments))
-    names = tuple("_" if builder.chance(20) else builder.name("v") for _ in record.members)
+    names = tuple(record.members)
+    if isinstance(record, types.Tuple):
+        names = tuple("_" if builder.chance(20) else builder.name("v") for _ in names)
     return Destructure(names, builder.expression(record))
 
 

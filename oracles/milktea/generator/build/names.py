@@ -3,24 +3,155 @@
 from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.build.builder import Builder
+from phasediff_oracles.milktea.generator.tree.functions import Closure
 from phasediff_oracles.milktea.generator.tree.matching import FieldPattern
 from phasediff_oracles.milktea.generator.tree.nodes import find
 from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
+from phasediff_oracles.milktea.generator.tree.statements import Destructure
 
 # The kinds of name, by their letter, that are only ever written after a dot or before `=`.
 _MEMBERS = "xec"
-_C_KEYWORDS = ["auto", "case", "default", "do", "extern", "goto", "register", "restrict", "signed", "sizeof", "switch", "typedef", "unsigned", "volatile"]
-_C_LIBRARY = (
-    ["abs", "exit", "free", "index", "main_", "memcpy", "puts", "remove", "rename", "strlen", "time", "y0", "argc", "argv", "errno_", "uintptr"]
-)
-_C_MACROS = ["EOF", "NULL", "stdin", "stdout", "BUFSIZ", "INT32_MAX", "size_t", "int32_t", "uint8_t", "FILE", "offsetof"]
+_C_KEYWORDS = [
+    "auto",
+    "case",
+    "default",
+    "do",
+    "extern",
+    "goto",
+    "register",
+    "restrict",
+    "signed",
+    "sizeof",
+    "switch",
+    "typedef",
+    "unsigned",
+    "volatile",
+]
+_C_LIBRARY = [
+    "abs",
+    "exit",
+    "free",
+    "index",
+    "main_",
+    "memcpy",
+    "puts",
+    "remove",
+    "rename",
+    "strlen",
+    "time",
+    "y0",
+    "argc",
+    "argv",
+    "errno_",
+    "uintptr",
+]
+_C_MACROS = [
+    "EOF",
+    "NULL",
+    "stdin",
+    "stdout",
+    "BUFSIZ",
+    "INT32_MAX",
+    "size_t",
+    "int32_t",
+    "uint8_t",
+    "FILE",
+    "offsetof",
+]
 _UNDERSCORES = ["_a", "a_", "__a", "a__", "_A", "a_b", "a__b", "_1", "__", "a_1", "A_", "_a_"]
-_INTERNAL = (
-    ["data", "len", "kind", "value", "tag", "env", "has_value", "self", "result", "index_", "tmp", "mt_tmp", "invoke", "vtable", "payload"]
-)
-_KEYWORDS = ["align_of", "and", "as", "async", "attribute", "attribute_arg", "attribute_of", "attributes_of", "await", "break", "callable_of", "compiler_flag", "const", "consuming", "continue", "defer", "detach", "dyn", "editable", "else", "emit", "enum", "event", "extending", "external", "false", "field_of", "fields_of", "flags", "fn", "for", "foreign", "function", "gather", "has_attribute", "if", "implements", "import", "in", "include", "inline", "inout", "interface", "is", "let", "link", "match", "members_of", "module", "not", "null", "offset_of", "opaque", "or", "out", "parallel", "pass", "proc", "public", "return", "size_of", "static", "static_assert", "struct", "true", "union", "unsafe", "var", "variant", "when", "while"]
+_INTERNAL = [
+    "data",
+    "len",
+    "kind",
+    "value",
+    "tag",
+    "env",
+    "has_value",
+    "self",
+    "result",
+    "index_",
+    "tmp",
+    "mt_tmp",
+    "invoke",
+    "vtable",
+    "payload",
+]
+_KEYWORDS = [
+    "align_of",
+    "and",
+    "as",
+    "async",
+    "attribute",
+    "attribute_arg",
+    "attribute_of",
+    "attributes_of",
+    "await",
+    "break",
+    "callable_of",
+    "compiler_flag",
+    "const",
+    "consuming",
+    "continue",
+    "defer",
+    "detach",
+    "dyn",
+    "editable",
+    "else",
+    "emit",
+    "enum",
+    "event",
+    "extending",
+    "external",
+    "false",
+    "field_of",
+    "fields_of",
+    "flags",
+    "fn",
+    "for",
+    "foreign",
+    "function",
+    "gather",
+    "has_attribute",
+    "if",
+    "implements",
+    "import",
+    "in",
+    "include",
+    "inline",
+    "inout",
+    "interface",
+    "is",
+    "let",
+    "link",
+    "match",
+    "members_of",
+    "module",
+    "not",
+    "null",
+    "offset_of",
+    "opaque",
+    "or",
+    "out",
+    "parallel",
+    "pass",
+    "proc",
+    "public",
+    "return",
+    "size_of",
+    "static",
+    "static_assert",
+    "struct",
+    "true",
+    "union",
+    "unsafe",
+    "var",
+    "variant",
+    "when",
+    "while",
+]
 _POOLS = {
     "c-keyword-names": _C_KEYWORDS,
+    "c-keyword-in-closure": _C_KEYWORDS,
     "underscore-names": _UNDERSCORES,
     "c-library-names": _C_LIBRARY,
     "common-names": _INTERNAL,
@@ -32,9 +163,11 @@ _POOLS = {
 def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
     kinds = [kind for kind in (*_POOLS, "colliding-names") if kind in builder.enabled]
     present = set[str]().union(*(declaration.mentions for declaration in program.declarations))
-    names = [name for name in builder.names if name in present]
+    names = [name for name in builder.names if name in present and name[1] != "o"]
     # A field that a pattern binds is also a variable, which a keyword cannot be.
     bound = {pattern.name for pattern in find(program, FieldPattern)}
+    bound.update(name for each in find(program, Destructure) for name in each.names)
+    of_closures = {each.name for closure in find(program, Closure) for each in closure.parameters}
     chosen: dict[str, Spelling] = {}
     for _ in range(builder.between(0, 6) if kinds and names else 0):
         kind, name = builder.pick(kinds), builder.pick(names)
@@ -43,8 +176,12 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
             if not members:
                 continue
             name = builder.pick(members)
+        if kind == "c-keyword-names" and name in of_closures:
+            kind = "c-keyword-in-closure"
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
-        if all(spelling.text != text for spelling in chosen.values()):
+        if text in ("true", "false"):
+            kind = "c-macro-names"
+        if kind in builder.enabled and all(spelling.text != text for spelling in chosen.values()):
             chosen[name] = Spelling(name, text, kind)
     return tuple(chosen.values())
 

@@ -5,12 +5,21 @@ from __future__ import annotations
 from contextlib import suppress
 
 # Importing these registers their rules.
-from phasediff_oracles.milktea.generator.build import calls, compile_time, data, flow, memory, scalars  # noqa: F401
+from phasediff_oracles.milktea.generator.build import (  # noqa: F401
+    bridges,
+    calls,
+    compile_time,
+    data,
+    flow,
+    memory,
+    scalars,
+)
 from phasediff_oracles.milktea.generator.build.builder import Builder, statement
 from phasediff_oracles.milktea.generator.build.names import spellings
 from phasediff_oracles.milktea.generator.build.observing import observe_variables
 from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
+from phasediff_oracles.milktea.generator.tree.bridges import Event, Oddity
 from phasediff_oracles.milktea.generator.tree.functions import Function
 from phasediff_oracles.milktea.generator.tree.literals import Number
 from phasediff_oracles.milktea.generator.tree.nodes import Block
@@ -19,7 +28,7 @@ from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.statements import Return
 from phasediff_oracles.milktea.generator.tree.types import INT
 
-_MAX_STATEMENTS = 55
+_SIZES = (0, 3, 10, *range(30, 80))
 _ATTEMPTS = 5
 
 
@@ -36,7 +45,7 @@ def _main(statements: Block) -> Function:
 
 def _draft(builder: Builder) -> Program:
     # The smallest draw gives the empty program, which is where Hypothesis shrinks to.
-    builder.budget = builder.pick((0, 3, 10, *range(25, _MAX_STATEMENTS)))
+    builder.budget = builder.pick(_SIZES)
 
     def fill() -> None:
         while builder.budget > 0 and len(builder.choices.made) < MAX_DRAWS:
@@ -57,7 +66,10 @@ def _draft(builder: Builder) -> Program:
 
     statements = builder.block(0, start=fill, finish=finish, result=INT, in_main=True)
     program = Program((*builder.declarations, _main(statements.but(on_one_line=False)))).pruned()
+    # An event is emitted only by its own module, and an oddity's helpers are not public.
     movable = [each.name for each in program.declarations[:-1] if each.key == each.name]
+    if any(isinstance(each, Event | Oddity) for each in program.declarations):
+        movable = []
     count = builder.between(1, 2) if movable and builder.maybe("modules", 40) else 0
     return program.but(
         spellings=spellings(builder, program),

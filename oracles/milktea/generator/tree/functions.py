@@ -27,6 +27,7 @@ from phasediff_oracles.milktea.generator.tree.parts import (
     NAME,
     Undefined,
     Value,
+    expect,
     listed,
     require,
 )
@@ -80,7 +81,7 @@ class Function(Declaration):
 
     def check(self, scope: Scope) -> None:
         require(self.result == VOID or self.body.exits)
-        require(not self.owner or isinstance(self.owner, types.Struct | types.Variant | types.Enum))
+        require(not self.owner or isinstance(self.owner, types.Struct | types.Variant))
         defaulted = [default.name for default in self.defaults]
         last = self.parameters[len(self.parameters) - len(defaulted) :]
         require(defaulted == [parameter.name for parameter in last])
@@ -136,6 +137,7 @@ class Call(Expr):
     type_arguments: tuple[Type, ...] = ()
     infers_types: bool = False
     by_name: bool = False
+    omits_default: bool = False
 
     def marks(self) -> Iterable[str]:
         return ("named-arguments",) if self.by_name else ()
@@ -171,6 +173,7 @@ class Call(Expr):
         expected = {parameter.name: parameter.type for parameter in callee.parameters}
         given = [argument.name for argument in self.arguments]
         require(set(given) <= set(expected) <= {*given, *(default.name for default in callee.defaults)})
+        require(self.omits_default or len(given) == len(expected))
         require(self.by_name or given == list(expected)[: len(given)])
         for argument in self.arguments:
             scope.slot(argument.value, types.substitute(expected[argument.name], bindings), argument=True)
@@ -224,8 +227,7 @@ class Adapt(Expr):
         return machine.resolve(self.place.type), self.place.locate(machine)
 
     def __str__(self) -> str:
-        assert isinstance(self.type, types.Dyn)
-        return f"adapt[{self.type.interface}](ref_of({self.place}))"
+        return f"adapt[{expect(self.type, types.Dyn).interface}](ref_of({self.place}))"
 
 
 class Callee(NamedTuple):

@@ -65,10 +65,12 @@ class Machine:
         declarations: Mapping[str, Declaration],
         allowed: frozenset[str],
         stand_in: Callable[[Expr], Expr],
+        folding_hazards: Callable[[Node, Value], Iterable[str]],
     ) -> None:
         self.declarations = declarations
         self.allowed = allowed
         self.stand_in = stand_in
+        self.folding_hazards = folding_hazards
         self.faults: list[Node] = []
         self.used: set[str] = set()
         self.first_values: dict[Expr, Value] = {}
@@ -90,12 +92,18 @@ class Machine:
         require(hazard in self.allowed)
         self.used.add(hazard)
 
+    def _watch(self, node: Node, value: Value) -> None:
+        if self.compile_time:
+            for hazard in self.folding_hazards(node, value):
+                self.note(hazard)
+
     def resolve(self, subject: Type) -> Type:
         return substitute(subject, self.bindings)
 
     def evaluate(self, expression: Expr) -> Value:
         try:
             value = expression.run(self)
+            self._watch(expression, value)
         except Undefined:
             self.faults.append(expression)
             return self.stand_in(expression).run(self)
@@ -189,6 +197,7 @@ class Machine:
                 if self._steps > MAX_STEPS:
                     raise TooLong
                 try:
+                    self._watch(statement, None)
                     statement.run(self)
                 except Undefined:
                     self.faults.append(statement)

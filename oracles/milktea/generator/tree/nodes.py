@@ -196,3 +196,7 @@ def find(root: Part, kind: type[AnyPart]) -> list[AnyPart]:
 
 def contains(root: Part, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in walk(root))
+
+
+def has_effects(root: Part) -> bool:
+    return any(isinstance(part, Expr) and part.has_effects for part in walk(root))

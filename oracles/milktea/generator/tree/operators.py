@@ -47,7 +47,11 @@ _EXACT: dict[str, Callable[[Value, Value], Value]] = {
     ">>": operator.rshift,
 }
 _LEVELS = {
-    "or": Level.OR, "and": Level.AND, "|": Level.BIT_OR, "^": Level.BIT_XOR, "&": Level.BIT_AND,
+    "or": Level.OR,
+    "and": Level.AND,
+    "|": Level.BIT_OR,
+    "^": Level.BIT_XOR,
+    "&": Level.BIT_AND,
     **dict.fromkeys(("==", "!="), Level.EQUALITY),
     **dict.fromkeys(("<", "<=", ">", ">="), Level.ORDER),
     **dict.fromkeys(SHIFTS, Level.SHIFT),

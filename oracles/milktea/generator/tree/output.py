@@ -11,7 +11,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Expr,
     Level,
     contains,
-    find,
+    has_effects,
 )
 from phasediff_oracles.milktea.generator.tree.parts import (
     Part,
@@ -53,7 +53,7 @@ class Show(Expr):
         for value in self.values:
             require(is_printable(scope.operand(value)))
             # A string is written twice, for its length and for its data.
-            require(value.type != STR or not any(part.has_effects for part in find(value, Expr)))
+            require(value.type != STR or not has_effects(value))
 
     def run(self, machine: Machine) -> Value:
         words = []

@@ -12,6 +12,7 @@ from typing import Any, ClassVar, TypeVar, dataclass_transform
 NAME = re.compile(r"§[A-Za-z]\d+")
 
 Value = Any
+Kind = TypeVar("Kind")
 AnyPart = TypeVar("AnyPart", bound="Part")
 
 
@@ -22,6 +23,12 @@ class Undefined(Exception):
 def require(condition: object) -> None:
     if not condition:
         raise Undefined
+
+
+def expect(value: object, kind: type[Kind]) -> Kind:
+    if not isinstance(value, kind):
+        raise Undefined
+    return value
 
 
 @dataclass_transform(eq_default=False)

@@ -22,6 +22,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
 from phasediff_oracles.milktea.generator.tree.parts import (
     Undefined,
     Value,
+    expect,
     require,
 )
 from phasediff_oracles.milktea.generator.tree.scope import Scope
@@ -59,8 +60,8 @@ class AddressOf(Expr):
         return self.implicit
 
     def __str__(self) -> str:
-        assert isinstance(self.type, types.Pointer)
-        return str(self.place) if self.implicit else f"{self.type.kind}_of({self.place})"
+        kind = expect(self.type, types.Pointer).kind
+        return str(self.place) if self.implicit else f"{kind}_of({self.place})"
 
 
 class Deref(Expr):
@@ -142,9 +143,9 @@ class SpanOf(Expr):
         return self.notation == "argument"
 
     def __str__(self) -> str:
-        assert isinstance(self.array.type, types.Array)
         if self.notation == "fields":
-            return f"{self.type}(data = ptr_of({self.array}[0]), len = {self.array.type.length})"
+            length = expect(self.array.type, types.Array).length
+            return f"{self.type}(data = ptr_of({self.array}[0]), len = {length})"
         return f"{self.array}.as_span()" if self.notation == "method" else str(self.array)
 
 

@@ -43,6 +43,19 @@ class Program(Part):
     def by_key(self) -> dict[str, Declaration]:
         return {declaration.key: declaration for declaration in self.declarations}
 
+    @cached_property
+    def homes(self) -> dict[Declaration, int]:
+        """The number of the module that holds each declaration outside the entry file."""
+        found: dict[Declaration, int] = {}
+        for module, root in enumerate(self.modules):
+            for declaration in self.needed_by(root, every_method=True):
+                found.setdefault(declaration, module)
+        return found
+
+    @cached_property
+    def imported(self) -> set[str]:
+        return {declaration.key for declaration in self.homes}
+
     def needed_by(self, name: str, *, every_method: bool = False) -> list[Declaration]:
         """A declaration and all that it names, directly or not."""
         names, waiting = {name}, self.declarations
@@ -65,6 +78,12 @@ class Program(Part):
             modules=tuple(name for name in self.modules if name in names),
             main_first=self.main_first and len(kept) > 1,
         )
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether every type that it names is declared."""
+        named = {name for each in self.declarations for name in each.mentions if name[1] in "AEISUV"}
+        return named <= self.by_key.keys()
 
     def checked(self, allowed: frozenset[str]) -> Scope:
         scope = Scope(self.by_key, allowed)

@@ -73,6 +73,8 @@ class Scope:
         require(variable.name not in self.declared_here)
         if variable.name in self.variables:
             self.note("shadowing")
+            if self.compile_time:
+                self.note("const-shadowing")
         self.declared_here.add(variable.name)
         self.variables[variable.name] = variable
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from phasediff_oracles.milktea.generator.tree import types
-from phasediff_oracles.milktea.generator.tree.aggregates import elements
+from phasediff_oracles.milktea.generator.tree.aggregates import Slice, elements
+from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.machine import (
     Break,
     Continue,
@@ -20,6 +21,8 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Stmt,
     Variable,
     find,
+    has_effects,
+    walk,
 )
 from phasediff_oracles.milktea.generator.tree.operators import Unary, calculate, operators_for
 from phasediff_oracles.milktea.generator.tree.parts import (
@@ -28,6 +31,7 @@ from phasediff_oracles.milktea.generator.tree.parts import (
     listed,
     require,
 )
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, SpanOf
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, STR, VOID, Type
 
@@ -71,7 +75,7 @@ class Let(Stmt):
 
 class Destructure(Stmt):
     feature = "destructuring"
-    # One for each member, in order; "_" discards it.
+    # One for each member, in order: a struct's own field names, or for a tuple any name or "_".
     names: tuple[str, ...]
     value: Expr
 
@@ -91,7 +95,8 @@ class Destructure(Stmt):
         return [Variable(name, member_type) for name, (_, member_type) in self.members.items()]
 
     def check(self, scope: Scope) -> None:
-        scope.operand(self.value)
+        record = scope.operand(self.value)
+        require(not isinstance(record, types.Struct) or self.names == tuple(record.members))
 
     def run(self, machine: Machine) -> None:
         record = machine.evaluate(self.value)
@@ -146,7 +151,7 @@ class RangeAssign(Stmt):
             raise Undefined
         require(self.target.is_writable(scope) and 2 <= len(self.values) <= target.length - self.start)
         for value in self.values:
-            require(not any(part.has_effects for part in find(value, Expr)))
+            require(not has_effects(value))
             scope.slot(value, target.element)
 
     def run(self, machine: Machine) -> None:
@@ -178,12 +183,22 @@ class Do(Stmt):
         return [str(self.call)]
 
 
+def _borrows_local(value: Expr, scope: Scope) -> bool:
+    """Returning such a value is refused, even if it is never used."""
+    borrows = (part for part in walk(value) if isinstance(part, AddressOf | SpanOf | Slice))
+    names = (variable.name for borrow in borrows for variable in find(borrow, Var))
+    return value.type.holds(types.Pointer, types.Span) and any(
+        name not in scope.declarations for name in names
+    )
+
+
 class Return(Stmt):
     value: Expr | None = None
 
     def check(self, scope: Scope) -> None:
         if self.value and scope.result:
             scope.slot(self.value, scope.result, last=True)
+            require(not _borrows_local(self.value, scope))
         else:
             require(scope.result == VOID)
 

@@ -27,6 +27,11 @@ class Type(Part):
     def __hash__(self) -> int:
         return hash(self.text)
 
+    @property
+    def is_well_formed(self) -> bool:
+        """Shrinking swaps one type for another everywhere, which can leave nonsense in a third."""
+        return not any(is_ref(held) or held == VOID for held in self.stored())
+
     def stored(self) -> Iterable[Type]:
         """The types of the values held directly in a value of this type."""
         return ()
@@ -247,6 +252,10 @@ class Vector(Record):
     element: Type
     length: int
 
+    @property
+    def is_well_formed(self) -> bool:
+        return self.element in (INT, FLOAT)
+
     def spell(self) -> str:
         return f"{'vec' if self.element == FLOAT else 'ivec'}{self.length}"
 
@@ -277,6 +286,10 @@ class Array(Sequence):
 
 class Simd(Sequence):
     feature = "simd"
+
+    @property
+    def is_well_formed(self) -> bool:
+        return isinstance(self.element, Integer | Float) and self.element.size * self.length == 16
 
     def spell(self) -> str:
         return f"simd[{self.element}, {self.length}]"
@@ -342,6 +355,11 @@ class Nullable(Type):
 
     def marks(self) -> Iterable[str]:
         return ("nullable-pointers" if isinstance(self.base, Pointer) else "nullables",)
+
+    @property
+    def is_well_formed(self) -> bool:
+        # After a function type, `?` would belong to the result.
+        return not isinstance(self.base, Nullable | Signature | Parameter)
 
     def spell(self) -> str:
         return f"{self.base}?"

@@ -1,0 +1,180 @@
+"""Valid programs that mtc 0.4.23 refuses, or that crash it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from phasediff_oracles.milktea.generator.hazards.registry import hazard
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, Index, Member, Slice
+from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
+from phasediff_oracles.milktea.generator.tree.declarations import Global
+from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
+from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero
+from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Is, MakeVariant, Match
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, find, walk
+from phasediff_oracles.milktea.generator.tree.parts import Part
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
+from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.reflection import Measure, Reflect
+from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, RangeAssign
+from phasediff_oracles.milktea.generator.tree.types import Type
+
+
+@hazard("most-negative-literal", Number)
+def _most_negative(number: Number) -> bool:
+    """`-2147483648` is a `long`, and the most negative `long` cannot be written."""
+    return (
+        isinstance(number.type, types.Integer)
+        and number.type.size >= 4
+        and number.value == number.type.values.start < 0
+    )
+
+
+@hazard("imported-array-index", Program)
+def _imported_array_index(program: Program) -> bool:
+    """`module.array[0]` is read as a specialisation."""
+    indexed = (index.base for index in find(program, Index))
+    return bool(program.modules) and any(
+        isinstance(base, Var) and base.name in program.imported for base in indexed
+    )
+
+
+@hazard("imported-const-function", Program)
+def _imported_const_function(program: Program) -> bool:
+    """A `const function` of another module is not evaluated while compiling."""
+    return any(isinstance(each, Function) and each.const for each in program.homes)
+
+
+@hazard("cast-in-module-variable", Global)
+def _cast_in_module_variable(variable: Global) -> bool:
+    """A cast of a literal, such as `char<-0`, is refused as a module variable's initialiser."""
+    return variable.value is not None and "<-" in variable.value.in_slot
+
+
+@hazard("nullable-comparison", IfPresent | IsNull)
+def _nullable_comparison(test: IfPresent | IsNull) -> bool:
+    """A nullable cannot be compared with `null` unless its base type has `==`."""
+    nullable = (test.subject if isinstance(test, IfPresent) else test.operand).type
+    return isinstance(nullable, types.Nullable) and not typing_rules.is_comparable(nullable.base)
+
+
+@hazard("generic-type-in-interface", types.Requirement)
+def _generic_type_in_interface(method: types.Requirement) -> bool:
+    """A generic struct that an interface names loses its fields."""
+    named = (method.result, *(parameter.type for parameter in method.parameters))
+    return any(
+        isinstance(inner, types.Struct) and inner.parameters for each in named for inner in each.contents
+    )
+
+
+@hazard("store-through-call", Assign | RangeAssign)
+def _store_through_call(store: Assign | RangeAssign) -> bool:
+    """A store through a span or pointer that is not in a variable, as in `f()[0] = 1`, is refused."""
+    target = store.target
+    while isinstance(target, Member | Index):
+        target = target.base
+    if isinstance(target, Deref):
+        return not target.pointer.is_place and not str(store.target).startswith("read(")
+    return not isinstance(target, Var)
+
+
+@hazard("assert-in-generic", Function)
+def _assert_in_generic(function: Function) -> object:
+    """`assert` is an unknown name in a generic function."""
+    return _is_generic(function) and any(not each.static for each in find(function, Assert))
+
+
+def _is_generic(function: Function) -> object:
+    return function.type_parameters or (function.owner and function.owner.is_generic)
+
+
+@hazard("when-else", Match)
+def _when_else(match: Match) -> bool:
+    """`when` refuses to take its `else` branch."""
+    return match.keyword == "when" and not match.arms[-1].patterns
+
+
+@hazard("callable-type-argument", Expr | CasePattern | Reflect)
+def _callable_type_argument(node: Part) -> bool:
+    """In an expression, a `dyn`, `fn` or `proc` type does not parse or resolve as a type argument."""
+    return any(word in spelled.text for spelled in spelled_types(node) for word in ("dyn[", "fn(", "proc("))
+
+
+def spelled_types(node: Part) -> Iterable[Type]:
+    """The types that are written out in the middle of an expression."""
+    match node:
+        case Construct() | ArrayLiteral() | MakeVariant() | Zero() | SpanOf(notation="fields"):
+            return () if isinstance(node.type, types.Anonymous) else (node.type,)
+        case Is():
+            return (node.operand.type,)
+        case CasePattern():
+            return (node.variant,)
+        case Measure() | Reflect():
+            return (node.subject,)
+        case Call():
+            return (*(() if node.infers_types else node.type_arguments), *filter(None, [node.owner]))
+    return ()
+
+
+@hazard("cast-in-closure", Closure)
+def _cast_in_closure(closure: Closure) -> bool:
+    """Lowering gives up on any cast inside a `proc`."""
+    return "<-" in str(closure)
+
+
+@hazard("ref-to-callable", types.Pointer)
+def _ref_to_callable(pointer: types.Pointer) -> bool:
+    """A `ref` to a callable that takes a `ref` is refused as a reference to a reference."""
+    return pointer.kind == "ref" and "ref[" in pointer.target.text
+
+
+@hazard("callable-type-argument", types.Pointer | types.Array | types.Span | types.Generic)
+def _dyn_type_argument(outer: Type) -> bool:
+    return "dyn[" in outer.text
+
+
+@hazard("nested-callable-types", types.Signature | types.Pointer)
+def _nested_callables(outer: types.Signature | types.Pointer) -> bool:
+    """A callable type within another, or behind a pointer, is refused or gives an invalid C declarator."""
+    inner = (outer.target,) if isinstance(outer, types.Pointer) else (*outer.parameters, outer.result)
+    return any(each.holds(types.Signature) for each in inner)
+
+
+@hazard("imported-variable-write", Program)
+def _imported_variable_write(program: Program) -> bool:
+    """Another module's variable cannot be assigned or borrowed."""
+    if not program.modules:
+        return False
+    for declaration in program.declarations:
+        elsewhere = {
+            each.key for each, home in program.homes.items() if home != program.homes.get(declaration)
+        }
+        if any(
+            variable.name in elsewhere for place in _written(declaration) for variable in find(place, Var)
+        ):
+            return True
+    return False
+
+
+def _written(root: Part) -> Iterator[Expr]:
+    for part in walk(root):
+        match part:
+            case (
+                Assign(target=place) | RangeAssign(target=place) | AddressOf(place=place) | Adapt(place=place)
+            ):
+                yield place
+            case SpanOf(array=place) | Slice(base=place) | Get(base=place) | Call(receiver=Expr() as place):
+                yield place
+
+
+@hazard("named-arguments-with-default", Call)
+def _named_with_default(call: Call) -> bool:
+    """A call that names its arguments cannot leave out one that has a default."""
+    return call.by_name and call.omits_default
+
+
+@hazard("one-line-else-if", If)
+def _one_line_else_if(branch: If) -> bool:
+    """`if a: x else if b:` does not parse when the second body is a block."""
+    return len(branch.then.under("")) == 1 and " else if " in branch.lines[0] and len(branch.lines) > 1
