@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import threading
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,7 +19,7 @@ from phasediff.running.build import build
 from phasediff.running.command import require, resolve, side_environment
 from phasediff.running.installation import Installation
 from phasediff.running.invocation import Invocation
-from phasediff.running.process import MEGABYTE
+from phasediff.running.process import BROKEN_LIMIT, MEGABYTE
 from phasediff.running.state import state_directory
 
 if TYPE_CHECKING:
@@ -194,5 +193,5 @@ class Compiler:
 def is_worth_keeping(outcome: Outcome) -> bool:
     """Not if it may say more about the machine than about the compiler."""
     if outcome.status is Status.CRASHED:
-        return outcome.exit_code != -signal.SIGKILL and outcome.detail not in _OUTSIDE_SIGNALS
+        return not BROKEN_LIMIT.fullmatch(outcome.detail) and outcome.detail not in _OUTSIDE_SIGNALS
     return outcome.status not in (Status.TIMEOUT, Status.USAGE)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import select
 import subprocess
 import tempfile
@@ -10,8 +11,9 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from phasediff.config.settings import Limits
 from phasediff.running.environment import fixed_environment
@@ -23,8 +25,10 @@ if TYPE_CHECKING:
 __all__ = ["Finished", "fixed_environment", "run_process", "supervise"]
 
 MEGABYTE = 1 << 20
+BROKEN_LIMIT = re.compile(r"(output|memory|scratch files) over \d+ MB")
 CANNOT_EXECUTE, NOT_FOUND = 126, 127
-_INSPECTION_SECONDS = 0.2
+# Finding a call's descendants reads the whole process table, so a long call is looked at less often.
+_INSPECTION_SECONDS, _LONGEST_PAUSE_SECONDS = 0.2, 0.5
 # How long the children of a finished process may go on writing to its streams.
 _GRACE_SECONDS = 0.5
 # Room for object files and executables, on top of the output limit.
@@ -74,7 +78,7 @@ def run_process(
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 bufsize=0,
-                start_new_session=True,
+                **own_group(),
             )
         except OSError as error:
             code = NOT_FOUND if isinstance(error, FileNotFoundError) else CANNOT_EXECUTE
@@ -83,6 +87,19 @@ def run_process(
         assert process.stdout and process.stderr
         streams = (process.stdout.fileno(), process.stderr.fileno())
         return supervise(process.pid, streams, lambda seconds: _wait(process, seconds), limits, cwd)
+
+
+@cache
+def own_group() -> dict[str, Any]:
+    """The options that give a new process a group of its own, and no terminal.
+
+    A new session is only for shedding a terminal: Linux schedules each one apart, which defeats `nice`.
+    """
+    try:
+        os.close(os.open("/dev/tty", os.O_RDONLY | os.O_NONBLOCK))
+    except OSError:
+        return {"process_group": 0}
+    return {"start_new_session": True}
 
 
 def _wait(process: subprocess.Popen[bytes], seconds: float) -> int | None:
@@ -105,6 +122,7 @@ def supervise(
     started = time.monotonic()
     deadline = started + limits.timeout
     next_inspection = started + _INSPECTION_SECONDS
+    most_output = limits.output_mb * MEGABYTE
     exit_code, over_limit = None, ""
     descendants: set[psutil.Process] = set()
     try:
@@ -116,22 +134,27 @@ def supervise(
                 output.read(pause)
             elif exit_code is not None or (exit_code := wait(pause)) is not None:
                 break
-            if output.size > limits.output_mb * MEGABYTE:
-                over_limit = f"output over {limits.output_mb} MB"
-            elif exit_code is not None:
+            if output.size > most_output:
+                break
+            if exit_code is not None:
                 next_inspection = deadline
             elif (now := time.monotonic()) >= next_inspection:
-                next_inspection = now + _INSPECTION_SECONDS
+                next_inspection = now + min(now - started, _LONGEST_PAUSE_SECONDS)
                 exit_code = wait(0)
                 if exit_code is None:
                     over_limit = _inspect(pid, descendants, limits, cwd)
                 else:
                     deadline = now + _GRACE_SECONDS
-        if exit_code is None and not over_limit and not output.open_streams:
+        if exit_code is None and not over_limit:
             exit_code = wait(0)
     finally:
         end_group(pid)
         _kill(descendants)
+    # On a busy machine a deadline can pass while this process waits its turn, with output still unread.
+    while output.open_streams and output.size <= most_output and output.read(0):
+        pass
+    if output.size > most_output and not over_limit:
+        over_limit = f"output over {limits.output_mb} MB"
     return Finished(
         -9 if exit_code is None else exit_code,
         *output.collected(),
@@ -150,14 +173,17 @@ class _Output:
         for stream in streams:
             self._poll.register(stream, select.POLLIN)
 
-    def read(self, seconds: float) -> None:
-        for stream, _ in self._poll.poll(seconds * 1000):
+    def read(self, seconds: float) -> bool:
+        """False if nothing came in that time."""
+        ready = self._poll.poll(seconds * 1000)
+        for stream, _ in ready:
             chunk = os.read(stream, 1 << 16)
             self._chunks[stream].append(chunk)
             self.size += len(chunk)
             if not chunk:
                 self._poll.unregister(stream)
                 self.open_streams -= 1
+        return bool(ready)
 
     def collected(self) -> tuple[bytes, bytes]:
         stdout, stderr = map(b"".join, self._chunks.values())

@@ -16,7 +16,7 @@ from pathlib import Path
 from phasediff.config.settings import Limits
 from phasediff.running.command import Script
 from phasediff.running.janitor import end_group, scratch_directory, watch_group
-from phasediff.running.process import Finished, supervise
+from phasediff.running.process import Finished, own_group, supervise
 from phasediff.text import one_line
 
 SERVERS = {
@@ -61,7 +61,7 @@ class Server:
                 stderr=subprocess.PIPE,
                 cwd=directory,
                 env={**env, "TMPDIR": str(directory)},
-                start_new_session=True,
+                **own_group(),
             )
         self._resources.enter_context(process)
         self._resources.callback(end_group, process.pid)

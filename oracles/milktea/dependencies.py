@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import sys
@@ -18,7 +19,7 @@ _PLATFORMS = ("linux", "windows", "wasm")
 # What mtc looks for in the directory of a source file and in each one above it.
 _LOOKED_UP = ("package.toml", "std", ".mt-lint.yml")
 # These find too much rather than too little: a match inside a comment or a heredoc only lengthens the key.
-_IMPORT = re.compile(rb"\bimport[\s\\]+(\w+(?:\s*\.\s*\w+)*)")
+_IMPORT = re.compile(rb"import[\s\\]+(\w+(?:\s*\.\s*\w+)*)")
 _INCLUDE = re.compile(rb"""\binclude\s*c?["<]([^">\n\0]+)""")
 _FOREIGN_INPUT = re.compile(rb"""(?:^|\r)\s*(?:compiler_flag\b|link\s*c?"(?!(?:m|c|dl|rt|pthread)"))""", re.M)
 
@@ -44,7 +45,7 @@ def compiler_files(command: Sequence[str], env: Mapping[str, str]) -> list[Path]
         files += _search_path(env, "RUBYLIB")
         # It also looks above its own std, and above its working directory, which is a temporary one.
         files += [directory / "package.toml" for directory in (home, *home.parents)]
-        files += _looked_up(Path(tempfile.gettempdir()).resolve())
+        files += _looked_up(os.path.realpath(tempfile.gettempdir()))
     elif stage0 := _stage0_directory(command, env):
         files = [stage0]
     elif len(command) == 1 and _is_native_compiler(Path(command[0])):
@@ -83,38 +84,35 @@ def _is_native_compiler(program: Path) -> bool:
 
 def program_files(program: Path, roots: Sequence[Path], *, headers: bool) -> list[Path] | None:
     """Every path that mtc may read or look for. None for package dependencies and foreign libraries."""
-    files = dict.fromkeys(_variants(program))
-    files.update(dict.fromkeys(_looked_up(program.parent)))
     all_roots = _module_roots(program.parent, tuple(roots))
     if all_roots is None:
         return None
-    for root in all_roots:
-        files.update(dict.fromkeys(_looked_up(root)))
     pending = list(_variants(program))
-    seen = set(pending)
+    sources = {str(source): source for source in pending}
+    directories = dict.fromkeys(map(str, all_roots))
     while pending:
-        source = pending.pop()
-        text = _read(source)
-        if not text:
+        source = str(pending.pop())
+        if not os.access(source, os.F_OK):
             continue
+        text = _read(source)
         if headers and _FOREIGN_INPUT.search(text):
             return None
-        files.update(dict.fromkeys(_looked_up(source.parent)))
+        directory = source.rpartition("/")[0] or "/"
+        directories[directory] = None
         found = [path for name in _IMPORT.findall(text) for path in _module_files(name, all_roots)]
         if headers:
-            found += _header_files(text, (source.parent, *all_roots))
+            found += _header_files(text, (Path(directory), *all_roots))
         for path in found:
-            if path not in seen:
-                seen.add(path)
-                files[path] = None
+            if str(path) not in sources:
+                sources[str(path)] = path
                 pending.append(path)
-    return list(files)
+    return [*sources.values(), *_looked_up(str(program.parent), *directories)]
 
 
-def _read(path: Path) -> bytes:
+def _read(name: str) -> bytes:
     try:
-        with path.open("rb", buffering=0) as file:
-            return file.read()
+        with io.FileIO(name) as file:
+            return file.readall()
     except OSError:
         return b""
 
@@ -126,7 +124,7 @@ def _module_roots(directory: Path, given: tuple[Path, ...]) -> tuple[Path, ...] 
             roots.append(ancestor)
         if os.access(manifest, os.F_OK):
             try:
-                package = tomllib.loads(_read(manifest).decode())
+                package = tomllib.loads(_read(str(manifest)).decode())
                 source_root = ancestor / package.get("package", {}).get("source_root", "src")
             except (ValueError, TypeError, AttributeError):
                 return None
@@ -145,8 +143,9 @@ def _ancestors(directory: Path) -> list[tuple[Path, Path, Path]]:
 
 
 @lru_cache(maxsize=1024)
-def _looked_up(directory: Path) -> list[Path]:
-    return [above / name for above in (directory, *directory.parents) for name in _LOOKED_UP]
+def _looked_up(*directories: str) -> list[Path]:
+    lineage = {above for directory in map(Path, directories) for above in (directory, *directory.parents)}
+    return [above / name for above in sorted(lineage) for name in _LOOKED_UP]
 
 
 @lru_cache(maxsize=4096)

@@ -29,7 +29,7 @@ def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
             request = reader.read(int(reader.readline()))
         child = os.fork()
         if not child:
-            os.setsid()
+            os.setpgid(0, 0)
             channel.sendall(b"started %d\n" % os.getpid())
             channel.close()
             return streams, [os.fsdecode(word) for word in request.split(b"\0")]

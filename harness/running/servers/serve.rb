@@ -62,7 +62,7 @@ lambda do
       GC.enable
     end
   end
-  Process.setsid
+  Process.setpgid(0, 0)
   channel.write("started #{Process.pid}\n")
   channel.close
   STDOUT.reopen(streams[0])

@@ -2,11 +2,13 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from calls import eventually, has_ended
 
 from phasediff.config.settings import Limits
+from phasediff.running import process
 from phasediff.running.environment import fixed_environment
 from phasediff.running.janitor import scratch_directory
 from phasediff.running.process import run_process
@@ -25,6 +27,27 @@ def test_streams_and_exit_code_arrive_byte_for_byte():
 
 def test_there_is_no_terminal_and_no_input():
     assert shell("test -t 0 || test -t 1 || test -t 2 || cat && echo none").stdout == b"none\n"
+
+
+def test_output_survives_a_harness_that_is_held_up_past_the_deadline(monkeypatch):
+    def held_up(pid):
+        assert eventually(lambda: has_ended(pid))
+        time.sleep(0.05)
+
+    monkeypatch.setattr(process, "watch_group", held_up)
+    finished = shell("echo whole", timeout=0.01)
+    assert (finished.succeeded, finished.stdout) == (True, b"whole\n")
+
+
+def test_a_terminal_is_out_of_reach():
+    call = "['sh', '-c', 'echo x > /dev/tty'], cwd=Path('/'), limits=Limits()"
+    code = "import os; from phasediff.running.process import Limits, Path, run_process; "
+    code += "import fcntl, termios; fcntl.ioctl(0, termios.TIOCSCTTY, 0); os.open('/dev/tty', os.O_RDWR); "
+    code += f"print(run_process({call}).succeeded)"
+    ours, theirs = os.openpty()
+    with os.fdopen(ours, "rb"), os.fdopen(theirs, "rb") as terminal:
+        said = subprocess.check_output([sys.executable, "-c", code], stdin=terminal, start_new_session=True)
+    assert said == b"False\n"
 
 
 def test_a_timeout_ends_the_whole_group():
