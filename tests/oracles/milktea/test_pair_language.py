@@ -1,0 +1,108 @@
+"""What the bundled compilers make of programs. Both must do the same, byte for byte."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+from pair import CORPUS, both, call, stage1
+
+from phasediff_oracles.milktea.stage0 import main as stage0
+from phasediff_oracles.milktea.stage0.options import read_options
+from phasediff_oracles.milktea.stage0.source import CompileError
+
+SEMANTICS = Path(__file__).parent / "data/pair/semantics.mt"
+
+
+def in_main(*lines):
+    return "function main():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def first_error(tmp_path, text):
+    path = tmp_path / "program.mt"
+    path.write_text(text)
+    status, output, errors = both("emit-c", path)
+    assert (status, output) == (1, "")
+    return errors.splitlines()[0].replace(f"{path}:", "")
+
+
+@pytest.mark.parametrize("profile", ["debug", "release"])
+def test_programs_print_what_the_language_says(tmp_path, profile):
+    expected = " ".join(re.findall(r"\)  # (.*)", SEMANTICS.read_text())).split()
+    assert both("lower", "--sexpr", SEMANTICS)[0] == both("emit-c", SEMANTICS)[0] == 0
+    assert both("build", SEMANTICS, "-o", tmp_path / "program", "--profile", profile)[0] == 0
+    status, output, _ = call([tmp_path / "program"])
+    assert (status, output.split()) == (0, expected)
+
+
+def test_an_index_past_the_end_aborts(tmp_path):
+    (tmp_path / "past.mt").write_text(in_main("var row: array[int, 2]", "for i in 0..3: row[i] = 1"))
+    assert both("build", tmp_path / "past.mt")[0] == 0
+    assert call([tmp_path / "past"]) == (-6, "", "array index out of bounds\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("variant Shape:\n    dot\n", "[parse/unsupported]: unsupported: variant declaration -- 1:1"),
+        (in_main("let half = 0.5"), "[parse/unsupported]: unsupported: float literal -- 2:16"),
+        ("import std.fmt\n", "[sema/unsupported]: unsupported: standard library import -- 1:12"),
+        ("var maybe: int?\n", "[sema/unsupported]: unsupported: nullable value -- 1:12"),
+        ("var a: int = " + "1" * 1001, "[lex/error]: integer literal is longer than 1000 characters -- 1:14"),
+        ("const A: int = B\nconst B: int = A\n", "[sema/error]: cyclic dependency involving A -- 2:16"),
+        ("const A: int = 2147483647 + 1\n", "[sema/error]: constant does not fit in type int -- 1:27"),
+        ("const A: int = 1 << 32\n", "[sema/error]: shift count is out of range -- 1:18"),
+        ("struct Loop:\n    next: Loop\n", "[sema/error]: struct program.Loop contains itself -- 1:8"),
+        ("enum E: ubyte\n    a = 255\n    b\n", "[sema/error]: member E.b does not fit in type ubyte -- 3:5"),
+        (in_main("let a: uint = -1"), "[sema/error]: integer literal does not fit in type uint -- 2:20"),
+        (in_main("let a: int = long<-1"), "[sema/error]: local a expects int, got long -- 2:24"),
+        (in_main("while true:", "    defer: break"), "[sema/error]: break must be inside a loop -- 3:16"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_refusals_name_the_cause_and_its_place(tmp_path, text, error):
+    assert first_error(tmp_path, text) == f"error{error}"
+
+
+DEEP = {
+    "parentheses": lambda depth: in_main("let a = " + "(" * depth + "1" + ")" * depth),
+    "sum": lambda depth: in_main("let a = 1" + " + 1" * depth),
+    "negation": lambda depth: in_main("let a = " + "not " * depth + "true"),
+    "blocks": lambda depth: in_main("while false: " * depth + "pass"),
+    "else if": lambda depth: in_main("if false: pass" + " else if false: pass" * depth),
+    "types": lambda depth: "var a: " + "ptr[" * (depth // 2) + "int" + "]" * (depth // 2) + "\n",
+    "constants": lambda depth: (
+        "".join(f"const C{index}: int = C{index + 1}\n" for index in range(depth // 2))
+        + f"const C{depth // 2}: int = 1\n"
+    ),
+}
+
+
+@pytest.mark.parametrize("shape", DEEP)
+def test_nesting_is_accepted_up_to_a_limit(tmp_path, shape):
+    (tmp_path / "deep.mt").write_text(DEEP[shape](480))
+    assert both("lower", "--sexpr", tmp_path / "deep.mt")[0] == both("emit-c", tmp_path / "deep.mt")[0] == 0
+    assert "nesting is deeper than 500 levels" in first_error(tmp_path, DEEP[shape](3000))
+
+
+def in_process(*arguments):
+    try:
+        return 0, stage0.run(read_options(list(map(str, arguments)))), ""
+    except CompileError as error:
+        return 1, "", f"{error}\n"
+
+
+def test_both_agree_on_damaged_programs(tmp_path):
+    chance = random.Random(1)
+    programs = [re.findall(rb"\w+|.", path.read_bytes(), re.DOTALL) for path in sorted(CORPUS.glob("*/*.mt"))]
+    path = tmp_path / "damaged.mt"
+    endings = set()
+    for _ in range(150):
+        pieces = list(chance.choice([program for program in programs if program]))
+        pieces[chance.randrange(len(pieces))] = chance.choice([*pieces, b"", chance.randbytes(1)])
+        path.write_bytes(b"".join(pieces))
+        for command in (["lex", "--sexpr", path], ["lower", "--sexpr", path, "-I", CORPUS]):
+            outcome = in_process(*command)
+            assert call(stage1(), *command) == outcome, path.read_bytes()
+        endings.add(outcome[2].partition(":")[0])
+    assert endings >= {"", "error[lex/error]", "error[parse/error]", "error[sema/error]"}
