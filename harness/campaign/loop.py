@@ -54,7 +54,7 @@ class Campaign:
         self.store = store
         self.seconds = seconds
         self.programs = 0  # of this run
-        self._errors = 0
+        self._tried_in_full = self._errors = 0
         self._last_error = ""
         self.stopping = False  # a signal handler may set it
         self.running: list[Task] = []
@@ -82,8 +82,8 @@ class Campaign:
         """Why finding nothing in this run would prove nothing."""
         if not self.programs:
             return "no program was tried in the time given"
-        if self._errors * 2 > self.programs:
-            return f"{self._errors} of {self.programs} programs could not be judged: {self._last_error}"
+        if self._errors * 2 > self._tried_in_full:
+            return f"most programs could not be judged: {self._last_error}"
         return ""
 
     def run(self, most_programs: int | None = None) -> None:
@@ -184,6 +184,7 @@ class Campaign:
         totals, sample = self.store.totals, tried.sample
         self._cost[tried.source] += (max(tried.seconds, 0.001) - self._cost[tried.source]) / 4
         self.programs += 1
+        self._tried_in_full += not tried.glanced
         totals.programs += 1
         totals.by_source[tried.source] = totals.by_source.get(tried.source, 0) + 1
         totals.unconfirmed += tried.unconfirmed
@@ -200,7 +201,7 @@ class Campaign:
             Yield.NEWS if news else Yield.REPEAT if failed else Yield.NEWS if covers_more else Yield.NOTHING
         )
         self.steering.observe(tried.source, sample.features if sample else frozenset(), yielded)
-        if sample and not failed and not tried.unconfirmed:
+        if sample and not (failed or tried.unconfirmed or tried.glanced):
             self._canary = min(filter(None, (self._canary, sample)), key=_canary_rank)
         return news
 
@@ -221,7 +222,7 @@ class Campaign:
 
     def _set_back(self, task: Task, reason: str, is_loss: bool) -> None:
         if isinstance(task, Reduce):
-            self.store.count_attempt(task.example, 0 if is_loss else -1)
+            self.store.count_attempt(task.example, MOST_TURNS // 2 if is_loss else -1)
         elif is_loss and not self._losses:  # only once, since the programs may be what killed it
             self._again.append(task)
         if is_loss:

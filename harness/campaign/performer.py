@@ -31,7 +31,7 @@ from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
 from phasediff.model import Verdict
-from phasediff.reduce.reducer import reduce_sample
+from phasediff.reduce.reducer import Reduction, reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.text import one_line
 
@@ -99,13 +99,17 @@ class Performer:
         try:
             sample = draw.sample or self._make(draw)
         except Exception as error:  # a generator's slip on one seed must not end the night
-            return Tried(draw.source, 0, error=one_line(f"the {draw.source} source failed: {error!r}", 400))
-        trial = self._attempt(bench, sample, draw.seed)
+            return Tried(draw.source, error=one_line(f"the {draw.source} source failed: {error!r}", 400))
+        if glanced := self._glance(sample, draw):
+            return glanced
+        wants_dumps = isinstance(sample.expected, Runs | None) and draw.seed % DUMPS_EVERY == 0
+        trial = bench.attempt(
+            sample, variants=draw.seed % VARIANTS_EVERY == 0, dumps=self._trees if wants_dumps else ()
+        )
         errors = [each.result.summary for each in trial.failures if each.result.verdict is Verdict.ERROR]
         failures = self._worth_reporting(sample, trial)
         tried = Tried(
             draw.source,
-            0,
             replace(sample, smaller=None),
             kinds=self._new_kinds(trial),
             wasted=trial.unsupported or bool(trial.disregarded) or (bool(trial.failures) and not failures),
@@ -125,17 +129,17 @@ class Performer:
             tried, failures=tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
         )
 
-    def _attempt(self, bench: Bench, sample: Sample, seed: int) -> Trial:
-        is_valid = isinstance(sample.expected, Runs)
+    def _glance(self, sample: Sample, draw: Draw) -> Tried | None:
+        """The quick answer, if two compilers give the same last dump."""
         dumped = [phase for phase in self._phases if phase.format != "run"]
-        if is_valid and len(bench.sides) == 2 and len(dumped) > 1 and seed % ALL_PHASES_EVERY:
-            glance = bench.attempt(sample, phases=dumped[-1:])
-            if all(failure.wrong == "both" for failure in glance.failures):
-                return replace(glance, failures=(), unsupported=glance.unsupported or bool(glance.failures))
-        wants_dumps = (is_valid or sample.expected is None) and seed % DUMPS_EVERY == 0
-        return bench.attempt(
-            sample, variants=seed % VARIANTS_EVERY == 0, dumps=self._trees if wants_dumps else ()
-        )
+        is_worth_it = isinstance(sample.expected, Runs) and len(self._bench.sides) == 2 and len(dumped) > 1
+        if not is_worth_it or draw.seed % ALL_PHASES_EVERY == 0:
+            return None
+        trial = self._bench.attempt(sample, phases=dumped[-1:])
+        if any(failure.wrong != "both" for failure in trial.failures):
+            return None
+        wasted = trial.unsupported or bool(trial.failures)
+        return Tried(draw.source, replace(sample, smaller=None), wasted=wasted, glanced=True)
 
     def _make(self, draw: Draw) -> Sample:
         assert self._sources
@@ -166,27 +170,29 @@ class Performer:
         return frozenset(kinds)
 
     def _reduce(self, task: Reduce) -> Reduced:
-        bench, sample = self._bench, task.evidence.sample
+        sample, failure = task.evidence.sample, task.evidence.failure
         rebuilt = self._sources.rebuild(sample.recipe) if self._sources and sample.recipe else None
         if rebuilt and rebuilt.files == sample.files:
             sample = rebuilt
-        failure = task.evidence.failure
         reduced = Reduced(None)
-        if again := bench.recheck(sample, failure.cause, failure.variant):
-            # Cut as text, a program that runs would lose its expected output and its features.
-            as_text = not (again.at_run_time and sample.smaller)
-            again = replace(again, wrong=again.wrong or failure.wrong)
-            reduction = reduce_sample(bench, sample, again, budget=Budget(task.seconds), text=as_text)
-            best = reduction.sample
-            if confirmed := self._confirm(best, reduction.failure):
-                confirmed = replace(confirmed, wrong=again.wrong)
-                others = bench.attempt(best).failures
-                causes = tuple(cause for each in (confirmed, *others) for cause in each.result.causes)
-                reduced = Reduced(
-                    Evidence.of(best, confirmed, self._fingerprints), causes, reduction.finished
+        if again := self._bench.recheck(sample, failure.cause, failure.variant):
+            best = self._shrink(sample, replace(again, wrong=again.wrong or failure.wrong), task.seconds)
+            if confirmed := self._confirm(best.sample, best.failure):
+                evidence = Evidence.of(
+                    best.sample, replace(confirmed, wrong=best.failure.wrong), self._fingerprints
                 )
+                others = self._bench.attempt(best.sample).failures if best.finished else ()
+                causes = tuple(cause for each in (confirmed, *others) for cause in each.result.causes)
+                reduced = Reduced(evidence, causes, best.finished)
         self._require_sound(task.canary)
         return reduced
+
+    def _shrink(self, sample: Sample, failure: Failure, seconds: float) -> Reduction:
+        # Cut as text, a program would lose its expected output, and the features that tell it from others.
+        needs_tree = sample.smaller and (
+            failure.at_run_time or failure.wrong == "both" or len(self._bench.sides) == 1
+        )
+        return reduce_sample(self._bench, sample, failure, budget=Budget(seconds), text=not needs_tree)
 
     def _require_sound(self, canary: Sample | None) -> None:
         if shutil.disk_usage(tempfile.gettempdir()).free < LEAST_FREE_BYTES:

@@ -66,8 +66,9 @@ Task = Search | Reduce
 @dataclass(frozen=True)
 class Tried:
     source: str
-    seconds: float
     sample: Sample | None = None
+    seconds: float = 0.0
+    glanced: bool = False  # only its last dump was compared
     failures: tuple[Evidence, ...] = ()
     kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet
     wasted: bool = False  # the compilers could not take it, or share a documented bug on it

@@ -57,13 +57,15 @@ class Triage:
             finding.hits += 1
             finding.fixed = False
             self._want_variety(finding, evidence)
-        if unexplained and new is None:
+        if new:
+            new.hits = 1
+            # The rest probably follows from it, but may show which side is wrong.
+            unexplained = [each for each in unexplained if each.failure.wrong and not new.wrong]
+        if unexplained:
             gravest = min(unexplained, key=lambda each: each.failure.wrong is None)
             self._enqueue(
                 None, gravest, self._urgency(gravest), MOST_SUSPECTS if gravest.failure.at_run_time else 1
             )
-        if new:
-            new.hits = 1
         return new
 
     def is_still_due(self, example: Example) -> bool:
