@@ -10,7 +10,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from phasediff.config.load import Flags, load_config
@@ -32,19 +31,26 @@ INSTANT_COMPILER = "#!/bin/sh\necho '(dump)'\n"
 REPEATS = 3
 
 
-def seconds(command: tuple[str, ...], directory: Path, stdin: str = "") -> float:
+# Seconds on each clock. Processor time, of all processes together, is the steadier on a busy machine.
+Timing = dict[str, float]
+CLOCKS = ("wall", "CPU")
+
+
+def timed(command: tuple[str, ...], directory: Path, stdin: str = "") -> Timing:
     """A run that fails has measured nothing."""
     env = {**os.environ, "LANG": "C.UTF-8"}
-    started = time.perf_counter()
+    before = os.times()
     finished = subprocess.run(command, cwd=directory, env=env, input=stdin, capture_output=True, text=True)
-    elapsed = time.perf_counter() - started
+    after = os.times()
     if finished.returncode:
         sys.exit(f"{shlex.join(command)} failed:\n{finished.stdout[-3000:]}{finished.stderr[-3000:]}")
-    return elapsed
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    return {"wall": after.elapsed - before.elapsed, "CPU": processor}
 
 
-def fastest(command: tuple[str, ...], directory: Path) -> float:
-    return min(seconds(command, directory) for _ in range(REPEATS))
+def fastest(command: tuple[str, ...], directory: Path) -> Timing:
+    timings = [timed(command, directory) for _ in range(REPEATS)]
+    return {clock: min(timing[clock] for timing in timings) for clock in CLOCKS}
 
 
 def lay_out(directory: Path, count: int, commands: list[str], declared: str = "") -> Path:
@@ -75,7 +81,7 @@ def two_installations(mtc: str, directory: Path) -> list[str]:
     return [shlex.join(command), shlex.join(copy)]
 
 
-def shell_loop(project: Path, commands: list[str], every: int) -> float:
+def shell_loop(project: Path, commands: list[str], every: int) -> Timing:
     """One process for each side and phase, and diff, on all cores; scaled up from every Nth program."""
     programs = sorted((project / "cases").iterdir())
     sample = programs[::every]
@@ -87,45 +93,46 @@ def shell_loop(project: Path, commands: list[str], every: int) -> float:
             jobs.append(f"diff <({commands[0]} {args}) <({commands[1]} {args}) >/dev/null; [ $? -le 1 ]")
     # Each job keeps two processes busy, so this many leave no core idle.
     loop = ("xargs", "-0", "-n", "1", "-P", str(CORES), "bash", "-c")
-    return seconds(loop, project, "\0".join(jobs)) * len(programs) / len(sample)
+    timing = timed(loop, project, "\0".join(jobs))
+    return {clock: timing[clock] * len(programs) / len(sample) for clock in CLOCKS}
 
 
-def bare_pytest(directory: Path, count: int) -> float:
+def bare_pytest(directory: Path, count: int) -> Timing:
     directory.mkdir()
     test = f"import pytest\n@pytest.mark.parametrize('n', range({count}))\ndef test_nothing(n): pass\n"
     (directory / "test_bare.py").write_text(test)
     return fastest(PYTEST, directory)
 
 
-def row(work: str, baseline: str, measured: str, result: str, target: str, is_met: bool) -> None:
-    verdict = "met" if is_met else "MISSED"
-    print(f"| {work} | {baseline} | {measured} | {result} | {target}: {verdict} |", flush=True)
+def row(*cells: str, is_met: bool) -> None:
+    print(f"| {' | '.join(cells)}: {'met' if is_met else 'MISSED'} |", flush=True)
 
 
-def faster(work: str, baseline: float, measured: float, target: int) -> None:
-    ratio = baseline / measured
-    row(work, f"{baseline:.0f} s", f"{measured:.2f} s", f"{ratio:.1f}x faster", f"{target}x", ratio >= target)
+def faster(work: str, baseline: Timing, measured: Timing, target: int) -> None:
+    for clock in CLOCKS:
+        ratio = baseline[clock] / measured[clock]
+        times = f"{baseline[clock]:.0f} s", f"{measured[clock]:.1f} s"
+        row(work, clock, *times, f"{ratio:.1f}x faster", f"{target}x", is_met=ratio >= target)
 
 
-def growth(work: str, small: float, large: float) -> None:
-    ratio = large / small
-    row(work, f"{small:.2f} s", f"{large:.2f} s", f"{ratio:.1f}x the time", "at most 12x", ratio <= 12)
+def growth(work: str, small: Timing, large: Timing) -> None:
+    for clock in CLOCKS:
+        ratio = large[clock] / small[clock]
+        times = f"{small[clock]:.1f} s", f"{large[clock]:.1f} s"
+        row(work, clock, *times, f"{ratio:.1f}x the time", "at most 12x", is_met=ratio <= 12)
 
 
 def item_cost(work: str, small: Path, large: Path, count: int) -> None:
     """The time that one more item adds, so that start-up cancels out. Both caches are full."""
     few, many = count // 10 * len(PHASES), count * len(PHASES)
-    bare = bare_pytest(large.with_suffix(".bare"), many) - bare_pytest(small.with_suffix(".bare"), few)
-    ours = fastest(PYTEST, large) - fastest(PYTEST, small)
-    bare, ours = (total * 1000 / (many - few) for total in (bare, ours))
-    row(
-        work,
-        f"{bare:.2f} ms",
-        f"{ours:.2f} ms",
-        f"{ours - bare:.2f} ms more",
-        "at most 3 ms",
-        ours - bare <= 3,
-    )
+    bare_runs = bare_pytest(small.with_suffix(".bare"), few), bare_pytest(large.with_suffix(".bare"), many)
+    our_runs = fastest(PYTEST, small), fastest(PYTEST, large)
+    for clock in CLOCKS:
+        bare, ours = (
+            (long[clock] - short[clock]) * 1000 / (many - few) for short, long in (bare_runs, our_runs)
+        )
+        times = f"{bare:.2f} ms", f"{ours:.2f} ms"
+        row(work, clock, *times, f"{ours - bare:.2f} ms more", "at most 3 ms", is_met=ours - bare <= 3)
 
 
 def with_mtc(mtc: str, scratch: Path, count: int, every: int) -> None:
@@ -135,11 +142,11 @@ def with_mtc(mtc: str, scratch: Path, count: int, every: int) -> None:
         lay_out(scratch / "large", count, commands),
     )
     baseline = shell_loop(large, commands, every)
-    empty = seconds(PYTEST_ON_ALL_CORES, large)
+    empty = timed(PYTEST_ON_ALL_CORES, large)
     faster("Corpus, empty cache, `pytest -n`", baseline, empty, 10)
     faster("Corpus, nothing changed, `pytest -n`", baseline, fastest(PYTEST_ON_ALL_CORES, large), 100)
     faster("Corpus, nothing changed, `check`", baseline, fastest(CHECK, large), 100)
-    growth(f"{count // 10} to {count} programs, mtc, empty cache", seconds(PYTEST_ON_ALL_CORES, small), empty)
+    growth(f"{count // 10} to {count} programs, mtc, empty cache", timed(PYTEST_ON_ALL_CORES, small), empty)
     item_cost("An item that agrees, mtc's outcomes cached", small, large, count)
 
 
@@ -150,8 +157,8 @@ def without_mtc(scratch: Path, count: int) -> None:
     commands = [shlex.join([str(compiler), side]) for side in ("one", "other")]
     projects = [lay_out(scratch / f"instant{n}", n, commands, "sources = []") for n in (count, count * 10)]
     work = f"{count} to {count * 10:,} programs, instant compiler"
-    growth(f"{work}, empty cache, `check`", *(seconds(CHECK, project) for project in projects))
-    growth(f"{work}, cached, `pytest -n`", *(seconds(PYTEST_ON_ALL_CORES, project) for project in projects))
+    growth(f"{work}, empty cache, `check`", *(timed(CHECK, project) for project in projects))
+    growth(f"{work}, cached, `pytest -n`", *(timed(PYTEST_ON_ALL_CORES, project) for project in projects))
 
 
 def main() -> None:
@@ -169,7 +176,7 @@ def main() -> None:
         parser.error("--programs must be at least 10, and --every at least 1")
     sampled = f"; the shell loop is scaled from 1 program in {options.every}" if options.every > 1 else ""
     print(f"{options.programs} programs, {len(PHASES)} phases, {CORES} cores{sampled}\n")
-    print("| Work | Baseline | phasediff | Result | Target |\n|---|---|---|---|---|", flush=True)
+    print("| Work | Clock | Baseline | phasediff | Result | Target |\n|---|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory(prefix="phasediff-bench-") as name:
         if mtc := os.environ.get("PHASEDIFF_MTC"):
             with_mtc(mtc, Path(name), options.programs, options.every)
