@@ -66,10 +66,13 @@ def compare_stages(
     heading = "For example, with stage 1 as the reference and stage 2 as the candidate"
     sections = ((heading, describe(example)),)
     count = f"{len(failed):,} of the {len(failed) + compared + known:,} comparisons made"
+    is_flaky = example.verdict is Verdict.FLAKY
     if not _stage_1_is_sound(example):
-        title = f"stage 1 itself fails on the corpus, so stage 2 cannot be held to it ({count} failed)"
+        fault = "is not deterministic" if is_flaky else "itself fails"
+        title = f"stage 1 {fault} on the corpus, so stage 2 cannot be held to it ({count})"
         return Survey(compared, known, Failure(title, sections, example.verdict))
-    failure = Failure(f"stage 2 differs from stage 1 on the corpus ({count})", sections, example.verdict)
+    fault = "is not deterministic" if is_flaky else "differs from stage 1"
+    failure = Failure(f"stage 2 {fault} on the corpus ({count})", sections, example.verdict)
     item = items[example.file, example.phase]
     return Survey(compared, known, failure, lambda: _hybrid_agrees(workshop, item, example))
 

@@ -123,19 +123,17 @@ class _Search:
         return culprits
 
     def account(self, culprits: list[Key]) -> list[Section]:
-        one = len(culprits) == 1
-        these = "this one" if one else "these together"
         try:
             is_cured = self._behaves(culprits)
         except CannotMix:
             is_cured = False
-        cure = "and is cured by" if is_cured else "but has more faults: it is not cured by"
+        names = " and ".join(map(label, culprits))
+        cure = "cures it" if is_cured else "does not cure it, so more is miscompiled"
         sections = [
             (
-                f"Miscompiled: {', '.join(map(label, culprits))}",
-                f"Of {self._count_suspects()}, taking {these} from stage 2 is enough for the fault.\n"
-                f"Stage 2 shows it, {cure} stage 1's version{'' if one else 's'}.\n"
-                f"{counted(len(self._tried), 'hybrid')} of the two were built.",
+                f"Bisecting {self._count_suspects()} took {counted(len(self._tried), 'hybrid')}",
+                f"Taking only {names} from stage 2 is enough for the fault.\n"
+                f"Giving stage 2 only that from stage 1 {cure}.",
             )
         ]
         for key in culprits:

@@ -8,14 +8,17 @@ from difflib import SequenceMatcher
 
 from phasediff.bootstrap.failure import Section
 from phasediff.dumps.c import split_declarations
-from phasediff.text import counted, one_line
+from phasediff.reports.detail import cut_around_difference
+from phasediff.text import counted, one_line, printable
 
 Key = tuple[str, str, int]  # a declaration's kind and name, and how many before it have both
 Declarations = dict[Key, bytes]
 
 _MOST_NAMES = 12
+_MOST_UNFOLDED = 12
 _MOST_LINES = 30
-_CONTEXT = 3
+_CONTEXT = 2
+_WIDTH = 160
 # Aligning lines takes quadratic time at worst, so only this many are, from the first that differs.
 _MOST_ALIGNED = 2_000
 
@@ -54,34 +57,38 @@ def labels(keys: Sequence[Key]) -> str:
 
 def both_versions(headings: tuple[str, str], first: bytes | None, second: bytes | None) -> list[Section]:
     """Each text with `>` before the lines that differ. In a long one, the rest is folded."""
-    left, right = ((text or b"").splitlines() for text in (first, second))
+    left, right = (printable(text or b"").expandtabs(4).splitlines() for text in (first, second))
     pairs = enumerate(zip(left, right, strict=False))
     start = next((index for index, (one, other) in pairs if one != other), min(len(left), len(right)))
     end = start + _MOST_ALIGNED
     matcher = SequenceMatcher(None, left[start:end], right[start:end], autojunk=False)
     changes = [
-        [start + bound for bound in bounds] for tag, *bounds in matcher.get_opcodes() if tag != "equal"
+        (range(start + left_from, start + left_to), range(start + right_from, start + right_to))
+        for tag, left_from, left_to, right_from, right_to in matcher.get_opcodes()
+        if tag != "equal"
     ]
+    for in_left, in_right in changes:
+        for one, other in zip(in_left, in_right, strict=False):
+            if max(len(left[one]), len(right[other])) > _WIDTH:
+                left[one], right[other] = cut_around_difference(left[one], right[other], _WIDTH)
     return [
-        (headings[0], _listing(left, [range(*change[:2]) for change in changes])),
-        (headings[1], _listing(right, [range(*change[2:]) for change in changes])),
+        (headings[0], _listing(left, [in_left for in_left, _ in changes])),
+        (headings[1], _listing(right, [in_right for _, in_right in changes])),
     ]
 
 
-def _listing(lines: list[bytes], changes: list[range]) -> str:
+def _listing(lines: list[str], changes: list[range]) -> str:
     if not lines:
         return "(absent)"
     marked = {index for change in changes for index in change}
     shown = list(range(len(lines)))
-    if len(lines) > _MOST_LINES:
-        near = {
-            index for change in changes for index in range(change.start - _CONTEXT, change.stop + _CONTEXT)
-        }
-        shown = [index for index in shown if index in near or index == 0][:_MOST_LINES]
+    if len(lines) > _MOST_UNFOLDED:
+        near = {0}.union(*(range(change.start - _CONTEXT, change.stop + _CONTEXT) for change in changes))
+        shown = [index for index in shown if index in near][:_MOST_LINES]
     rows = []
     for previous, index in zip([-1, *shown], [*shown, len(lines)], strict=True):
         if index > previous + 1:
             rows.append(f"  … {counted(index - previous - 1, 'line')}")
         if index < len(lines):
-            rows.append(f"{'>' if index in marked else ' '} {one_line(lines[index].expandtabs(4), 200)}")
+            rows.append(f"{'>' if index in marked else ' '} {one_line(lines[index], _WIDTH)}")
     return "\n".join(rows)

@@ -21,7 +21,7 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Status, Verdict
 from phasediff.reports.terminal import render
 from phasediff.running.build import build as build_side
-from phasediff.running.command import require, resolve, side_environment
+from phasediff.running.command import fill, project_values, require, resolve, side_environment
 from phasediff.running.state import locked
 from phasediff.text import counted
 
@@ -127,7 +127,8 @@ class Bootstrap:
         env = side_environment(self._config, side)
         build_side(self._config, side, env)
         require(resolve(side.command, side.base, self._config, env), f"stage 0 ({origin})", side.base)
-        self._tell(f"stage 0  {shlex.join(side.command)} ({origin})")
+        command = shlex.join(fill(side.command, project_values(self._config)))
+        self._tell(f"stage 0  {command} ({origin})")
         return side
 
     def _compile(self, builder: Side, stage: int, install: Path | None = None) -> Build:

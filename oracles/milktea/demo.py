@@ -43,10 +43,10 @@ phasediff fuzz --time 90s --store findings
 
 ## Break something
 
-| In | Change | To | Then run |
-|---|---|---|---|
-| `selfhost/parse_expressions.mt` | `binary(level + 1)` | `binary(level)` | `phasediff check`: `a - b - c` now groups to the right |
-| `selfhost/c_expressions.mt` | `and &&` | `and &` | `phasediff bootstrap`: it names a function that needs `and` to stop early |
+- In `selfhost/parse_expressions.mt`, change `binary(level + 1)` to `binary(level)`.
+  `phasediff check --phase parse` shows that `a - b - c` now groups to the right.
+- In `selfhost/c_expressions.mt`, change `and &&` to `and &`.
+  `phasediff bootstrap` names a function of the compiler that needs `and` to stop early.
 """
 
 

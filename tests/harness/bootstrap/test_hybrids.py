@@ -22,7 +22,7 @@ def test_a_miscompiled_compiler_that_reaches_the_fixed_point(project):
     assert "stages 2 and 3 have the same C" in output
     assert title.startswith("stage 2 differs from stage 1 on the corpus")
     assert title.endswith("miscompiled: line_after")
-    assert "Of 2 differing functions" in output
+    assert "Bisecting 2 differing functions" in output
     assert output.index(">     return line + 1;") < output.index(">     return line - 1;")
 
 
@@ -36,7 +36,7 @@ def test_a_broken_fixed_point_names_the_functions_that_differ_and_the_one_at_fau
 def test_a_stage_2_that_crashes(project):
     title, output = failure(project, WRONG_MINUS, HARMLESS)
     assert title == "stage 2 crashes on the compiler's source (SIGABRT); miscompiled: check_sanity"
-    assert "and is cured by" in output
+    assert "from stage 1 cures it" in output
 
 
 def test_a_stage_2_that_hangs(project):
@@ -48,7 +48,7 @@ def test_a_stage_2_that_hangs(project):
 def test_a_second_fault_is_mentioned(project):
     title, output = failure(project, WRONG_MINUS, WRONG_LESS)
     assert title.endswith("miscompiled: padding")
-    assert "has more faults" in output
+    assert "more is miscompiled" in output
 
 
 def test_a_fault_that_needs_two_functions(project):

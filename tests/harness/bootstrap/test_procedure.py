@@ -90,7 +90,7 @@ def test_self_test_without_a_command_compares_with_the_reference(project):
     set_up(project)
     run = bootstrap(project, "--stage", "1", "--self-test")
     assert run.status == 1
-    assert "candidate rejects a valid program" in run.output  # sed refuses nothing
+    assert "only the candidate rejects it" in run.output  # sed refuses nothing
     (project.root / "cases/invalid.at").unlink()
     assert bootstrap(project, "--stage", "1", "--self-test").status == 0
 
