@@ -11,6 +11,7 @@ import time
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -29,7 +30,7 @@ SECONDS_IDLE = 60  # after which a worker process is let go, since its coordinat
 class ClusterPool:
     def __init__(self, plan: Plan, address: str) -> None:
         try:
-            from distributed import Client
+            distributed = import_module("distributed")
         except ImportError:
             raise PhasediffError("--scheduler needs dask: pip install 'phasediff[dask]'") from None
         self._plan = plan
@@ -38,7 +39,7 @@ class ClusterPool:
         self._done: SimpleQueue[Any] = SimpleQueue()
         self._threads, self._counted_at = 0, -float(SECONDS_BETWEEN_COUNTS)
         try:
-            self._client: Any = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            self._client: Any = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise PhasediffError(f"cannot reach the scheduler {address}: {error}") from None
 
@@ -55,7 +56,7 @@ class ClusterPool:
         future.add_done_callback(self._done.put)
 
     def collect(self, seconds: float) -> list[tuple[Task, Reply]]:
-        ended = []
+        ended: list[tuple[Task, Reply]] = []
         with suppress(Empty):
             while True:
                 future = self._done.get(timeout=0 if ended else seconds)

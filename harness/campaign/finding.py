@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
+from phasediff.fuzz import saved
 from phasediff.fuzz.failure import Blame, Failure
-from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
+from phasediff.fuzz.sample import Sample
 from phasediff.model import Cause, Outcome, Result, Status
 
 MOST_OUTPUT = 256 * 1024  # bytes kept of each stream
-_EXPECTATIONS = {kind.__name__: kind for kind in (Runs, Refused, SameTree)}
 
 
 class Urgency(IntEnum):
@@ -74,11 +73,9 @@ class Evidence:
     def to_json(self) -> str:
         sample, failure = self.sample, self.failure
         data = {
-            "sample": {
-                **{name: value for name, value in vars(sample).items() if name != "smaller"},
-                "expected": sample.expected and [type(sample.expected).__name__, asdict(sample.expected)],
-                "features": sorted(sample.features),
-            },
+            "sample": saved.sample_to_data(sample),
+            "features": sorted(sample.features),
+            "recipe": sample.recipe,
             "failure": {
                 **vars(failure),
                 "result": failure.result.to_data(),
@@ -87,20 +84,17 @@ class Evidence:
             },
             "fingerprints": self.fingerprints,
         }
-        return json.dumps(data, default=lambda raw: {"/bytes": raw.decode(errors="surrogateescape")})
+        return saved.encode(data)
 
     @classmethod
     def from_json(cls, text: str) -> Evidence:
-        data = json.loads(text, object_hook=_bytes_restored)
-        sample, failure = data["sample"], data["failure"]
-        if sample["expected"]:
-            kind, fields = sample["expected"]
-            sample["expected"] = _EXPECTATIONS[kind](**fields)
-        sample["features"] = frozenset(sample["features"])
+        data = saved.decode(text)
+        sample, failure = saved.sample_from_data(data["sample"]), data["failure"]
+        sample = replace(sample, features=frozenset(data["features"]), recipe=data["recipe"])
         failure["result"] = Result.from_data(failure["result"])
         failure["cause"] = Cause(**failure["cause"])
         failure["outcomes"] = {side: _outcome(fields) for side, fields in failure["outcomes"].items()}
-        return cls(Sample(**sample), Failure(**failure), data["fingerprints"])
+        return cls(sample, Failure(**failure), data["fingerprints"])
 
 
 @dataclass(frozen=True)
@@ -111,10 +105,6 @@ class Example:
     reduced: bool
     urgency: int | None  # None: it does not wait for the reducer
     attempts: int
-
-
-def _bytes_restored(data: dict[str, Any]) -> Any:
-    return data["/bytes"].encode(errors="surrogateescape") if "/bytes" in data else data
 
 
 def _outcome(fields: dict[str, Any]) -> Outcome:

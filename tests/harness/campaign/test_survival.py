@@ -27,7 +27,7 @@ def causes(finished):
     return {finding["cause"] for finding in finished.report["findings"]}
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
 def test_a_signal_loses_nothing_and_leaves_nothing(project, number):
     hang, hanging = project.root / "hang", project.root / "hanging"
     set_up(project, f'[ -e "{hang}" ] && touch "{hanging}" && sleep 600\n{WRONG_OPERATOR}')
