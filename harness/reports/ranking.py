@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import product
 from math import fsum
 from typing import NamedTuple
 
 from phasediff.model import Cause, Difference, Result, Verdict
 from phasediff.run import Run
 from phasediff.text import counted
+
+_POSITIONS = re.compile(r"(columns|line numbers|offsets) differ|diagnostic (line|column) differs")
 
 
 @dataclass(frozen=True)
@@ -55,24 +59,26 @@ class RankedCause:
 class _Sighting(NamedTuple):
     result: Result
     is_new: bool
-    after: str | None  # the first phase to fail on this program, if that is an earlier one
+    after: str | None  # the earlier phase whose failure on this program may explain it
 
 
 def rank_causes(run: Run) -> list[RankedCause]:
     """New causes before known ones; within each, leading causes before those that only follow."""
     order = {phase: index for index, phase in enumerate(run.phases)}
     sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
-    first_failure: dict[str, str] = {}
-    first_new_failure: dict[str, str] = {}
+    leaders: Counter[tuple[str, str, bool]] = Counter()  # in each result, the new ones and the known ones
+    first_failure: dict[tuple[str, bool, bool], str] = {}
     for result in sorted(run.results, key=lambda result: order[result.phase]):
         recorded = {gap.id for gap in result.gaps}
         for cause in causes_of(result):
-            is_new = cause.id not in recorded
-            first = first_failure.setdefault(result.file, result.phase)
-            if is_new:
-                # A known gap in an earlier phase was there before, so it does not explain a new failure.
-                first = first_new_failure.setdefault(result.file, result.phase)
+            is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
+            # A known gap explains no new failure, and a wrong position explains only other positions.
+            for explained in product({False, is_new}, {False, is_structural}):
+                first_failure.setdefault((result.file, *explained), result.phase)
+            first = first_failure[result.file, is_new, is_structural]
             sightings[cause].append(_Sighting(result, is_new, None if first == result.phase else first))
+            if first == result.phase:
+                leaders[result.file, result.phase, is_new] += 1
 
     def position(ranked: RankedCause) -> tuple[object, ...]:
         gain = (-ranked.turns_green, -ranked.share, -len(ranked.results))
@@ -80,8 +86,11 @@ def rank_causes(run: Run) -> list[RankedCause]:
 
     steps: dict[object, list[Cause]] = defaultdict(list)
     for cause, seen in sightings.items():
-        steps[cause.phase, *((sighting.result.file, sighting.is_new) for sighting in seen)].append(cause)
-    ranking = [_rank(cause, step, sightings[cause], run.phases) for step in steps.values() for cause in step]
+        programs = tuple((sighting.result.file, sighting.is_new, sighting.after) for sighting in seen)
+        steps[cause.phase, programs].append(cause)
+    ranking = [
+        _rank(cause, step, sightings[cause], leaders, run.phases) for step in steps.values() for cause in step
+    ]
     return sorted(ranking, key=position)
 
 
@@ -123,7 +132,11 @@ def headline(run: Run, causes: list[RankedCause]) -> str:
 
 
 def _rank(
-    cause: Cause, step: list[Cause], sightings: list[_Sighting], phases: tuple[str, ...]
+    cause: Cause,
+    step: list[Cause],
+    sightings: list[_Sighting],
+    leaders: Counter[tuple[str, str, bool]],
+    phases: tuple[str, ...],
 ) -> RankedCause:
     def merit(sighting: _Sighting) -> tuple[bool, bool, bool, int, str]:
         result = sighting.result
@@ -133,7 +146,9 @@ def _rank(
     new = [sighting for sighting in sightings if sighting.is_new]
     leading = [sighting.result for sighting in new or sightings if sighting.after is None]
     earlier = {sighting.after for sighting in new or sightings}
-    obstacles = [_obstacles(result, only_new=bool(new)) for result in leading]
+    # A new cause is held back only by other new ones; a known one, by all the others.
+    kinds = (True,) if new else (True, False)
+    obstacles = [sum(leaders[result.file, result.phase, kind] for kind in kinds) for result in leading]
     return RankedCause(
         cause=cause,
         results=tuple(sighting.result for sighting in sorted(sightings, key=merit)),
@@ -143,9 +158,3 @@ def _rank(
         share=fsum(1 / count for count in obstacles),
         follows=() if leading else tuple(phase for phase in phases if phase in earlier),
     )
-
-
-def _obstacles(result: Result, only_new: bool) -> int:
-    """A new cause is held back only by other new ones; a known one, by all the others."""
-    recorded = {gap.id for gap in result.gaps} if only_new else set()
-    return sum(cause.id not in recorded for cause in causes_of(result))

@@ -77,16 +77,19 @@ def _within(causes: list[RankedCause], room: int) -> list[str]:
 
     ending = rest(5, 3)
     room -= len(ending)
-    lines = []
-    while leading:
-        block = _in_full(*leading[0], 1)
+    # The best cause of each phase is shown in full before the second of any.
+    best = {ranked.cause.phase: number for number, ranked in reversed(leading)}.values()
+    blocks: dict[int, list[str]] = {}
+    for number, ranked in sorted(leading, key=lambda pair: pair[0] not in best):
+        block = _in_full(number, ranked, 1)
         # Naming the next causes is worth more than showing one more of them in full.
-        reserved = min(len(leading) + 1, room // 2)
-        if lines and len(lines) + len(block) + reserved > room:
+        reserved = min(len(leading) - len(blocks) + 1, room // 2)
+        if blocks and sum(map(len, blocks.values())) + len(block) + reserved > room:
             break
-        lines += block
-        leading = leading[1:]
-    return [*lines, *_in_brief("More causes:", leading, max(1, room - len(lines) - 2)), *ending]
+        blocks[number] = block
+    lines = [line for number in sorted(blocks) for line in blocks[number]]
+    others = [(number, ranked) for number, ranked in leading if number not in blocks]
+    return [*lines, *_in_brief("More causes:", others, max(1, room - len(lines) - 2)), *ending]
 
 
 def _in_full(number: int, ranked: RankedCause, most: int) -> list[str]:

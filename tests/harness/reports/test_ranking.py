@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+from projects import PHASES
 from runs import diverging, plain, run_of
 
+from phasediff.check import check
 from phasediff.model import Cause, Gap, Result, Verdict
 from phasediff.reports.parity import parity_by_phase
 from phasediff.reports.ranking import rank_causes
@@ -79,3 +81,13 @@ def test_parity_leaves_out_rejected_and_skipped_programs_and_counts_known_gaps_a
 def test_parity_is_never_rounded_up_to_everything():
     results = [plain(str(index), "lex") for index in range(4999)]
     assert parity_by_phase(run_of(*results, diverging("x", "lex", "t")))[0].percent == "99.9%"
+
+
+def test_wrong_columns_in_every_program_do_not_hide_a_later_bug(project):
+    project.set_up(
+        {"a.src": "(Sum :column 1 :operator plus)"},
+        candidate='if [ $1 = lex ]; then sed s/1/0/ "$2"; else sed "s/1/0/; s/plus/minus/" "$2"; fi',
+        phases='[phases.lex]\nargs = "lex {file}"\nformat = "sexpr"\n' + PHASES,
+    )
+    ranking = [(ranked.cause.phase, ranked.follows) for ranked in rank_causes(check(project.config()))]
+    assert ranking == [("lex", ()), ("parse", ()), ("parse", ("lex",))]

@@ -84,6 +84,11 @@ def test_causes_that_do_not_fit_in_full_are_still_named():
     assert all(f"bug <{index}>" in report for index in range(25))
 
 
+def test_the_best_cause_of_a_phase_is_in_full_even_when_it_ranks_last():
+    many = [diverging(f"p{index}{copy}", "lex", f"bug {index}") for index in range(20) for copy in "ab"]
+    assert "phasediff check late --phase lower" in render(run_of(*many, diverging("late", "lower", "rare")))
+
+
 def test_colour_adds_only_colour():
     run = run_of(diverging("a", "lex", "bug"))
     coloured = render(run, colour=True)
