@@ -159,7 +159,7 @@ class Builder:
         if self.context.type_parameters and self.chance(40):
             return self.pick(self.context.type_parameters)
         chosen: Type = self.pick(self.palette)
-        if self.chance(90 if len(self.palette) < 5 else 12):
+        if self.chance(90 if len(self.palette) < 7 else 12):
             with suppress(Undefined):
                 chosen = self.apply(new_type, depth)
             if chosen not in self.palette and not chosen.is_generic:

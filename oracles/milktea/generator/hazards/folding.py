@@ -11,7 +11,7 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Member,
     TupleLiteral,
 )
-from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock
+from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored
 from phasediff_oracles.milktea.generator.tree.functions import Call
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr
@@ -110,3 +110,22 @@ def _enum_cast(node: Cast, value: Value) -> bool:
 def _from_const_element(constant: Const) -> bool:
     """A constant array or struct that holds an element of another constant becomes invalid C."""
     return not is_printable(constant.type) and contains(constant.value, Index)
+
+
+@folding_hazard("const-record-argument", Call)
+def _record_argument(node: Call, value: Value) -> bool:
+    """A call with a struct or a variant as an argument is not evaluated while compiling."""
+    return any(argument.value.type.holds(types.Struct, types.Variant) for argument in node.arguments)
+
+
+@hazard("const-nested-tuple", Const | ConstBlock)
+def _nested_tuple(constant: Stored) -> bool:
+    """A tuple that holds, or is held by, another aggregate is zero or refused as a constant."""
+    flat = isinstance(constant.type, types.Tuple) and all(map(is_printable, constant.type.items))
+    return constant.type.holds(types.Tuple) and not flat
+
+
+@hazard("inline-match-wildcard", Match)
+def _inline_wildcard(match: Match) -> bool:
+    """`inline match` never takes its `_` arm."""
+    return match.keyword == "inline match" and not match.arms[-1].patterns

@@ -10,9 +10,9 @@ from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Co
 from phasediff_oracles.milktea.generator.tree.functions import Call
 from phasediff_oracles.milktea.generator.tree.literals import Number, Text
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr, RangePattern
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, has_effects
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects
 from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Unary
-from phasediff_oracles.milktea.generator.tree.output import Interpolation, Show
+from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.types import INT
 
@@ -82,3 +82,21 @@ def _undeclared_str(program: Program) -> bool:
     return any(re.search(r"\bstr\b", each.text) for each in program.declarations) and not contains(
         program, Text
     )
+
+
+def _lazy_operands(node: Binary | Conditional) -> tuple[Expr, ...]:
+    if isinstance(node, Conditional):
+        return node.condition, node.then, node.otherwise
+    return (node.left, node.right) if node.symbol in ("and", "or") else ()
+
+
+@hazard("borrow-in-lazy-operand", Binary | Conditional)
+def _borrow_in_lazy_operand(node: Binary | Conditional) -> bool:
+    """Under `and`, `or` or an `if` expression, an argument is not borrowed for its `ref` parameter."""
+    return any(each.is_argument_only for operand in _lazy_operands(node) for each in find(operand, Expr))
+
+
+@hazard("format-in-lazy-operand", Binary | Conditional)
+def _format_in_lazy_operand(node: Binary | Conditional) -> bool:
+    """Under `and`, `or` or an `if` expression, a format string is released out of its C scope."""
+    return any(contains(operand, Format) for operand in _lazy_operands(node))

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, Index, Member, Slice
 from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
-from phasediff_oracles.milktea.generator.tree.declarations import Global
+from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
-from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero
-from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Is, MakeVariant, Match
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, find, walk
-from phasediff_oracles.milktea.generator.tree.parts import Part
+from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
+from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Is, MakeVariant, Match, MatchExpr
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Variable, find, walk
+from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import Measure, Reflect
@@ -59,13 +60,11 @@ def _nullable_comparison(test: IfPresent | IsNull) -> bool:
     return isinstance(nullable, types.Nullable) and not typing_rules.is_comparable(nullable.base)
 
 
-@hazard("generic-type-in-interface", types.Requirement)
-def _generic_type_in_interface(method: types.Requirement) -> bool:
-    """A generic struct that an interface names loses its fields."""
-    named = (method.result, *(parameter.type for parameter in method.parameters))
-    return any(
-        isinstance(inner, types.Struct) and inner.parameters for each in named for inner in each.contents
-    )
+@hazard("early-generic-instance", types.Requirement | Alias)
+def _early_generic_instance(part: types.Requirement | Alias) -> object:
+    """A generic type that an interface or an alias names loses its fields and cases."""
+    named = part.target if isinstance(part, Alias) else (part.result, *part.parameters)
+    return re.search(r"§[SV]\d+\[", listed(named) if isinstance(named, tuple) else named.text)
 
 
 @hazard("store-through-call", Assign | RangeAssign)
@@ -82,11 +81,7 @@ def _store_through_call(store: Assign | RangeAssign) -> bool:
 @hazard("assert-in-generic", Function)
 def _assert_in_generic(function: Function) -> object:
     """`assert` is an unknown name in a generic function."""
-    return _is_generic(function) and any(not each.static for each in find(function, Assert))
-
-
-def _is_generic(function: Function) -> object:
-    return function.type_parameters or (function.owner and function.owner.is_generic)
+    return function.generics and any(not each.static for each in find(function, Assert))
 
 
 @hazard("when-else", Match)
@@ -168,13 +163,51 @@ def _written(root: Part) -> Iterator[Expr]:
                 yield place
 
 
-@hazard("named-arguments-with-default", Call)
-def _named_with_default(call: Call) -> bool:
-    """A call that names its arguments cannot leave out one that has a default."""
-    return call.by_name and call.omits_default
+@hazard("named-arguments-misplaced", Call)
+def _named_arguments_misplaced(call: Call) -> object:
+    """Named arguments are taken by position if the callee is generic or a default is left out."""
+    return call.by_name and (call.omits_default or call.type_arguments)
 
 
 @hazard("one-line-else-if", If)
 def _one_line_else_if(branch: If) -> bool:
     """`if a: x else if b:` does not parse when the second body is a block."""
     return len(branch.then.under("")) == 1 and " else if " in branch.lines[0] and len(branch.lines) > 1
+
+
+@hazard("record-payload-patterns", Match | MatchExpr)
+def _record_payload_patterns(match: Match | MatchExpr) -> bool:
+    """Field patterns crash lowering if another arm's payload is one struct or union."""
+    patterns = [pattern for arm in match.arms for pattern in arm.patterns if isinstance(pattern, CasePattern)]
+    if not any(pattern.fields for pattern in patterns) or not isinstance(match.subject.type, types.Variant):
+        return False
+    payloads = [list(payload.values()) for payload in match.subject.type.payloads.values()]
+    return any(len(held) == 1 and isinstance(held[0], types.Record) for held in payloads)
+
+
+@hazard("nested-capture", Closure)
+def _nested_capture(outer: Closure) -> bool:
+    """A `proc` inside another cannot capture a local from outside both."""
+    own = {variable.name for variable in find(outer, Variable)}
+    return any(name[1] not in "gC" for inner in find(outer.body, Closure) for name in inner.names - own)
+
+
+@hazard("match-binding-after-generic", Function)
+def _match_binding_after_generic(function: Function) -> bool:
+    """A `match` expression that binds a name crashes lowering in a function that calls a generic one."""
+    binds = any(
+        isinstance(each, CasePattern) and (each.binding or each.fields)
+        for match in find(function, MatchExpr)
+        for each in walk(match)
+    )
+    return binds and any(
+        call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
+        for call in find(function, Call)
+    )
+
+
+@hazard("constant-else-if", If)
+def _constant_else_if(branch: If) -> bool:
+    """`else if true:` can crash the C backend."""
+    chained = branch.otherwise.statements if branch.otherwise else ()
+    return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)

@@ -32,6 +32,14 @@ from phasediff_oracles.milktea.generator.tree.types import INT, Type
 class TypeDeclaration(Declaration):
     declared: Type
 
+    @property
+    def generics(self) -> list[str]:
+        return (
+            [each.name for each in self.declared.parameters]
+            if isinstance(self.declared, types.Generic)
+            else []
+        )
+
     def check(self, scope: Scope) -> None:
         match self.declared:
             case types.Struct(fields=parts) | types.Union(fields=parts):
@@ -47,8 +55,7 @@ class TypeDeclaration(Declaration):
 
     def render(self, interfaces: Iterable[str] = ()) -> list[str]:
         declared = self.declared
-        generic = declared.parameters if isinstance(declared, types.Generic) else ()
-        name = f"{self.name}[{listed(generic)}]" if generic else self.name
+        name = f"{self.name}[{listed(self.generics)}]" if self.generics else self.name
         match declared:
             case types.Struct():
                 attributes = ["@[packed]"] * declared.packed

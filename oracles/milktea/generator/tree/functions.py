@@ -72,6 +72,11 @@ class Function(Declaration):
         return [feature for feature, needed in needs.items() if needed]
 
     @property
+    def generics(self) -> list[str]:
+        inherited = self.owner.parameters if isinstance(self.owner, types.Generic) else ()
+        return [parameter.name for parameter in (*inherited, *self.type_parameters)]
+
+    @property
     def key(self) -> str:
         return method_key(self.owner, self.name) if self.owner else self.name
 
@@ -82,6 +87,8 @@ class Function(Declaration):
     def check(self, scope: Scope) -> None:
         require(self.result == VOID or self.body.exits)
         require(not self.owner or isinstance(self.owner, types.Struct | types.Variant))
+        if self.interface:
+            _require_implements(scope, expect(self.owner, types.Struct), self.interface)
         defaulted = [default.name for default in self.defaults]
         last = self.parameters[len(self.parameters) - len(defaulted) :]
         require(defaulted == [parameter.name for parameter in last])
@@ -122,7 +129,9 @@ def _require_implements(scope: Scope, subject: Type, interface: types.Interface)
         return
     require(isinstance(subject, types.Struct) and interface.methods)
     for method in interface.methods:
-        _function(scope.declarations, method_key(subject, method.name))
+        found = _function(scope.declarations, method_key(subject, method.name))
+        require((found.result, found.kind == "editable") == (method.result, method.editable))
+        require([each.type for each in found.parameters] == [each.type for each in method.parameters])
 
 
 class Call(Expr):

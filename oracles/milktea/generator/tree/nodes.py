@@ -144,6 +144,11 @@ class Declaration(Node):
         return "\n".join(self.render())
 
     @property
+    def generics(self) -> list[str]:
+        """The names of the type parameters that it may use."""
+        return []
+
+    @property
     def files(self) -> dict[str, str]:
         """Modules of its own that it imports: path and text."""
         return {}

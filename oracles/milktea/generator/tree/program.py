@@ -82,8 +82,12 @@ class Program(Part):
     @property
     def is_closed(self) -> bool:
         """Whether every type that it names is declared."""
-        named = {name for each in self.declarations for name in each.mentions if name[1] in "AEISUV"}
-        return named <= self.by_key.keys()
+        return all(
+            name in self.by_key or name in each.generics
+            for each in self.declarations
+            for name in each.mentions
+            if name[1] in "AEISTUV"
+        )
 
     def checked(self, allowed: frozenset[str]) -> Scope:
         scope = Scope(self.by_key, allowed)
