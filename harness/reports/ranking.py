@@ -14,6 +14,7 @@ from phasediff.run import Run
 from phasediff.text import counted
 
 _POSITIONS = re.compile(r"(columns|line numbers|offsets) differ|diagnostic (line|column) differs")
+_IN_MODULE = re.compile(r"\bat <project>/(.+?):\d+")
 
 
 @dataclass(frozen=True)
@@ -64,30 +65,23 @@ class _Sighting(NamedTuple):
 
 def rank_causes(run: Run) -> list[RankedCause]:
     """New causes before known ones; within each, leading causes before those that only follow."""
-    order = {phase: index for index, phase in enumerate(run.phases)}
-    sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
-    leaders: Counter[tuple[str, str, bool]] = Counter()  # in each result, the new ones and the known ones
-    first_failure: dict[tuple[str, bool, bool], str] = {}
-    for result in sorted(run.results, key=lambda result: order[result.phase]):
-        recorded = {gap.id for gap in result.gaps}
-        for cause in causes_of(result):
-            is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
-            # A known gap explains no new failure, and a wrong position explains only other positions.
-            for explained in product({False, is_new}, {False, is_structural}):
-                first_failure.setdefault((result.file, *explained), result.phase)
-            first = first_failure[result.file, is_new, is_structural]
-            sightings[cause].append(_Sighting(result, is_new, None if first == result.phase else first))
-            if first == result.phase:
-                leaders[result.file, result.phase, is_new] += 1
-
-    def position(ranked: RankedCause) -> tuple[object, ...]:
-        gain = (-ranked.turns_green, -ranked.share, -len(ranked.results))
-        return (not ranked.new, bool(ranked.follows), *gain, order[ranked.cause.phase], ranked.cause.title)
-
+    sightings = _sightings(run)
+    leaders = Counter(
+        (sighting.result.file, cause.phase, sighting.is_new)
+        for cause, seen in sightings.items()
+        for sighting in seen
+        if sighting.after is None
+    )
     steps: dict[object, list[Cause]] = defaultdict(list)
     for cause, seen in sightings.items():
         programs = tuple((sighting.result.file, sighting.is_new, sighting.after) for sighting in seen)
         steps[cause.phase, programs].append(cause)
+
+    def position(ranked: RankedCause) -> tuple[object, ...]:
+        gain = (-ranked.turns_green, -ranked.share, -len(ranked.results))
+        phase = run.phases.index(ranked.cause.phase)
+        return (not ranked.new, bool(ranked.follows), *gain, phase, ranked.cause.title)
+
     ranking = [
         _rank(cause, step, sightings[cause], leaders, run.phases) for step in steps.values() for cause in step
     ]
@@ -129,6 +123,30 @@ def headline(run: Run, causes: list[RankedCause]) -> str:
     if known:
         text += f"; {counted(known, 'known gap')}"
     return text + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
+
+
+def _sightings(run: Run) -> dict[Cause, list[_Sighting]]:
+    sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
+    first_failure: dict[tuple[str, bool, bool], str] = {}
+    for result in sorted(run.results, key=lambda result: run.phases.index(result.phase)):
+        recorded = {gap.id for gap in result.gaps}
+        for cause in causes_of(result):
+            is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
+            # A known gap explains no new failure, and a wrong position explains only other positions.
+            for explained in product({False, is_new}, {False, is_structural}):
+                first_failure.setdefault((result.file, *explained), result.phase)
+            files = (result.file, _module_of(result, cause))
+            phases = (first_failure.get((file, is_new, is_structural), result.phase) for file in files)
+            after = next((phase for phase in phases if phase != result.phase), None)
+            sightings[cause].append(_Sighting(result, is_new, after))
+    return sightings
+
+
+def _module_of(result: Result, cause: Cause) -> str:
+    """The imported module in which all the cause's differences lie, or else the program itself."""
+    notes = (_IN_MODULE.search(difference.note) for difference in differences_of(result, cause))
+    modules = {found[1] if found else result.file for found in notes}
+    return modules.pop() if len(modules) == 1 else result.file
 
 
 def _rank(

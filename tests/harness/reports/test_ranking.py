@@ -91,3 +91,15 @@ def test_wrong_columns_in_every_program_do_not_hide_a_later_bug(project):
     )
     ranking = [(ranked.cause.phase, ranked.follows) for ranked in rank_causes(check(project.config()))]
     assert ranking == [("lex", ()), ("parse", ()), ("parse", ("lex",))]
+
+
+def test_a_difference_inside_an_imported_module_follows_that_modules_earlier_failure():
+    importer = diverging("main.src", "lower", "statement missing")
+    inside = replace(importer.differences[0], note="at <project>/lib/print.src:28")
+    importer = replace(importer, differences=(inside,))
+    assert rank_causes(run_of(importer, diverging("lib/print.src", "parse", "no else")))[1].follows == (
+        "parse",
+    )
+    assert not any(
+        cause.follows for cause in rank_causes(run_of(importer, diverging("other.src", "parse", "t")))
+    )
