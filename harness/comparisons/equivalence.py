@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 
 from phasediff.config.comparison import Comparison
-from phasediff.dumps.node import Node, Value, canonical_atom, same_bytes
+from phasediff.dumps.node import Headless, Node, Value, canonical_atom, same_bytes
 from phasediff.errors import PhasediffError
 
 # With a wildcard, each item of an unordered list may have to be tried against each of the other's.
@@ -51,8 +51,17 @@ class Equivalence:
 
     def is_unordered(self, node: Node, holder: str, key: str | int | None) -> bool:
         """A list is named by its field, by its own kind, or as `.` if it is the root."""
-        names = (node.kind, "." if key is None else key, f"{holder}.{key}")
-        return not self._unordered.isdisjoint(names)
+        return node.kind in self._unordered or self._is_named(holder, key)
+
+    def _is_named(self, holder: str, key: str | int | None) -> bool:
+        return ("." if key is None else key) in self._unordered or f"{holder}.{key}" in self._unordered
+
+    def as_compared(self, node: Node, other: Node, holder: str, key: str | int | None) -> Node:
+        """The first symbol of a list is an item if it faces a wildcard, or if the list is a set of them."""
+        faces_wildcard = self._wildcard and self._wildcard in (node.parts.head, other.parts.head)
+        if faces_wildcard or (self._unordered and self._is_named(holder, key) and not node.fields):
+            return Headless.of(node)
+        return node
 
     def holds(self, left: Value, right: Value, key: int | None = None) -> bool:
         pending: list[Iterator[tuple[_Held, Value]]] = [iter([((left, "", key), right)])]
@@ -64,22 +73,32 @@ class Equivalence:
             (ours, holder, place), theirs = pair
             if same_bytes(ours, theirs) or self.is_wildcard(ours) or self.is_wildcard(theirs):
                 continue
-            if isinstance(ours, bytes) and isinstance(theirs, bytes):
-                if canonical_atom(ours, self._is_json) != canonical_atom(theirs, self._is_json):
+            if isinstance(ours, Node) and isinstance(theirs, Node):
+                inner = self._inner_pairs(ours, theirs, holder, place)
+                if inner is None:
                     return False
-            elif (
-                isinstance(ours, bytes)
-                or isinstance(theirs, bytes)
-                or self._outline(ours) != self._outline(theirs)
-            ):
+                pending.append(inner)
+            elif not self._same_atom(ours, theirs):
                 return False
-            elif self.is_unordered(ours, holder, place):
-                if any(self.unmatched(ours.items, theirs.items)):
-                    return False
-                pending.append(zip(self._fields(ours), self._values(theirs), strict=False))
-            else:
-                pending.append(zip(self._contents(ours), self._values(theirs), strict=True))
         return True
+
+    def _same_atom(self, left: Value, right: Value) -> bool:
+        if isinstance(left, Node) or isinstance(right, Node):
+            return False
+        return canonical_atom(left, self._is_json) == canonical_atom(right, self._is_json)
+
+    def _inner_pairs(
+        self, left: Node, right: Node, holder: str, key: str | int | None
+    ) -> Iterator[tuple[_Held, Value]] | None:
+        """What must be equal for two nodes to be, or None if they cannot be."""
+        left, right = self.as_compared(left, right, holder, key), self.as_compared(right, left, holder, key)
+        if self._outline(left) != self._outline(right):
+            return None
+        if not self.is_unordered(left, holder, key):
+            return zip(self._contents(left), self._values(right), strict=True)
+        if any(self.unmatched(left.items, right.items)):
+            return None
+        return zip(self._fields(left), self._values(right), strict=False)
 
     def unmatched(self, left: Sequence[Value], right: Sequence[Value]) -> tuple[list[int], list[int]]:
         """The indices on each side that are left over when as many items as possible are paired."""
@@ -165,7 +184,7 @@ class Equivalence:
             elif isinstance(held[0], bytes):
                 digest = self._atom_digest(held[0])
             elif not (digest := self._digests.get((id(held[0].dump), held[0].number), b"")):
-                node = held[0]
+                node = self.as_compared(held[0], held[0], *held[1:])
                 pending.append((node, self.is_unordered(node, *held[1:]), self._contents(node), []))
             if not pending:
                 return digest

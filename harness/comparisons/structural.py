@@ -40,15 +40,15 @@ class _Overlooking(Leniency):
     def is_wildcard(self, value: Value) -> bool:
         return self._equivalence.is_wildcard(value)
 
-    def unordered_steps(self, place: Place) -> Iterator[Step] | None:
-        left, right = place.left, place.right
-        holder = place.parent.left if place.parent else None
-        assert isinstance(left, Node) and isinstance(right, Node)
-        if not self._equivalence.is_unordered(
-            left, holder.kind if isinstance(holder, Node) else "", place.key
-        ):
-            return None
-        return self._steps(left, right)
+    def as_compared(self, place: Place, left: Node, right: Node) -> tuple[Node, Node]:
+        where = _holder(place), place.key
+        return self._equivalence.as_compared(left, right, *where), self._equivalence.as_compared(
+            right, left, *where
+        )
+
+    def unordered_steps(self, place: Place, left: Node, right: Node) -> Iterator[Step] | None:
+        is_unordered = self._equivalence.is_unordered(left, _holder(place), place.key)
+        return self._steps(left, right) if is_unordered else None
 
     def _steps(self, left: Node, right: Node) -> Iterator[Step]:
         """Items without an equal are paired by name or by kind, wherever they are."""
@@ -63,3 +63,8 @@ class _Overlooking(Leniency):
             yield from (Paired(*pair) for pair in pairs)
         if unmatched or spare:
             yield Gap(unmatched, spare)
+
+
+def _holder(place: Place) -> str:
+    holder = place.parent.left if place.parent else None
+    return holder.kind if isinstance(holder, Node) else ""

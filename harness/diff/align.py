@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -13,6 +12,7 @@ Pairs = list[tuple[int, int]]
 
 # Longer lists are aligned this many items at a time.
 WINDOW = 8_192
+_STRIDE = 256
 
 
 @dataclass(frozen=True)
@@ -58,26 +58,49 @@ Step = Paired | Moved | Gap
 
 def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item]) -> Iterator[Step]:
     """What differs, in order. Each moved pair that is not the same also comes as a Paired."""
-    same = likeness.same
     left_at = right_at = 0
     left_end, right_end = len(left), len(right)
-    while left_at < left_end and right_at < right_end and same(left[left_at], right[right_at]):
-        left_at, right_at = left_at + 1, right_at + 1
-    while left_at < left_end and right_at < right_end and same(left[left_end - 1], right[right_end - 1]):
-        left_end, right_end = left_end - 1, right_end - 1
     while left_at < left_end and right_at < right_end:
+        most = min(left_end - left_at, right_end - right_at)
+        skipped = _equal_run(left, right, (left_at, right_at), most, likeness.same, backwards=False)
+        left_at, right_at = left_at + skipped, right_at + skipped
+        kept = _equal_run(left, right, (left_end, right_end), most - skipped, likeness.same, backwards=True)
+        left_end, right_end = left_end - kept, right_end - kept
+        if skipped + kept == most:
+            break
         window = _Window(
             range(left_at, min(left_at + WINDOW, left_end)),
             range(right_at, min(right_at + WINDOW, right_end)),
             (left, right),
             likeness,
+            is_last=left_at + WINDOW >= left_end and right_at + WINDOW >= right_end,
         )
-        if left_at + WINDOW < left_end or right_at + WINDOW < right_end:
-            window.end_at_a_match()
         yield from window.steps()
         left_at, right_at = left_at + len(window.left), right_at + len(window.right)
     if left_at < left_end or right_at < right_end:
         yield Gap(range(left_at, left_end), range(right_at, right_end))
+
+
+def _equal_run(
+    left: Sequence[Item],
+    right: Sequence[Item],
+    edges: tuple[int, int],
+    most: int,
+    same: Callable[[Item, Item], bool],
+    *,
+    backwards: bool,
+) -> int:
+    """How many items are the same from these edges on. Long lists are compared a stride at a time."""
+    count = 0
+    for stride in (_STRIDE, 1):
+        while count + stride <= most:
+            ours, theirs = (edge - count - stride if backwards else edge + count for edge in edges)
+            if stride == 1 and not same(left[ours], right[theirs]):
+                break
+            if stride > 1 and left[ours : ours + stride] != right[theirs : theirs + stride]:
+                break
+            count += stride
+    return count
 
 
 def common_subsequence(left: Sequence[Hashable], right: Sequence[Hashable]) -> Pairs:
@@ -119,15 +142,19 @@ class _Window(Generic[Item]):
         right: range,
         lists: tuple[Sequence[Item], Sequence[Item]],
         likeness: Likeness[Item],
+        *,
+        is_last: bool,
     ) -> None:
         self.left = list(lists[0][left.start : left.stop])
         self.right = list(lists[1][right.start : right.stop])
         self._offsets = left.start, right.start
         self._likeness = likeness
         self._moves: dict[int, int] = {}
-        self._pairs = self._anchors() if len(left) + len(right) > 2 else []
+        self._pairs = self._anchors(is_last) if len(left) + len(right) > 2 else []
+        if not is_last:
+            self._end_at_a_match()
 
-    def end_at_a_match(self) -> None:
+    def _end_at_a_match(self) -> None:
         """Items near the end may have their counterparts in the next window, so they are left to it."""
         pairs = self._pairs
         for key in self._likeness.weaker:
@@ -160,22 +187,20 @@ class _Window(Generic[Item]):
         if not self._likeness.same(self.left[left], self.right[right]):
             yield Paired(left + self._offsets[0], right + self._offsets[1])
 
-    def _anchors(self) -> Pairs:
+    def _anchors(self, is_last: bool) -> Pairs:
         """Exact matches come first, unless they are accidents that keep more blurred ones apart."""
         likeness = self._likeness
         left, right = list(map(likeness.exact, self.left)), list(map(likeness.exact, self.right))
         exact = common_subsequence(left, right)
         if len(exact) == min(len(left), len(right)) or Counter(left) == Counter(right):
             return exact
-        blurred = common_subsequence(*self._blurred)
+        if not is_last and len(exact) >= WINDOW // 2:
+            return self._refined(exact, likeness.blurred)
+        blurred = common_subsequence(*(list(map(likeness.blurred, side)) for side in (self.left, self.right)))
         if not exact:
             return blurred
         filled = self._refined(exact, likeness.blurred)
         return filled if len(filled) >= len(blurred) else blurred
-
-    @cached_property
-    def _blurred(self) -> tuple[list[Hashable], list[Hashable]]:
-        return list(map(self._likeness.blurred, self.left)), list(map(self._likeness.blurred, self.right))
 
     def _gaps(self, pairs: Pairs) -> Iterator[tuple[list[int], list[int]]]:
         """The unpaired items before each pair, and those after the last."""

@@ -10,7 +10,7 @@ from functools import partial
 from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
 from phasediff.diff.collect import Collector
 from phasediff.diff.lines import Hunk, change_title, describe_hunk, hunks, phrase, token_change, tokens_of
-from phasediff.diff.renaming import Renaming, blur_numbers, unnumbered
+from phasediff.diff.renaming import Renaming, unnumbered
 from phasediff.diff.text import split_lines
 from phasediff.dumps.c import KEYWORDS, Declaration
 from phasediff.dumps.dialect import Dialect
@@ -38,7 +38,7 @@ class _CDiff:
         likeness: Likeness[Declaration] = Likeness(
             same=lambda ours, theirs: ours.text == theirs.text,
             exact=lambda declaration: declaration.text,
-            blurred=lambda declaration: blur_numbers(declaration.text),
+            blurred=lambda declaration: unnumbered(declaration.text, self._dialect.temporaries),
             weaker=(_identity, _without_name),
             identity=_identity,
         )
@@ -46,7 +46,7 @@ class _CDiff:
             if isinstance(step, Paired):
                 self._compare(left[step.left], right[step.right])
             elif isinstance(step, Moved):
-                self._report_move(left[step.left], right[step.right])
+                self._report_move(left, right, step)
             elif isinstance(step, Gap):
                 for index in step.left:
                     self._report_whole(left[index], None)
@@ -58,7 +58,7 @@ class _CDiff:
         left, right = split_lines(ours.text), split_lines(theirs.text)
         helper = self._dialect.c_helper(ours.name)
         with self._renaming.scope(ours.text, theirs.text):
-            for hunk in hunks(left, right):
+            for hunk in hunks(left, right, self._dialect.temporaries):
                 note = f"line {ours.line + hunk.left.start} of the reference's C"
                 describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
                 old = b"\n".join(left[hunk.left.start : hunk.left.stop])
@@ -77,7 +77,7 @@ class _CDiff:
             return f"C line starting {phrase(tokens[:1], self._general)} is {hunk.kind}"
         if unnumbered(old, temporaries) == unnumbered(new, temporaries):
             return "C uses another temporary"
-        old, new = (unnumbered(text, temporaries).replace(b"#", b"0") for text in (old, new))
+        old, new = (unnumbered(text, temporaries) for text in (old, new))
         ours, theirs, all_ours, all_theirs = token_change(old, new)
         if not ours and not theirs:
             return "C layout differs"
@@ -123,11 +123,16 @@ class _CDiff:
         group = (hunk.kind, declaration.name) if declaration.kind in ("prototype", "function") else None
         self._collector.add(f"C {subject} is {hunk.kind}", describe, group=group)
 
-    def _report_move(self, ours: Declaration, theirs: Declaration) -> None:
+    def _report_move(self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved) -> None:
+        ours, theirs = left[move.left], right[move.right]
         note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
-        values = (one_line(declaration.text.partition(b"\n")[0]) for declaration in (ours, theirs))
-        difference = Difference("moved", _path(ours), next(values), next(values), title="", note=note)
+        places = _standing(left, move.left), _standing(right, move.right)
+        difference = Difference("moved", _path(ours), *places, title="", note=note)
         self._collector.add("C declarations are in another order", partial(replace, difference))
+
+
+def _standing(declarations: Sequence[Declaration], index: int) -> str:
+    return one_line(f"after {_path(declarations[index - 1])}") if index else "first"
 
 
 def _path(declaration: Declaration) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -42,9 +42,7 @@ class Collector:
 
         Minor differences, which often follow from others, are listed last. Those of one group count as one.
         """
-        if group is not None and group in self._groups:
-            if earlier := self._groups[group]:
-                earlier.places += 1
+        if group is not None and self.repeat([group]):
             return
         self.count += 1
         if title not in self._titles and len(self._titles) >= MOST_TITLES:
@@ -58,6 +56,15 @@ class Collector:
             self._entries.append(entry)
         if group is not None and len(self._groups) < _MOST_GROUPS:
             self._groups[group] = entry
+
+    def repeat(self, groups: Sequence[Hashable]) -> bool:
+        """Counts one more place for each group, provided that all of them have been seen."""
+        if not groups or not all(group in self._groups for group in groups):
+            return False
+        for group in groups:
+            if earlier := self._groups[group]:
+                earlier.places += 1
+        return True
 
     def line_in_program(self, line: int | None, file: str | None) -> tuple[int | None, str]:
         """The line or, if it is in another file such as an imported module, a note that says so."""

@@ -11,9 +11,11 @@ from phasediff.diff.collect import Collector
 from phasediff.diff.raw import shown_values
 from phasediff.diff.text import split_lines
 from phasediff.diff.titles import generalise
+from phasediff.language import Language
 from phasediff.model import Difference, DifferenceKind
 
 _LONGEST_RECORD = 10_000
+_BARE = "bare message"
 
 
 class Diagnostic(NamedTuple):
@@ -29,7 +31,7 @@ class Diagnostic(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.severity}[{self.code}]" if self.code else self.severity or "message"
+        return f"{self.severity}[{self.code}]" if self.code else self.severity or _BARE
 
     @property
     def general(self) -> str:
@@ -51,12 +53,9 @@ def read_diagnostics(output: bytes, pattern: re.Pattern[str]) -> list[Diagnostic
     return records
 
 
-def diff_diagnostics(
-    reference: bytes, candidate: bytes, collector: Collector, pattern: re.Pattern[str]
-) -> None:
-    left, right = _without_excerpts(
-        read_diagnostics(reference, pattern), read_diagnostics(candidate, pattern)
-    )
+def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, language: Language) -> None:
+    left, right = (read_diagnostics(output, language.diagnostic_pattern) for output in (reference, candidate))
+    left, right = _essentials(left, right, language.dialect().all_is_well)
     likeness: Likeness[Diagnostic] = Likeness(
         same=lambda ours, theirs: ours == theirs,
         exact=lambda record: record,
@@ -80,11 +79,14 @@ def diff_diagnostics(
                 report.add("extra", None, right[index], f"extra {right[index].general}")
 
 
-def _without_excerpts(
-    left: list[Diagnostic], right: list[Diagnostic]
+def _essentials(
+    left: list[Diagnostic], right: list[Diagnostic], all_is_well: re.Pattern[str]
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
-    """Lines of quoted source follow from the records, so they count only if those agree."""
-    ours, theirs = ([record for record in side if not record.text[0].isspace()] for side in (left, right))
+    """Quoted source and "all is well" follow from the records, so they count only if those agree."""
+    ours, theirs = (
+        [record for record in side if not record.text[0].isspace() and not all_is_well.match(record.text)]
+        for side in (left, right)
+    )
     return (left, right) if ours == theirs else (ours, theirs)
 
 
@@ -94,13 +96,18 @@ class _Report:
 
     def changed(self, ours: Diagnostic, theirs: Diagnostic) -> None:
         fields = [name for name in _FIELDS if getattr(ours, name) != getattr(theirs, name)]
-        if "line" in fields and "column" in fields:
-            fields.remove("column")
+        if ours.label != theirs.label and not (ours.severity and theirs.severity):
+            self.add("changed", ours, theirs, f"{ours.label} became {theirs.label}")
+            return
+        # A diagnostic in another file is on another line too, and so on.
+        for cause, effect in (("path", "line"), ("path", "column"), ("line", "column"), ("severity", "code")):
+            if cause in fields and effect in fields:
+                fields.remove(effect)
         for name in fields:
             if name == "message":
                 title = (
                     f"message differs in {ours.general}"
-                    if ours.label != "message"
+                    if ours.label != _BARE
                     else f"differing {ours.general}"
                 )
             elif name in ("severity", "code"):

@@ -44,7 +44,7 @@ def explain(
             return declarations
         diff_c(*declarations, collector, dialect)
     elif format == "diagnostics":
-        diff_diagnostics(reference, candidate, collector, language.diagnostic_pattern)
+        diff_diagnostics(reference, candidate, collector, language)
     else:
         diff_text(reference, candidate, collector, dialect)
     if collector.count:
@@ -64,8 +64,9 @@ def _explain_trees(
     for side, dump, tree in zip(SIDES, (reference, candidate), trees, strict=True):
         if dump != tree.dump.data:
             pair = (dump, tree.dump.data) if side == "reference" else (tree.dump.data, dump)
-            trees_are = "otherwise different" if collector.count else "equal"
-            note = f"the {side} escapes backslashes and the other does not; the trees are {trees_are}"
+            note = f"the {side} doubles its backslashes, and the other side does not"
+            if not collector.count:
+                note += "; the trees are equal"
             collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), minor=True)
     if collector.count:
         return collector.explanation()

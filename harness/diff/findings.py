@@ -12,7 +12,7 @@ from phasediff.diff.collect import Collector
 from phasediff.diff.place import Place, titled_kind
 from phasediff.diff.raw import shown_values
 from phasediff.diff.renaming import Renaming
-from phasediff.diff.view import side_by_side
+from phasediff.diff.view import folded, side_by_side
 from phasediff.dumps.dialect import Dialect
 from phasediff.dumps.kinds import detailed_kind
 from phasediff.dumps.node import Node, Value, text_of
@@ -27,6 +27,7 @@ class Findings:
     def __init__(self, collector: Collector, dialect: Dialect) -> None:
         self._collector = collector
         self._dialect = dialect
+        self.has_shifts = False
         self.renaming = Renaming(dialect.temporaries, collector)
 
     def shifted(self, place: Place, left: bytes, right: bytes) -> bool:
@@ -37,9 +38,13 @@ class Findings:
         name = self._dialect.positions.get(place.key) if isinstance(place.key, str) else None
         if not name or not _INTEGER.fullmatch(left) or not _INTEGER.fullmatch(right):
             return False
+        self.has_shifts = True
         describe = partial(self._describe, "changed", place)
         self._collector.add(f"{name} differ", describe, minor=True, group=(name, int(right) - int(left)))
         return True
+
+    def shifted_again(self, shifts: Sequence[tuple[str, int]] | None) -> bool:
+        return self._collector.repeat(shifts or ())
 
     def atom(self, place: Place, left: bytes, right: bytes, title: str = "") -> str:
         """Returns the title."""
@@ -85,14 +90,20 @@ class Findings:
     def unwrapped(self, place: Place, wrapper: Node, kind: DifferenceKind) -> None:
         self._add("changed", place, f"an enclosing {titled_kind(wrapper)} is {kind}")
 
-    def moved(self, place: Place, move: Moved) -> None:
+    def moved(self, place: Place, move: Moved, left: Sequence[Value], right: Sequence[Value]) -> None:
+        item = place.child(move.left, left[move.left], right[move.right])
         if move.swapped_with is None:
             note = f"from index {move.left} to {move.right}"
         else:
             note = f"indices {move.left} and {move.swapped_with} are swapped"
         if move.length > 1:
             note += f", with {counted(move.length - 1, 'more item')}"
-        self._add("moved", place, f"{place.subject or 'the top level'} is in another order", note)
+
+        def describe() -> Difference:
+            ours, theirs = _standing(left, move.left), _standing(right, move.right)
+            return replace(self._describe("moved", item, note), reference=ours, candidate=theirs)
+
+        self._collector.add(f"{item.subject or 'the top level'} is in another order", describe)
 
     def swapped_fields(self, place: Place, other_key: str) -> None:
         self._add("moved", place, f"{place.subject} and {other_key} are swapped")
@@ -119,6 +130,10 @@ class Findings:
         note = "; ".join(filter(None, (note, elsewhere)))
         values = shown_values(place.left, place.right)
         return Difference(kind, place.path(), *values, "", line, note=note, view=side_by_side(place))
+
+
+def _standing(items: Sequence[Value], index: int) -> str:
+    return f"{folded(items[index])} {f'after {folded(items[index - 1])}' if index else 'first'}"
 
 
 def _differs(place: Place) -> str:

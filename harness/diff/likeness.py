@@ -9,15 +9,17 @@ from dataclasses import dataclass, field
 from string import whitespace
 
 from phasediff.diff.align import Likeness
-from phasediff.diff.renaming import blur_numbers
+from phasediff.diff.renaming import unnumbered
 from phasediff.dumps.dialect import Dialect
-from phasediff.dumps.index import SHORT_SPAN
 from phasediff.dumps.kinds import detailed_kind
 from phasediff.dumps.node import Node, Value, fingerprint, same_bytes, written
 
 _WHITESPACE = whitespace.encode()
 _LARGEST_EXPRESSION = 2_000  # operators and operands
 _MOST_WRAPPED = 8
+# Each level of a deep nest may be blurred, so the work for one is bounded.
+_LONGEST_BLURRED = 4_000  # bytes
+_LONGEST_SHIFTED = 2_000  # bytes
 
 
 @dataclass
@@ -35,21 +37,41 @@ class TreeLikeness:
         names = b"|".join(re.escape(name.encode()) for name in dialect.positions)
         self._positions = re.compile(rb":(?:%b)\s+\w+" % names)
         self._json_positions = re.compile(rb'"(?:%b)"\s*:\s*\w+' % names)
+        self._numbered_positions = re.compile(rb":(%b) (\d{1,18})\b" % names)
         self.siblings: Likeness[Value] = Likeness(
             same_bytes,
             fingerprint,
             self.blurred,
-            (self.signature, self._detailed_kind, self._kind),
+            (self.signature, self._detailed_kind),
             self._identity,
         )
 
     def blurred(self, value: Value) -> Hashable:
-        if isinstance(value, Node) and value.end - value.start > SHORT_SPAN:
+        if isinstance(value, Node) and value.end - value.start > _LONGEST_BLURRED:
             return self.signature(value)
-        text = written(value)
+        text = written(value, _LONGEST_BLURRED)
         if isinstance(value, Node):
             text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
-        return hash(blur_numbers(text).translate(None, _WHITESPACE))
+        return hash(unnumbered(text, self._dialect.temporaries).translate(None, _WHITESPACE))
+
+    def shifts(self, left: Node, right: Node) -> list[tuple[str, int]] | None:
+        """Each moved position's name and distance, if two small S-expressions differ in nothing else."""
+        if left.size != right.size or left.end - left.start > _LONGEST_SHIFTED or left.dump.is_json:
+            return None
+        ours, theirs = (
+            self._numbered_positions.split(written(node, 2 * _LONGEST_SHIFTED)) for node in (left, right)
+        )
+        if ours[::3] != theirs[::3] or ours[1::3] != theirs[1::3]:
+            return None
+        masked = left.dump.masked[left.start : left.end]
+        if self._numbered_positions.search(b"".join(masked.split(b'"')[1::2])):
+            return None  # a string only looks as if it held a position
+        moved = zip(ours[1::3], ours[2::3], theirs[2::3], strict=True)
+        return [
+            (self._dialect.positions[key.decode()], int(new) - int(old))
+            for key, old, new in moved
+            if old != new
+        ]
 
     def signature(self, value: Value) -> Hashable:
         """A node's kind and its own atoms, without positions."""
@@ -58,7 +80,9 @@ class TreeLikeness:
         head, _, fields, _ = value.parts
         positions = self._dialect.positions
         atoms = [held for key, held in fields.items() if isinstance(held, bytes) and key not in positions]
-        return head, blur_numbers((value.name or "").encode(errors="replace")), blur_numbers(b" ".join(atoms))
+        if not fields:
+            atoms = [(value.name or "").encode(errors="replace")]
+        return head, unnumbered(b" ".join(atoms)[:_LONGEST_BLURRED], self._dialect.temporaries)
 
     def _identity(self, value: Value) -> Hashable:
         if not isinstance(value, Node):
@@ -73,11 +97,16 @@ class TreeLikeness:
         )
 
     def _detailed_kind(self, value: Value) -> Hashable:
-        return detailed_kind(value) if isinstance(value, Node) else None
+        return (detailed_kind(value), self._declared_size(value)) if isinstance(value, Node) else None
 
-    def _kind(self, value: Value) -> Hashable:
-        """Two tokens are not alike just for being tokens."""
-        return value.kind if isinstance(value, Node) and value.kind not in self._dialect.tokens else None
+    def _declared_size(self, node: Node) -> int:
+        return node.size if self._dialect.declarations.search(node.kind) and self._identity(node) else 0
+
+    def are_unrelated(self, left: Value, right: Value) -> bool:
+        """Two declarations with other names and other contents are not one that changed."""
+        if not isinstance(left, Node) or not isinstance(right, Node) or left.size == right.size:
+            return False
+        return bool(self._declared_size(left) and self._declared_size(right) and left.name != right.name)
 
     def wrapped(self, outer: Node, other: Node) -> Node | None:
         """The child of `outer` that is the other side's whole value, as a cast's operand is."""
@@ -92,7 +121,7 @@ class TreeLikeness:
         return next((child for child in children if self.signature(child) == self.signature(other)), None)
 
     def _same_but_for_shifts(self, left: Node, right: Node) -> bool:
-        is_short = left.end - left.start <= SHORT_SPAN
+        is_short = left.end - left.start <= _LONGEST_BLURRED
         return self.blurred(left) == self.blurred(right) if is_short else same_bytes(left, right)
 
     def regrouped_operands(self, left: Node, right: Node) -> list[tuple[Node, Node]] | None:

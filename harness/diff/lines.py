@@ -11,7 +11,7 @@ from typing import NamedTuple
 from phasediff.diff.align import Gap, Likeness, Paired, align
 from phasediff.diff.collect import VALUE_WIDTH
 from phasediff.diff.raw import first_mismatch, shown_pair
-from phasediff.diff.renaming import blur_numbers
+from phasediff.diff.renaming import unnumbered
 from phasediff.dumps.c import TOKEN
 from phasediff.model import Difference, DifferenceKind
 from phasediff.text import counted, one_line
@@ -35,11 +35,11 @@ class Hunk(NamedTuple):
         return "changed" if self.left and self.right else "missing" if self.left else "extra"
 
 
-def hunks(left: Sequence[bytes], right: Sequence[bytes]) -> Iterator[Hunk]:
+def hunks(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
     likeness: Likeness[bytes] = Likeness(
         eq,
         bytes,
-        lambda line: b"".join(blur_numbers(line).split()),
+        lambda line: b"".join(unnumbered(line, temporaries).split()),
         (_opening,),
         finds_moves=False,
     )

@@ -15,19 +15,21 @@ from phasediff.model import Difference
 from phasediff.text import printable
 
 TITLE = "temporaries are numbered differently"
-_NUMBER = re.compile(rb"\d+")
-_NUMBER_IN_NAME = re.compile(rb"\d(?<=[A-Za-z_%$]\d)\d*")
+_NUMBER_IN_NAME = re.compile(rb"\d(?<=[A-Za-z_%$.]\d)\d*")
+_LONGEST_NAME = 60
+_LONGEST_TEXT = 100_000
 _EXAMPLES = 4
 _MOST_EXCUSED = 100_000
 
 
-def blur_numbers(text: bytes) -> bytes:
-    """Takes the digits out of every name: quick, and near enough for aligning."""
-    return _NUMBER_IN_NAME.sub(b"", text)
-
-
 def unnumbered(text: bytes, temporaries: re.Pattern[bytes]) -> bytes:
-    return temporaries.sub(lambda name: _NUMBER.sub(b"#", name[0]), text)
+    """The text with 0 for each temporary's number. Digits in names are rare, so those are found first."""
+
+    def replacement(digits: re.Match[bytes]) -> bytes:
+        nearby = temporaries.finditer(text, max(0, digits.start() - _LONGEST_NAME), digits.end() + 1)
+        return b"0" if any(name.start() < digits.start() < name.end() for name in nearby) else digits[0]
+
+    return _NUMBER_IN_NAME.sub(replacement, text)
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Renaming:
 
     def holds_back(self, left: bytes, right: bytes, title: str, describe: Callable[[], Difference]) -> bool:
         """Whether the texts differ only in such numbers. `title` is for the case that it is no renaming."""
-        names = self._temporaries.findall(left)
+        names = self._temporaries.findall(left) if len(left) + len(right) <= _LONGEST_TEXT else []
         if not names or left == right:
             return False
         if unnumbered(left, self._temporaries) != unnumbered(right, self._temporaries):
@@ -96,16 +98,22 @@ class Renaming:
 
     def _settle(self, left: Counter[bytes], right: Counter[bytes]) -> None:
         """A name is renamed if most of its uses, on both sides, go to one other name."""
-        renamed = {}
+        renamed: dict[bytes, bytes] = {}
+        pending = dict(self._scope.uses)
+        # Once the misuses of renamed names are set aside, more names can have a majority.
+        for _ in range(2):
+            for (old, new), uses in pending.items():
+                if old not in renamed and 2 * uses.count > max(left[old], right[new]):
+                    renamed[old] = new
+            taken = set(renamed.values())
+            for old, new in [pair for pair in pending if pair[0] in renamed or pair[1] in taken]:
+                count = pending.pop((old, new)).count
+                left[old] -= count
+                right[new] -= count
         for (old, new), uses in self._scope.uses.items():
-            if 2 * uses.count > max(left[old], right[new]):
-                renamed[old, new] = uses
-            else:
+            if renamed.get(old) != new:
                 self._collector.add(uses.title, uses.describe)
-        for (old, new), uses in self._scope.uses.items():
-            left[old] -= uses.count
-            right[new] -= uses.count
-        for (old, new), uses in renamed.items():
+                continue
             self._accept(old, new, uses)
             # The uses that are left kept their number, and so compared as equal.
             if min(left[old], right[old]) > 0:

@@ -28,7 +28,7 @@ def diff_text(reference: bytes, candidate: bytes, collector: Collector, dialect:
     titles = _Titles(collector.source)
     renaming = Renaming(dialect.temporaries, collector)
     with renaming.scope(reference, candidate):
-        for hunk in hunks(left, right):
+        for hunk in hunks(left, right, dialect.temporaries):
             number = (hunk.left or hunk.right).start + 1
             describe = partial(describe_hunk, hunk, left, right, f"line {number}")
             ours = b"\n".join(left[hunk.left.start : hunk.left.stop])

@@ -24,7 +24,7 @@ _NAME = rf"{_NOT_PROSE}\w+"
 _LEADING_LABEL = re.compile(r"(?:\w+\[[\w/.-]+\]: )?")
 # In `expected ')'` the quoted text is the compiler's own, and tells one complaint from another.
 _QUOTED = re.compile(
-    r"""(\bexpected (?:'[^\w\s']{1,3}'|"[^\w\s"]{1,3}"|`[^\w\s`]{1,3}`))"""
+    r"""(\bexpected (?:'[^\w\s']{1,3}'|"[^\w\s"]{1,3}"|`[^\w\s`]{1,3}`)|\bunsupported: '[a-z]+')"""
     r"""|(?<!\w)(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'(?!\w)|`[^`']*[`']|\u2018[^\u2019]*\u2019)"""
 )
 _RULES = tuple(
@@ -43,6 +43,7 @@ _RULES = tuple(
         (rf"\b((?:to|of|for|on) ){_NAME}(?= (?:expects|must|is|requires)\b|: expected)", r"\1_"),
         (rf"\b(cannot (?:assign|cast|convert|index|call|compare) ){_NAME}", r"\1_"),
         (rf"\b((?:immutable|_ to) ){_NAME}(?=$|[:;,])", r"\1_"),
+        (rf"\b((?:to|in|of|from) (?:module|type|struct|enum) ){_NAME}$", r"\1_"),
         (r"(, got |\bnot found: |\bmissing (?:cases|fields): )[^;]*", r"\1_"),
         (r"\b(operator )(?:[^\w\s]+|and|or|not)(?= )", r"\1_"),
         (r"\b_\?|\b_(?:(?:, | and | or |:)[_N]\b)+", BLANK),

@@ -11,7 +11,7 @@ from phasediff.diff.fields import Change, field_changes
 from phasediff.diff.findings import Findings
 from phasediff.diff.likeness import TreeLikeness
 from phasediff.diff.place import Place
-from phasediff.dumps.node import Node, Value, canonical_atom, same_bytes
+from phasediff.dumps.node import Headless, Node, Value, canonical_atom, same_bytes
 
 
 class Leniency:
@@ -23,7 +23,10 @@ class Leniency:
     def is_wildcard(self, value: Value) -> bool:
         return False
 
-    def unordered_steps(self, place: Place) -> Iterable[Step] | None:
+    def as_compared(self, place: Place, left: Node, right: Node) -> tuple[Node, Node]:
+        return left, right
+
+    def unordered_steps(self, place: Place, left: Node, right: Node) -> Iterable[Step] | None:
         """How the items at this place correspond, if their order does not matter."""
         return None
 
@@ -64,11 +67,13 @@ class _Walk:
             self._found.atom(place, left, right)
         elif isinstance(left, bytes) or isinstance(right, bytes) or left.is_object != right.is_object:
             self._found.replaced(place)
+        elif self._found.has_shifts and self._found.shifted_again(self._likeness.shifts(left, right)):
+            return  # a slip in positions touches every node, and they need not all be read
         elif not place.in_scope and isinstance(place.key, int) and self._is_scope(left):
             with self._found.renaming.scope(left, right):
                 yield replace(place, in_scope=True)
         else:
-            yield from self._nodes(place, left, right)
+            yield from self._nodes(place, *self._leniency.as_compared(place, left, right))
 
     def _overlooks(self, left: Value, right: Value) -> bool:
         if self._leniency.is_wildcard(left) or self._leniency.is_wildcard(right):
@@ -95,12 +100,15 @@ class _Walk:
             self._found.unwrapped(place, right, "extra")
             yield replace(place, right=inner)
         elif left.parts.head != right.parts.head and not self._are_json_leaves(left, right):
-            self._found.replaced(place)
+            if _are_lists_of_symbols(left, right):
+                yield from self._items(place, Headless.of(left), Headless.of(right))
+            else:
+                self._found.replaced(place)
         else:
             if left.fields or right.fields:
                 yield from self._fields(place, left, right)
             if left.items or right.items:
-                yield from self._items(place, left.items, right.items)
+                yield from self._items(place, left, right)
 
     def _are_json_leaves(self, left: Node, right: Node) -> bool:
         """In JSON a token's type looks like its kind, but is only one of its fields."""
@@ -132,15 +140,16 @@ class _Walk:
             if orders[0] != orders[1]:
                 self._found.reordered_fields(place, *orders)
 
-    def _items(self, place: Place, left: Sequence[Value], right: Sequence[Value]) -> Iterator[Place]:
-        steps = self._leniency.unordered_steps(place)
+    def _items(self, place: Place, ours: Node, theirs: Node) -> Iterator[Place]:
+        left, right = ours.items, theirs.items
+        steps = self._leniency.unordered_steps(place, ours, theirs)
         if steps is None and len(left) == len(right) == 1:
             steps = () if same_bytes(left[0], right[0]) else (Paired(0, 0),)
         for step in align(left, right, self._likeness.siblings) if steps is None else steps:
             if isinstance(step, Paired):
                 yield place.child(step.left, left[step.left], right[step.right])
             elif isinstance(step, Moved):
-                self._found.moved(place.child(step.left, left[step.left], right[step.right]), step)
+                self._found.moved(place, step, left, right)
             else:
                 yield from self._gap(place, step, left, right)
 
@@ -150,12 +159,22 @@ class _Walk:
             self._found.tokens(place, gap, left, right)
             return
         for ours, theirs in zip(gap.left, gap.right, strict=False):
-            if not same_bytes(left[ours], right[theirs]):
+            if self._likeness.are_unrelated(left[ours], right[theirs]):
+                self._found.absent(place.child(ours, left[ours], None))
+                self._found.absent(place.child(theirs, None, right[theirs]))
+            elif not same_bytes(left[ours], right[theirs]):
                 yield place.child(ours, left[ours], right[theirs])
         for index in gap.left[len(gap.right) :]:
             self._found.absent(place.child(index, left[index], None))
         for index in gap.right[len(gap.left) :]:
             self._found.absent(place.child(index, None, right[index]))
+
+
+def _are_lists_of_symbols(left: Node, right: Node) -> bool:
+    """Whether the first items only look like kinds, as in `(a b c)` against `(b c)`."""
+    if left.fields or right.fields:
+        return False
+    return not left.kind or not right.kind or left.parts.head in right.items or right.parts.head in left.items
 
 
 def _are_swapped(

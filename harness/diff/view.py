@@ -48,7 +48,7 @@ def _heading(value: Value | None) -> str:
     return value.kind or "[…]" if isinstance(value, Node) else ""
 
 
-def _folded(value: Value | None) -> str | None:
+def folded(value: Value | None) -> str | None:
     if not isinstance(value, Node):
         return None if value is None else one_line(value, _WIDTH)
     if value.end - value.start <= 24:
@@ -56,7 +56,7 @@ def _folded(value: Value | None) -> str | None:
     if not value.kind:
         return f"[{counted(len(value.items) + len(value.fields), 'item')}]"
     label = value.name or text_of(value.first_atom(("lexeme", "operator", "value")) or b"")
-    return " ".join(filter(None, (value.kind, label[:_WIDTH], "…")))
+    return one_line(" ".join(filter(None, (value.kind, label[:_WIDTH], "…"))))
 
 
 def _siblings(outer: Place, inner: Place, depth: int) -> tuple[list[Row], list[Row]]:
@@ -78,19 +78,19 @@ def _field_rows(left: Node, right: Node, keys: list[str], depth: int) -> list[Ro
         ours, theirs = left.fields.get(key), right.fields.get(key)
         is_equal = ours is not None and theirs is not None and same_bytes(ours, theirs)
         if not is_equal or key in (*left.dump.dialect.name_fields, "operator", "type", "lexeme"):
-            rows.append(_row(depth, f"{key}: ", _folded(ours), _folded(theirs)))
+            rows.append(_row(depth, f"{key}: ", folded(ours), folded(theirs)))
     return rows + _fold(len(keys) - len(rows), "field", depth)
 
 
 def _fold(count: int, noun: str, depth: int) -> list[Row]:
-    folded = f"… {counted(count, noun)}"
-    return [_row(depth, "", folded, folded)] if count > 0 else []
+    text = f"… {counted(count, noun)}"
+    return [_row(depth, "", text, text)] if count > 0 else []
 
 
 def _outline(value: Value | None, key: str, depth: int, levels: int = 2) -> list[str]:
     """The differing value itself, opened a few levels down, without its positions."""
     if not isinstance(value, Node) or not levels or value.end - value.start <= 24:
-        return [_line(depth, key, _folded(value))]
+        return [_line(depth, key, folded(value))]
     lines = [_line(depth, key, _heading(value))]
     positions = value.dump.dialect.positions
     entries = [(f"{name}: ", held) for name, held in value.fields.items() if name not in positions]

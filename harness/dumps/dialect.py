@@ -41,6 +41,8 @@ class Dialect:
     temporaries = re.compile(
         rb"(?<![\w%$])(?:(?:[_%$]|\w{0,40}?(?:tmp|temp|label))[A-Za-z_.]*+\d\w*|(?:t|v|r|L|bb)[_.]?\d+\b)"
     )
+    # The line by which the compiler says that it has no diagnostic to give.
+    all_is_well = re.compile(r"(?!)")
 
     def mask_escapes(self, dump: bytes) -> bytes:
         """The dump at the same length, with no backslash, and with no quote but those around strings."""

@@ -148,6 +148,29 @@ class Node:
         return [atom or Node(dump, next(inner)) for atom in atoms]
 
 
+class Headless(Node):
+    """A node seen as a plain list, for when its first symbol turns out to be an item and not a kind."""
+
+    __slots__ = ("_parts",)
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.dump, node.number)
+        head, _, fields, items = node.parts
+        self._parts = Parts(b"", "", fields, [head, *items])
+
+    @classmethod
+    def of(cls, node: Node) -> Node:
+        return cls(node) if node.kind and not node.dump.is_json else node
+
+    @property
+    def parts(self) -> Parts:
+        return self._parts
+
+    @property
+    def kind(self) -> str:
+        return ""
+
+
 class _Spans(Sequence[Value]):
     """The items of a very long list. An atom is its start and end, and a list is its number and 0."""
 
@@ -170,6 +193,16 @@ class _Spans(Sequence[Value]):
 
     def __len__(self) -> int:
         return len(self._starts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Spans) and self._written() == other._written()
+
+    def _written(self) -> bytes:
+        if not self._starts:
+            return b""
+        dump = self._dump
+        start = self._starts[0] if self._ends[0] else dump.starts[self._starts[0]]
+        return dump.data[start : self._ends[-1] or dump.ends[self._starts[-1]]]
 
     @overload
     def __getitem__(self, index: int) -> Value: ...

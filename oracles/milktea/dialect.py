@@ -24,6 +24,7 @@ class MilkTeaDialect(Dialect):
     name_fields = ("linkage_name", "name")
     derived_fields = frozenset({"lexeme", "literal", "value", "linkage_name", "length"})
     operators = re.compile(r"^(Binary|Unary|PrefixCast|Cast|RangeExpr|IfExpr|Conditional|AwaitExpr)")
+    all_is_well = re.compile(r"checked .* as ")
     titled_namespaces = (b"Types::",)
     temporaries = re.compile(rb"\bmt_(?:str_lit|spawn_cap|pfor_cap)_\d+\b|" + Dialect.temporaries.pattern)
 
