@@ -38,10 +38,10 @@ source = "selfhost/main.mt"
 """
 
 
-def build(project: Path, names: list[str]) -> None:
+def build(project: Path, names: list[str], compiler: list[str]) -> None:
     shutil.rmtree(project / "selfhost", ignore_errors=True)
     plant(names, project / "selfhost")
-    command = [sys.executable, "-m", STAGE0, "build", "-q", "-I", "selfhost", "selfhost/main.mt"]
+    command = [*compiler, "build", "-q", "-I", "selfhost", "selfhost/main.mt"]
     subprocess.run([*command, "-o", "stage1"], cwd=project, check=True)
 
 
@@ -67,7 +67,8 @@ def bootstrap_verdict(project: Path) -> str:
 
 
 def measure(project: Path, names: list[str]) -> int:
-    build(project, [])
+    build(project, [], [sys.executable, "-m", STAGE0])
+    sound = shutil.copy(project / "stage1", project / "sound")  # It writes the same C as stage0, sooner.
     if failures := first_failures(project):
         sys.exit(f"the compilers disagree with no bug planted: {failures[0].file}::{failures[0].phase}")
     print(f"{'bug':<28} {'planted':<8} {'caught':<8} {'programs':>8}  commonest cause")
@@ -75,7 +76,7 @@ def measure(project: Path, names: list[str]) -> int:
     at_own_phase = 0
     for name in names:
         bug = BUGS[name]
-        build(project, [name])
+        build(project, [name], [str(sound)])
         failures = first_failures(project)
         phase = failures[0].phase if failures else "never"
         titles = Counter(cause.title for result in failures for cause in result.causes)

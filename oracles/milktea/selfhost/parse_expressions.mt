@@ -140,7 +140,9 @@ function specialization(callee: tree.Node) -> tree.Node:
 
 ## Whether mtc reads the brackets as a list of types, which it does even for `module.table[i]`.
 function at_type_arguments(callee: tree.Node) -> bool:
-    let head = if tree.is_a(callee, "MemberAccess"): tree.get(callee, "receiver") else: callee
+    var head = callee
+    while tree.is_a(head, "MemberAccess"):
+        head = tree.get(head, "receiver")
     if not tree.is_a(head, "Identifier"):
         return false
     let end = parse_types.skip_type_arguments(cursor.index, 0)
@@ -150,16 +152,17 @@ function at_type_arguments(callee: tree.Node) -> bool:
     let called = cursor.kind_at(end) == "("
     if called and not strings.is_one_of(name, vocabulary.CORE_GENERICS):
         cursor.unsupported("generic call")
-    let imported = callee != head and tree.has(cursor.import_names, tree.text(head, "name"))
-    return called or name == "zero" or only_types(cursor.index, end, imported)
+    let imported = tree.get(callee, "receiver") == head and tree.has(cursor.import_names, tree.text(head, "name"))
+    return called or only_types(cursor.index, end, imported or name == "zero")
 
-## Whether each argument is a known type or, after a name from another module, a plain name or number.
-function only_types(start: int, end: int, imported: bool) -> bool:
+## Whether each argument is a known type or, if `lenient`, any plain name or number.
+function only_types(start: int, end: int, lenient: bool) -> bool:
     var index = start + 1
     while index < end - 1:
         let after = if cursor.kind_at(index) == "integer": index + 1 else: parse_types.skip_type(index, 0)
         let plain = not strings.is_one_of(cursor.kind_at(after - 1), "] ?")
-        if not cursor.names_a_type(index) and not (imported and plain):
+        let known = cursor.names_a_type(index) or cursor.kind_at(index) == "type"
+        if not known and not (lenient and plain):
             return false
         index = after + 1
     return true

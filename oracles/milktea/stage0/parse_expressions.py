@@ -121,7 +121,9 @@ def index_access(cursor: Cursor, receiver: Node) -> Node:
 
 def specialization(cursor: Cursor, callee: Node) -> Node | None:
     """`callee[types]`, wherever mtc reads the brackets that way, which it does even for `module.table[i]`."""
-    head = callee.receiver if callee.tag == "MemberAccess" else callee
+    head = callee
+    while head.tag == "MemberAccess":
+        head = head.receiver
     if head.tag != "Identifier":
         return None
     start = cursor.index
@@ -132,21 +134,22 @@ def specialization(cursor: Cursor, callee: Node) -> Node | None:
     called = cursor.kind_at(end) == "("
     if called and name not in CORE_GENERICS:
         raise cursor.unsupported("generic call")
-    imported = callee is not head and head.name in cursor.import_names
-    if not (called or name == "zero" or only_types(cursor, start, end, imported)):
+    lenient = name == "zero" or (callee.receiver is head and head.name in cursor.import_names)
+    if not (called or only_types(cursor, start, end, lenient)):
         return None
     cursor.advance()
     return Node("Specialization", callee.at, callee=callee, arguments=parse_types.type_arguments(cursor))
 
 
-def only_types(cursor: Cursor, start: int, end: int, imported: bool) -> bool:
-    """Whether each argument is a known type or, after a name from another module, a plain name or number."""
+def only_types(cursor: Cursor, start: int, end: int, lenient: bool) -> bool:
+    """Whether each argument is a known type or, if `lenient`, any plain name or number."""
     index = start + 1
     while index < end - 1:
         first = cursor.tokens[index]
         after = index + 1 if first.kind == "integer" else parse_types.skip_type(cursor, index, 0)
         plain = cursor.kind_at(after - 1) not in ("]", "?")
-        if first.lexeme not in cursor.type_names and not (imported and plain):
+        known = first.lexeme in cursor.type_names or first.kind == "type"
+        if not known and not (lenient and plain):
             return False
         index = after + 1
     return True

@@ -1,12 +1,14 @@
 """The command line of the bundled compilers, their modules, and their bootstrap."""
 
 import shlex
+from pathlib import Path
 
 import pytest
-from pair import CORPUS, STAGE0, both, build_compiler, call, stage1
+from pair import STAGE0, both, build_compiler, call, stage1
 
 from phasediff_oracles.milktea.planted import SOURCES
 
+BRACKETS = Path(__file__).parent / "data/pair/brackets.mt"
 EXIT_7 = "function main() -> int:\n    return 7\n"
 OWN_C = ("emit-c", SOURCES / "main.mt", "-I", SOURCES)
 
@@ -77,5 +79,5 @@ def test_mtc_builds_a_stage_1_that_writes_the_same_c(mtc, tmp_path):
 
 @pytest.mark.parametrize("phase", ["lex", "parse"])
 def test_dumps_are_those_of_mtc(mtc, phase):
-    for path in (SOURCES / "check_statements.mt", SOURCES / "libc.mt", CORPUS / "core/enum_match.mt"):
+    for path in (SOURCES / "check_statements.mt", SOURCES / "libc.mt", BRACKETS):
         assert both(phase, "--sexpr", path) == call(shlex.split(mtc), phase, "--sexpr", path)

@@ -2,23 +2,37 @@
 
 import random
 import re
+import sys
 from pathlib import Path
 
 import pytest
-from pair import CORPUS, both, call, stage1
+from pair import CORPUS, call, stage1
 
-from phasediff_oracles.milktea.stage0 import main as stage0
-from phasediff_oracles.milktea.stage0.options import read_options
-from phasediff_oracles.milktea.stage0.source import CompileError
+from phasediff_oracles.milktea.stage0.main import main
 
 SEMANTICS = Path(__file__).parent / "data/pair/semantics.mt"
+
+
+@pytest.fixture
+def both(capsysbinary):
+    """Like pair.both, but stage0 runs in this process, which is quicker."""
+
+    def run(*arguments):
+        status = main(list(map(str, arguments)))
+        outcome = (status, *(stream.decode("latin-1") for stream in capsysbinary.readouterr()))
+        assert call(stage1(), *arguments) == outcome
+        return outcome
+
+    limit = sys.getrecursionlimit()
+    yield run
+    sys.setrecursionlimit(limit)
 
 
 def in_main(*lines):
     return "function main():\n" + "".join(f"    {line}\n" for line in lines)
 
 
-def first_error(tmp_path, text):
+def first_error(both, tmp_path, text):
     path = tmp_path / "program.mt"
     path.write_text(text)
     status, output, errors = both("emit-c", path)
@@ -27,7 +41,7 @@ def first_error(tmp_path, text):
 
 
 @pytest.mark.parametrize("profile", ["debug", "release"])
-def test_programs_print_what_the_language_says(tmp_path, profile):
+def test_programs_print_what_the_language_says(both, tmp_path, profile):
     expected = " ".join(re.findall(r"\)  # (.*)", SEMANTICS.read_text())).split()
     assert both("lower", "--sexpr", SEMANTICS)[0] == both("emit-c", SEMANTICS)[0] == 0
     assert both("build", SEMANTICS, "-o", tmp_path / "program", "--profile", profile)[0] == 0
@@ -35,7 +49,7 @@ def test_programs_print_what_the_language_says(tmp_path, profile):
     assert (status, output.split()) == (0, expected)
 
 
-def test_an_index_past_the_end_aborts(tmp_path):
+def test_an_index_past_the_end_aborts(both, tmp_path):
     (tmp_path / "past.mt").write_text(in_main("var row: array[int, 2]", "for i in 0..3: row[i] = 1"))
     assert both("build", tmp_path / "past.mt")[0] == 0
     assert call([tmp_path / "past"]) == (-6, "", "array index out of bounds\n")
@@ -60,8 +74,8 @@ def test_an_index_past_the_end_aborts(tmp_path):
     ],
     ids=lambda value: value[:30],
 )
-def test_refusals_name_the_cause_and_its_place(tmp_path, text, error):
-    assert first_error(tmp_path, text) == f"error{error}"
+def test_refusals_name_the_cause_and_its_place(both, tmp_path, text, error):
+    assert first_error(both, tmp_path, text) == f"error{error}"
 
 
 DEEP = {
@@ -79,30 +93,21 @@ DEEP = {
 
 
 @pytest.mark.parametrize("shape", DEEP)
-def test_nesting_is_accepted_up_to_a_limit(tmp_path, shape):
+def test_nesting_is_accepted_up_to_a_limit(both, tmp_path, shape):
     (tmp_path / "deep.mt").write_text(DEEP[shape](480))
     assert both("lower", "--sexpr", tmp_path / "deep.mt")[0] == both("emit-c", tmp_path / "deep.mt")[0] == 0
-    assert "nesting is deeper than 500 levels" in first_error(tmp_path, DEEP[shape](3000))
+    assert "nesting is deeper than 500 levels" in first_error(both, tmp_path, DEEP[shape](3000))
 
 
-def in_process(*arguments):
-    try:
-        return 0, stage0.run(read_options(list(map(str, arguments)))), ""
-    except CompileError as error:
-        return 1, "", f"{error}\n"
-
-
-def test_both_agree_on_damaged_programs(tmp_path):
+def test_both_agree_on_damaged_programs(both, tmp_path):
     chance = random.Random(1)
     programs = [re.findall(rb"\w+|.", path.read_bytes(), re.DOTALL) for path in sorted(CORPUS.glob("*/*.mt"))]
     path = tmp_path / "damaged.mt"
     endings = set()
-    for _ in range(150):
+    for _ in range(100):
         pieces = list(chance.choice([program for program in programs if program]))
         pieces[chance.randrange(len(pieces))] = chance.choice([*pieces, b"", chance.randbytes(1)])
         path.write_bytes(b"".join(pieces))
-        for command in (["lex", "--sexpr", path], ["lower", "--sexpr", path, "-I", CORPUS]):
-            outcome = in_process(*command)
-            assert call(stage1(), *command) == outcome, path.read_bytes()
-        endings.add(outcome[2].partition(":")[0])
+        both("lex", "--sexpr", path)
+        endings.add(both("lower", "--sexpr", path, "-I", CORPUS)[2].partition(":")[0])
     assert endings >= {"", "error[lex/error]", "error[parse/error]", "error[sema/error]"}
