@@ -18,12 +18,18 @@ from phasediff_oracles.milktea.generator.tree.machine import Machine, TooLong
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant
 from phasediff_oracles.milktea.generator.tree.nodes import Declaration, Expr, Init, Node, Stmt
 from phasediff_oracles.milktea.generator.tree.operators import Implicit
-from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, require, rewrite
+from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, expect, require, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.types import Type
 from phasediff_oracles.milktea.generator.usage import uses
 
 _MAX_ROUNDS = 12
+_PLAINER_LAYOUTS: tuple[dict[str, object], ...] = (
+    {"modules": ()},
+    {"main_first": False},
+    {"spellings": ()},
+    {"modules": (), "main_first": False, "spellings": ()},
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +60,8 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
         scope = program.checked(allowed)
         faults = scope.faults or list(_forbidden(program, allowed))
         if not faults and not uses(program) <= allowed:
-            require(program.modules or program.main_first)
-            program = program.but(modules=()) if program.modules else program.but(main_first=False)
+            plainer = (program.but(**changes) for changes in _PLAINER_LAYOUTS)
+            program = expect(next((each for each in plainer if uses(each) <= allowed), None), Program)
             continue
         if not faults:
             machine = Machine(program.by_key, allowed, _stand_in, folding_hazard.found_in)

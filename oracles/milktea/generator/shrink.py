@@ -1,4 +1,4 @@
-"""Edits that make a program smaller. They need not keep its meaning: each result is repaired and run again."""
+"""Edits that make a program smaller. They may change its meaning: each result is repaired and run again."""
 
 from __future__ import annotations
 

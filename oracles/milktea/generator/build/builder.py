@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from types import UnionType
 from typing import Any, NamedTuple, TypeVar
 
-from phasediff_oracles.milktea.generator.choices import Choices
+from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Member
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global, Stored
@@ -26,6 +26,9 @@ from phasediff_oracles.milktea.generator.usage import uses
 Built = TypeVar("Built", bound=Part)
 Make = TypeVar("Make", bound=Callable[..., Part])
 _ATTEMPTS = 4
+# Rules call one another freely; these bound the depth and the work.
+_MAX_OPEN_RULES = 22
+_MAX_RULES_TRIED = 2500
 
 
 class Rule(NamedTuple):
@@ -92,6 +95,8 @@ class Builder:
         self.palette: list[Type] = [INT]
         # How many more statements and declarations the program should get.
         self.budget = 0
+        self._open_rules = 0
+        self._tried = 0
         self._tables: dict[tuple[int, type, bool], list[Rule]] = {}
 
     def maybe(self, feature: str, percent: int) -> bool:
@@ -118,11 +123,20 @@ class Builder:
                 rule for rule in usable if rule.folds or not key[2] for _ in range(rule.weight)
             ]
         for _ in range(_ATTEMPTS):
+            require(self._open_rules < _MAX_OPEN_RULES and not self.is_spent)
+            self._open_rules += 1
+            self._tried += 1
             try:
                 return self.accept(self.pick(self._tables[key]).make(self, *arguments))
             except Undefined:
                 continue
+            finally:
+                self._open_rules -= 1
         raise Undefined
+
+    @property
+    def is_spent(self) -> bool:
+        return self._tried >= _MAX_RULES_TRIED or len(self.choices.made) >= MAX_DRAWS
 
     @contextmanager
     def within(self, bound: Iterable[Variable] = (), **changes: Any) -> Iterator[None]:

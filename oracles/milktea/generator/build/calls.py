@@ -115,10 +115,7 @@ def call(
     arguments = [
         Init(each.name, argument(builder, types.substitute(each.type, bindings), depth)) for each in given
     ]
-    telling = [
-        each.type for each, passed in zip(given, arguments, strict=True) if not passed.value.needs_slot
-    ]
-    inferable = bool(type_arguments) and all(each in telling for each in callee.type_parameters)
+    inferable = callee.can_infer(arguments)
     # A method's type arguments cannot be written.
     require(inferable or not (type_arguments and owner))
     by_name = bool(arguments) and builder.maybe("named-arguments", 15)

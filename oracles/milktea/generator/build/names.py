@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.build.builder import Builder
-from phasediff_oracles.milktea.generator.tree.functions import Closure
 from phasediff_oracles.milktea.generator.tree.matching import FieldPattern
 from phasediff_oracles.milktea.generator.tree.nodes import find
 from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
@@ -151,7 +150,6 @@ _KEYWORDS = [
 ]
 _POOLS = {
     "c-keyword-names": _C_KEYWORDS,
-    "c-keyword-in-closure": _C_KEYWORDS,
     "underscore-names": _UNDERSCORES,
     "c-library-names": _C_LIBRARY,
     "common-names": _INTERNAL,
@@ -167,7 +165,6 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
     # A field that a pattern binds is also a variable, which a keyword cannot be.
     bound = {pattern.name for pattern in find(program, FieldPattern)}
     bound.update(name for each in find(program, Destructure) for name in each.names)
-    of_closures = {each.name for closure in find(program, Closure) for each in closure.parameters}
     chosen: dict[str, Spelling] = {}
     for _ in range(builder.between(0, 6) if kinds and names else 0):
         kind, name = builder.pick(kinds), builder.pick(names)
@@ -176,8 +173,6 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
             if not members:
                 continue
             name = builder.pick(members)
-        if kind == "c-keyword-names" and name in of_closures:
-            kind = "c-keyword-in-closure"
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
         if text in ("true", "false"):
             kind = "c-macro-names"

@@ -17,7 +17,7 @@ from phasediff_oracles.milktea.generator.build import (  # noqa: F401
 from phasediff_oracles.milktea.generator.build.builder import Builder, statement
 from phasediff_oracles.milktea.generator.build.names import spellings
 from phasediff_oracles.milktea.generator.build.observing import observe_variables
-from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
+from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
 from phasediff_oracles.milktea.generator.tree.bridges import Event, Oddity
 from phasediff_oracles.milktea.generator.tree.functions import Function
@@ -48,7 +48,7 @@ def _draft(builder: Builder) -> Program:
     builder.budget = builder.pick(_SIZES)
 
     def fill() -> None:
-        while builder.budget > 0 and len(builder.choices.made) < MAX_DRAWS:
+        while builder.budget > 0 and not builder.is_spent:
             builder.budget -= 1
             with suppress(Undefined):
                 made = builder.apply(statement)

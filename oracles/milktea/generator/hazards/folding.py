@@ -12,14 +12,14 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     TupleLiteral,
 )
 from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored
-from phasediff_oracles.milktea.generator.tree.functions import Call
+from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find
-from phasediff_oracles.milktea.generator.tree.operators import Cast
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, find
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast
 from phasediff_oracles.milktea.generator.tree.output import is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
-from phasediff_oracles.milktea.generator.tree.reflection import InlineFor
+from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let, Return
 from phasediff_oracles.milktea.generator.tree.types import INT
 
@@ -82,22 +82,10 @@ def _inline_for_element(loop: InlineFor) -> bool:
     return loop.variable.type != INT
 
 
-@folding_hazard("const-generic-type", Construct | MakeVariant)
-def _generic_type(node: Expr, value: Value) -> object:
-    """A generic type with several arguments cannot be constructed while compiling."""
-    return isinstance(node.type, types.Generic) and len(node.type.arguments) > 1
-
-
 @folding_hazard("const-member-of-literal", Member)
 def _member_of_literal(node: Member, value: Value) -> bool:
     """While compiling, a member of anything but a variable has no value."""
     return not node.is_place
-
-
-@hazard("inline-for-computed", InlineFor)
-def _inline_for_computed(loop: InlineFor) -> bool:
-    """`inline for` refuses an array literal that holds a cast."""
-    return "<-" in str(loop.source)
 
 
 @folding_hazard("const-enum-cast", Cast)
@@ -106,16 +94,14 @@ def _enum_cast(node: Cast, value: Value) -> bool:
     return isinstance(node.type, types.Enum)
 
 
-@hazard("const-from-const-element", Const)
+@hazard("const-from-const-aggregate", Const)
 def _from_const_element(constant: Const) -> bool:
-    """A constant array or struct that holds an element of another constant becomes invalid C."""
-    return not is_printable(constant.type) and contains(constant.value, Index)
-
-
-@folding_hazard("const-record-argument", Call)
-def _record_argument(node: Call, value: Value) -> bool:
-    """A call with a struct or a variant as an argument is not evaluated while compiling."""
-    return any(argument.value.type.holds(types.Struct, types.Variant) for argument in node.arguments)
+    """A constant aggregate made from another one, or from its element, crashes lowering or is invalid C."""
+    parts = find(constant.value, Expr)
+    copies = any(
+        isinstance(part, Index) or (isinstance(part, Var) and not is_printable(part.type)) for part in parts
+    )
+    return copies and not is_printable(constant.type)
 
 
 @hazard("const-nested-tuple", Const | ConstBlock)
@@ -129,3 +115,29 @@ def _nested_tuple(constant: Stored) -> bool:
 def _inline_wildcard(match: Match) -> bool:
     """`inline match` never takes its `_` arm."""
     return match.keyword == "inline match" and not match.arms[-1].patterns
+
+
+@hazard("const-record-argument", Function)
+def _record_argument(function: Function) -> bool:
+    """A call with a struct or a variant as an argument is not evaluated while compiling."""
+    return function.const and any(
+        each.type.holds(types.Struct, types.Variant) for each in function.parameters
+    )
+
+
+@folding_hazard("const-cast-in-aggregate", Construct | ArrayLiteral | TupleLiteral | MakeVariant)
+def _cast_in_aggregate(node: Expr, value: Value) -> bool:
+    """While compiling, a cast has no value as a field or an element."""
+    return "<-" in str(node)
+
+
+@folding_hazard("const-variant-equality", Binary)
+def _variant_equality(node: Binary, value: Value) -> bool:
+    """`==` on variants is not evaluated while compiling."""
+    return node.left.type.holds(types.Variant)
+
+
+@hazard("generic-reflection", Reflect)
+def _generic_reflection(loop: Reflect) -> bool:
+    """`fields_of` gives a generic struct's fields their unsubstituted types."""
+    return isinstance(loop.subject, types.Struct) and bool(loop.subject.arguments)

@@ -7,14 +7,14 @@ import re
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral, With
-from phasediff_oracles.milktea.generator.tree.functions import Call
+from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Text
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr, RangePattern
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects, walk
 from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.types import INT
+from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
 
 
 def _is_bare(value: Expr) -> bool:
@@ -36,6 +36,8 @@ def _suffix_lost(node: Expr) -> bool:
 @hazard("array-in-constructor", Construct | MakeVariant | TupleLiteral | ArrayLiteral | With)
 def _array_in_constructor(node: Expr) -> bool:
     """An array that is not a literal is miscompiled as a field or an element in a constructor."""
+    if isinstance(node, With) and node.type.holds(types.Array):
+        return True
     values = [child.value if isinstance(child, Init) else child for child in node.children]
     return any(
         isinstance(each, Expr) and isinstance(each.type, types.Array) and not isinstance(each, ArrayLiteral)
@@ -70,18 +72,10 @@ def _range_subject_twice(match: Match | MatchExpr) -> bool:
     return ranged and has_effects(match.subject)
 
 
-@hazard("generic-variant-payload", types.Variant)
+@hazard("pointer-in-generic-variant", types.Variant)
 def _generic_variant_payload(variant: types.Variant) -> bool:
-    """A generic variant crashes the compiler or lacks a C type when it holds a pointer, tuple or vector."""
-    return any(isinstance(each, types.Pointer | types.Tuple | types.Vector) for each in variant.arguments)
-
-
-@hazard("undeclared-str", Program)
-def _undeclared_str(program: Program) -> bool:
-    """A program that has a `str` but no string literal lacks the C type."""
-    return any(re.search(r"\bstr\b", each.text) for each in program.declarations) and not contains(
-        program, Text
-    )
+    """A pointer as a generic variant's type argument, as in `Option[ptr[int]]`, crashes the C backend."""
+    return any(isinstance(each, types.Pointer) for each in variant.arguments)
 
 
 def _lazy_operands(node: Binary | Conditional) -> tuple[Expr, ...]:
@@ -100,3 +94,47 @@ def _borrow_in_lazy_operand(node: Binary | Conditional) -> bool:
 def _format_in_lazy_operand(node: Binary | Conditional) -> bool:
     """Under `and`, `or` or an `if` expression, a format string is released out of its C scope."""
     return any(contains(operand, Format) for operand in _lazy_operands(node))
+
+
+@hazard("undeclared-c-type", Program)
+def _undeclared_c_type(program: Program) -> bool:
+    """`str`, and a tuple or vector in a variant, lack their C types unless run-time code makes one."""
+    running = [each for each in program.declarations if isinstance(each, Function)]
+    made = {
+        part.type
+        for each in running
+        for part in walk(each)
+        if isinstance(part, Text | TupleLiteral | Construct)
+    }
+    named = {child for part in walk(program) for child in part.children if isinstance(child, Type)}
+    variants = (inner for each in named for inner in each.contents if isinstance(inner, types.Variant))
+    needed = {
+        each
+        for variant in variants
+        for each in variant.contents
+        if isinstance(each, types.Tuple | types.Vector)
+    }
+    if any(re.search(r"\bstr\b", each.text) for each in program.declarations):
+        needed.add(STR)
+    return not needed <= made
+
+
+def _spelled(program: Program, kind: str) -> set[str]:
+    return {spelling.name for spelling in program.spellings if spelling.needs == kind}
+
+
+@hazard("c-keyword-in-closure", Program)
+def _c_keyword_in_closure(program: Program) -> object:
+    """A `proc`'s parameter that is named by a C keyword reaches C unchanged."""
+    keywords = _spelled(program, "c-keyword-names")
+    return keywords and any(
+        each.name in keywords for closure in find(program, Closure) for each in closure.parameters
+    )
+
+
+@hazard("underscore-in-named-tuple", Program)
+def _underscore_in_named_tuple(program: Program) -> object:
+    """A named tuple's C type is spelled in two ways if a field's name starts or ends with `_`."""
+    awkward = _spelled(program, "underscore-names")
+    tuples = (each for each in find(program, Construct) if isinstance(each.type, types.Anonymous))
+    return awkward and any(init.name in awkward for each in tuples for init in each.inits)

@@ -19,7 +19,6 @@ HAZARDS = {
     "const-shadowing": "While compiling, an inner local overwrites the outer one that it hides.",
     "shadowed-initialiser": "An inner `let x = x + 1` reads the new, unset `x`.",
     "c-macro-names": "A name that C's headers define, such as `EOF`, reaches C unchanged.",
-    "c-keyword-in-closure": "A `proc`'s parameter that is named by a C keyword reaches C unchanged.",
     "colliding-names": "Two different names become one in C.",
 }
 

@@ -9,16 +9,24 @@ from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, Index, Member, Slice
 from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
-from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global
+from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
-from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Is, MakeVariant, Match, MatchExpr
+from phasediff_oracles.milktea.generator.tree.matching import (
+    CasePattern,
+    Is,
+    MakeVariant,
+    Match,
+    MatchExpr,
+    TuplePattern,
+)
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Variable, find, walk
+from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import Measure, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, RangeAssign
+from phasediff_oracles.milktea.generator.tree.statements import Assign, RangeAssign
 from phasediff_oracles.milktea.generator.tree.types import Type
 
 
@@ -78,10 +86,10 @@ def _store_through_call(store: Assign | RangeAssign) -> bool:
     return not isinstance(target, Var)
 
 
-@hazard("assert-in-generic", Function)
-def _assert_in_generic(function: Function) -> object:
-    """`assert` is an unknown name in a generic function."""
-    return function.generics and any(not each.static for each in find(function, Assert))
+@hazard("builtin-in-generic", Function)
+def _builtin_in_generic(function: Function) -> object:
+    """`assert` and `simd` are unknown names in a generic function."""
+    return function.generics and re.search(r" assert\(|simd\[", function.text)
 
 
 @hazard("when-else", Match)
@@ -211,3 +219,39 @@ def _constant_else_if(branch: If) -> bool:
     """`else if true:` can crash the C backend."""
     chained = branch.otherwise.statements if branch.otherwise else ()
     return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)
+
+
+@hazard("most-negative-literal", Binary)
+def _most_negative_operand(node: Binary) -> bool:
+    operands = (each for each in (node.left, node.right) if isinstance(each, Number))
+    return any(
+        isinstance(each.type, types.Integer) and each.value == each.type.values.start < 0 for each in operands
+    )
+
+
+@hazard("type-declared-later", Program)
+def _type_declared_later(program: Program) -> bool:
+    """An interface cannot name a type that is declared after it, nor a type such an alias."""
+    if not program.main_first:
+        return False
+    declared = [each for each in program.declarations if isinstance(each, TypeDeclaration | Alias)]
+    names = {each.name for each in declared}
+    return any(each.name[1] in "IA" and len(each.mentions & names) > 1 for each in declared)
+
+
+@hazard("member-of-ref-call", Deref)
+def _member_of_ref_call(node: Deref) -> bool:
+    """`ref_of(s).x` is an unknown field."""
+    return node.notation == "auto" and isinstance(node.pointer, AddressOf) and types.is_ref(node.pointer.type)
+
+
+@hazard("variant-static-method", Function)
+def _variant_static_method(function: Function) -> bool:
+    """A variant's static method is taken for an unknown case."""
+    return function.kind == "static" and isinstance(function.owner, types.Variant)
+
+
+@hazard("wildcard-tuple-pattern", TuplePattern)
+def _wildcard_tuple(pattern: TuplePattern) -> bool:
+    """The pattern `(_, _)` crashes the C backend."""
+    return not any(pattern.items)

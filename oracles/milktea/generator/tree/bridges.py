@@ -168,12 +168,14 @@ _ROUTES = {
     ),
     "emit": Route(
         "emit",
-        "const function {name}_emitter() -> void:\n    emit function {name}() -> int:\n        return {value}",
+        "const function {name}_emitter() -> void:\n"
+        "    emit function {name}() -> int:\n        return {value}",
         "{name}()",
     ),
     "opaque": Route(
         "opaque-types",
-        "opaque {name}_handle\nfunction {name}(handle: ptr[{name}_handle]?) -> int:\n    return if handle == null: {value} else: -1",
+        "opaque {name}_handle\nfunction {name}(handle: ptr[{name}_handle]?) -> int:\n"
+        "    return if handle == null: {value} else: -1",
         "{name}(null)",
     ),
     "value-parameter": Route(

@@ -195,7 +195,7 @@ class LetElse(Stmt):
             machine.block(self.otherwise, {self.error.name: value} if self.error else {})
 
     def render(self) -> list[str]:
-        header = f"{'var' if self.variable.mutable else 'let'} {self.variable.name} = {self.value.at(Level.OR)} else"
+        header = f"{self.variable.keyword} {self.variable.name} = {self.value.at(Level.OR)} else"
         return self.otherwise.but(on_one_line=False).under(
             f"{header} as {self.error.name}" if self.error else header
         )

@@ -81,10 +81,7 @@ class TypeDeclaration(Declaration):
                 ]
             case types.Interface():
                 header = f"interface {name}:"
-                body = [
-                    f"{'editable ' * method.editable}function {method.name}({listed(method.parameters)}) -> {method.result}"
-                    for method in declared.methods
-                ]
+                body = list(map(str, declared.methods))
         return [PUBLIC + header, *indented(body)]
 
 

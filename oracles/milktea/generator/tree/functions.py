@@ -98,6 +98,14 @@ class Function(Declaration):
             scope = scope.constants_only()
         scope.block(self.body, self.bound, result=self.result)
 
+    def can_infer(self, arguments: Iterable[Init]) -> bool:
+        """Whether these arguments tell its type arguments, and none of them misleads."""
+        expected = {parameter.name: parameter.type for parameter in self.parameters}
+        generic = [argument for argument in arguments if expected[argument.name].is_generic]
+        told = {expected[argument.name] for argument in generic}
+        misleading = any(each.value.needs_slot and not types.is_ref(each.value.type) for each in generic)
+        return bool(self.type_parameters) and told.issuperset(self.type_parameters) and not misleading
+
     @property
     def bound(self) -> tuple[Variable, ...]:
         """The variables that its body starts with."""
@@ -187,8 +195,7 @@ class Call(Expr):
         for argument in self.arguments:
             scope.slot(argument.value, types.substitute(expected[argument.name], bindings), argument=True)
         if self.infers_types:
-            telling = [expected[each.name] for each in self.arguments if not each.value.needs_slot]
-            require(all(parameter in telling for parameter in callee.type_parameters))
+            require(callee.can_infer(self.arguments))
 
     def run(self, machine: Machine) -> Value:
         steps = [partial(self._find_receiver, machine), partial(run_inits, machine, self.arguments)]

@@ -172,6 +172,10 @@ class Variable(Part):
     def marks(self) -> Iterable[str]:
         return ("aliases",) if self.alias else ()
 
+    @property
+    def keyword(self) -> str:
+        return "var" if self.mutable else "let"
+
     def __str__(self) -> str:
         return f"{self.name}: {self.alias or self.type}"
 

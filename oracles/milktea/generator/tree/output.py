@@ -79,6 +79,10 @@ class Interpolation(Part):
     # A base (x, X, o or b) for an integer, or a precision such as .2 for a float.
     specifier: str = ""
 
+    def __str__(self) -> str:
+        specifier = f":{self.specifier}" if self.specifier else ""
+        return f"{quoted(self.before)}#{{{self.value.at(Level.OR)}{specifier}}}"
+
 
 class Format(Expr):
     feature = "format-strings"
@@ -107,8 +111,4 @@ class Format(Expr):
         return text
 
     def __str__(self) -> str:
-        parts = (
-            f"{quoted(part.before)}#{{{part.value.at(Level.OR)}{':' if part.specifier else ''}{part.specifier}}}"
-            for part in self.parts
-        )
-        return f'f"{"".join(parts)}"'
+        return f'f"{"".join(map(str, self.parts))}"'

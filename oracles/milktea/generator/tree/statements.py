@@ -65,7 +65,7 @@ class Let(Stmt):
         machine.declare(self.variable.name, value)
 
     def render(self) -> list[str]:
-        keyword = "var" if self.variable.mutable else "let"
+        keyword = self.variable.keyword
         if self.value is None:
             return [f"{keyword} {self.variable}"]
         if self.annotated:

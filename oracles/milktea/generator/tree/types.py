@@ -368,6 +368,7 @@ class Nullable(Type):
         return (self.base,)
 
     def zero(self) -> Value:
+        require(not self.base.holds(Tuple))
         return None
 
 
@@ -410,6 +411,11 @@ class Requirement(Part):
     editable: bool
     parameters: tuple[Field, ...]
     result: Type
+
+    def __str__(self) -> str:
+        return (
+            f"{'editable ' * self.editable}function {self.name}({listed(self.parameters)}) -> {self.result}"
+        )
 
 
 class Interface(Named):
