@@ -74,6 +74,10 @@ class Attempt:
             outcomes["candidate"],
             lambda side, text: self._engine.recompile(side, self._program, phase, text),
         )
+        statuses = {outcome.status for outcome in outcomes.values()}
+        if result.verdict is Verdict.ERROR and self._sample.origin == "mutation" and statuses == {Status.OK}:
+            self.unsupported = True  # a mutant may well have nothing to dump
+            return []
         faults = {side: fault for side in self._sides if (fault := self._fault(side, phase))}
         wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
         failures = []

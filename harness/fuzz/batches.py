@@ -29,6 +29,7 @@ from phasediff.running.state import state_directory
 from phasediff.text import counted
 
 _DRAWS_PER_PROGRAM = 10
+_FEWEST_TO_TELL = 5  # that programs go unjudged because of the set-up, and not by chance
 
 
 class _Enough(BaseException):
@@ -71,7 +72,7 @@ class Batches:
         return self._complaint(sample, failure, self._saved / name / sample.entry)
 
     def run(self, seed: str, count: int) -> tuple[int, str | None]:
-        """How many programs were tried, and the complaint if any failed."""
+        """How many programs were judged, and the complaint if any failed."""
         repeats: Counter[str] = Counter()
         tried = judged = 0
         for sample in self._draw(seed, count):
@@ -80,11 +81,11 @@ class Batches:
             judged += bool(trial.calls) and not trial.unsupported
             failure = trial.gravest
             if failure and failure.result.verdict is Verdict.ERROR:
-                return tried, describe_failure(sample, failure)
+                return judged, f"{headline(failure)}\n\n{describe_failure(sample, failure)}"
             if failure and self._claim(failure):
-                return tried, self._reduce(sample, failure)
+                return judged, self._reduce(sample, failure)
             repeats.update([headline(failure)] if failure else [])
-        if not judged and count >= 5:
+        if not judged and tried >= _FEWEST_TO_TELL:
             raise PhasediffError(
                 f"none of {counted(tried, 'program')} could be judged: each was refused as unsupported, "
                 "or had no phase to run. Declare each compiler's `features`."
@@ -93,7 +94,7 @@ class Batches:
             f"{counted(hits, 'program')} with {cause} (another item shows it)"
             for cause, hits in repeats.items()
         ]
-        return tried, "\n".join(lines) or None
+        return judged, "\n".join(lines) or None
 
     def _draw(self, seed: str, count: int) -> list[Sample]:
         """Shrinking is left to the reducer, which needs far fewer compiler calls than Hypothesis would."""

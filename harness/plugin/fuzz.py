@@ -140,3 +140,5 @@ class BatchItem(_FuzzItem):
         self.user_properties.append((_TRIED, tried))
         if complaint:
             raise FuzzFailed(complaint)
+        if not tried:
+            pytest.skip("no program of this batch could be judged")

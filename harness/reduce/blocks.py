@@ -60,6 +60,19 @@ def keep_only_body(text: Text) -> Iterator[Edit]:
                         yield [(block.start, chain[-1].end, _body(text, branch, block))]
 
 
+def drop_results(text: Text) -> Iterator[Edit]:
+    """A result type and the line that returns one can only go together."""
+    for block in text.all_blocks():
+        arrows = [token for token in block.header if token.text == b"->"]
+        if arrows and block.children:
+            start = len(text.data[: arrows[-1].start].rstrip(b" "))
+            last = block.children[-1]
+            without_type = (start, block.header[-1].start, b"")
+            yield [without_type, (last.start, last.end, b"")]
+            if len(last.header) > 1:
+                yield [without_type, (last.header[0].start, last.header[1].start, b"")]
+
+
 def inline_blocks(text: Text) -> Iterator[Edit]:
     """The body of a definition that is used once takes the place of the line that uses it."""
     for block in reversed(text.blocks):

@@ -19,6 +19,7 @@ _STRUCTURE: tuple[Pass, ...] = (
     blocks.drop_with_users,
     tokens.inline_values,
     blocks.inline_blocks,
+    blocks.drop_results,
     tokens.drop_parameters,
     tokens.shrink_groups,
 )

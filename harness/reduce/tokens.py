@@ -14,12 +14,20 @@ _LONGEST_RUN = 4  # of tokens, a bracketed group counting as one
 
 def shrink_groups(text: Text) -> Iterator[Edit]:
     """A call or a bracketed expression gives way to a number, to one of its items, or to fewer items."""
-    for first, last in text.groups():
+    groups = text.groups()
+    for position, (first, last) in enumerate(groups):
         opening, closing = text.tokens[first], text.tokens[last]
         start = text.tokens[_callee(text, first)].start
         items = text.items(first, last)
         yield [(start, closing.end, b"0")]
         yield [(opening.end, closing.start, b"")]
+        # Deep nesting is halved: the groups inside this one follow it in the list.
+        for share in (4, 16):
+            if last - first > 64 and position + (last - first) // share < len(groups):
+                inner_first, inner_last = groups[position + (last - first) // share]
+                if inner_first > first:
+                    inner = text.data[text.tokens[inner_first].start : text.tokens[inner_last].end]
+                    yield [(opening.start, closing.end, inner)]
         for item_start, item_end in items[:3]:
             yield [(start, closing.end, text.data[item_start:item_end])]
         if len(items) > 3:
