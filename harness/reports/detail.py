@@ -58,7 +58,8 @@ def difference_lines(result: Result, difference: Difference) -> list[str]:
 def evidence_lines(result: Result, most: int) -> list[str]:
     lines = []
     for heading, text in result.evidence:
-        quoted = excerpt(text, most).split("\n")
+        said = "\n".join(line for line in text.split("\n") if line.strip(" |"))
+        quoted = excerpt(said, most).split("\n")
         if len(quoted) == 1:
             lines.append(f"  {one_line(heading)}: {quoted[0]}")
         else:
@@ -93,12 +94,10 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
     example, differences = ranked.example, ranked.differences
     lines = [f"ledger: {one_line(note, LINE_WIDTH)}" for note in ranked.notes[:most]]
     verdict = example.before_ledger or example.verdict
-    if (
-        verdict is not Verdict.DIVERGE
-        or not differences
-        or example.reference_status != example.candidate_status
-    ):
-        lines.append(f"{place(example)}: {verdict}: {one_line(example.summary, 2 * LINE_WIDTH)}")
+    if verdict is not Verdict.DIVERGE or not differences:
+        adds_nothing = example.summary == ranked.cause.title
+        summary = "" if adds_nothing else f": {one_line(example.summary, 2 * LINE_WIDTH)}"
+        lines.append(f"{place(example)}: {verdict}{summary}")
     is_widespread = len(ranked.results) > FEW_PROGRAMS
     shown = differences[: min(most, 2) if is_widespread else most]
     for difference in shown:
@@ -117,7 +116,7 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
 def brief(result: Result, differences: list[Difference]) -> str:
     """Where a result differs, in one line."""
     if not differences:
-        return f"{place(result)}: {one_line(result.summary, VALUE_WIDTH)}"
+        return place(result)
     first = differences[0]
     reference, candidate = values(first, 40)
     return f"{place(result, first)}: {one_line(first.path, VALUE_WIDTH)}: {reference} → {candidate}"

@@ -47,7 +47,10 @@ class RankedCause:
         if not self.turns_green:
             return f"{text}, never alone"
         others = " and ".join(self.partners) if len(self.partners) <= 2 else f"{len(self.partners)} others"
-        return f"{text}; fixing it{f' with {others}' if others else ''} turns {self.turns_green:,} green"
+        fix = f"fixing it with {others}" if others else "fixing it"
+        # Where a compiler gave up, nobody has seen what lies behind.
+        bound = "up to " if self.turns_green > 1 and not self.example.differences else ""
+        return f"{text}; {fix} turns {bound}{self.turns_green:,} green"
 
     @property
     def notes(self) -> list[str]:
