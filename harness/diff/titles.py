@@ -37,7 +37,7 @@ _RULES = tuple(
         (r"(?<!\w)-?\d\w*", "N"),
         (r"\b(?!SIG[A-Z]+\b|\w*(?:Error|Exception|Sanitizer)\b)\w*(?:[_\d]|[a-z][A-Z])\w*", BLANK),
         (r"(?<=[a-z,] )(?!SIG[A-Z]+\b|\w*(?:Error|Exception)\b|[CN]\b)[A-Z]\w*", BLANK),
-        (rf"\b{_BUILT_IN_TYPE}\b\??", BLANK),
+        (rf"(?<!unsupported: )\b{_BUILT_IN_TYPE}\b\??", BLANK),
         (rf"\b((?:unknown|undefined|undeclared|duplicate|unused|missing|no such) {_NOUN}:? ){_NAME}", r"\1_"),
         (rf"\b({_NOUN} ){_NAME}(?= (?:expects|takes|is|was|has|does|implements|to|of|not)\b)", r"\1_"),
         (rf"\b((?:to|of|for|on) ){_NAME}(?= (?:expects|must|is|requires)\b|: expected)", r"\1_"),
