@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
 from phasediff.bootstrap.failure import Failure
+from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Workshop
 from phasediff.check import Item, Progress, compare_all
 from phasediff.config.comparison import Comparison
@@ -30,8 +31,7 @@ class Survey:
     compared: int
     known: int  # gaps in the ledger on which both stages fail alike
     failure: Failure | None = None
-    # For a fault of stage 2 alone: whether the hybrid in the workshop is free of it.
-    probe: Callable[[], bool] | None = None
+    probe: Probe | None = None  # for a fault of stage 2 alone
 
 
 def compare_stages(
@@ -74,7 +74,8 @@ def compare_stages(
     fault = "is not deterministic" if is_flaky else "differs from stage 1"
     failure = Failure(f"stage 2 {fault} on the corpus ({count})", sections, example.verdict)
     item = items[example.file, example.phase]
-    return Survey(compared, known, failure, lambda: _hybrid_agrees(workshop, item, example))
+    probe = Probe(_symptom(example), lambda: _symptom(_try_hybrid(workshop, item, example)))
+    return Survey(compared, known, failure, probe)
 
 
 def _against_stage_1(workshop: Workshop, stage: int | None) -> Config:
@@ -119,7 +120,12 @@ def _best_example(failed: list[Result], phases: Sequence[Phase]) -> Result:
     )
 
 
-def _hybrid_agrees(workshop: Workshop, item: Item, example: Result) -> bool:
+def _symptom(result: Result) -> str:
+    """Coarse, since each miscompiled function may add differences of its own to an output."""
+    return "" if result.verdict.matches else f"fails, {result.candidate_status}"
+
+
+def _try_hybrid(workshop: Workshop, item: Item, example: Result) -> Result:
     program, phase = item
     config = replace(_against_stage_1(workshop, None), reruns=0)
     if example.verdict is Verdict.TIMEOUT:
@@ -127,4 +133,4 @@ def _hybrid_agrees(workshop: Workshop, item: Item, example: Result) -> bool:
         stage_1_seconds = max(example.seconds - limit, 0)
         phase = replace(phase, timeout=min(limit, max(_HYBRID_SECONDS, 10 * stage_1_seconds)))
     with Engine(config) as engine:
-        return engine.compare(program, phase).verdict.matches
+        return engine.compare(program, phase)

@@ -20,7 +20,7 @@ _FAULTS = {
     Status.REJECTED: "rejects the compiler's source",
     Status.INVALID_C: "emits C that does not compile",
     Status.CRASHED: "crashes on the compiler's source",
-    Status.USAGE: "does not understand its command line",
+    Status.USAGE: "answers the build command with a usage error",
     Status.TIMEOUT: "hangs on the compiler's source",
 }
 _VERDICTS = {Status.CRASHED: Verdict.CRASH, Status.TIMEOUT: Verdict.TIMEOUT}

@@ -12,8 +12,9 @@ from pathlib import Path
 from phasediff.bootstrap import explain
 from phasediff.bootstrap.behaviour import compare_stages
 from phasediff.bootstrap.failure import Failure
-from phasediff.bootstrap.hybrids import Probe, blame
+from phasediff.bootstrap.hybrids import blame
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, choose_stage0
+from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Build, Workshop
 from phasediff.check import Progress, check, exit_status
 from phasediff.config.settings import Side
@@ -23,6 +24,7 @@ from phasediff.reports.terminal import render
 from phasediff.running.build import build as build_side
 from phasediff.running.command import fill, project_values, require, resolve, side_environment
 from phasediff.running.state import locked
+from phasediff.symptoms import symptom
 from phasediff.text import counted
 
 # Stage 2 does the work that stage 1 has just done. Taking this much longer, it hangs.
@@ -120,7 +122,7 @@ class Bootstrap:
         failure = explain.failed_build(stage - 1, build, self.builds.get(stage - 1))
         if stage == 1 and build.outcome.status is Status.USAGE:
             raise PhasediffError(failure.describe().removeprefix("FAILED: "))
-        return self._blame(failure, self._hybrid_builds_itself) if stage == 3 else failure
+        return self._blame(failure, self._self_build_probe()) if stage == 3 else failure
 
     def _stage0(self) -> Side:
         side, origin = choose_stage0(self._config, self._recipe, self._plan.stage0)
@@ -159,7 +161,7 @@ class Bootstrap:
         if failure := self._unsteady(1):
             return failure
         failure = self._unsteady(2) or explain.broken_fixed_point(second, third)
-        return self._blame(failure, self._hybrid_builds_itself)
+        return self._blame(failure, self._self_build_probe())
 
     def _unsteady(self, builder: int) -> Failure | None:
         self._tell(f"stage {builder}  compiling again, to see whether it agrees with itself")
@@ -195,7 +197,8 @@ class Bootstrap:
         if stage == 1 or self._workshop.test(1).status is not Status.OK:
             return Failure(f"the project's tests fail on stage 1{' and on stage 2' * (stage == 2)}", sections)
         failure = Failure("the project's tests fail on stage 2, and pass on stage 1", sections)
-        return self._blame(failure, lambda: self._workshop.test(None).status is Status.OK)
+        probe = Probe("fails", lambda: "" if self._workshop.test(None).status is Status.OK else "fails")
+        return self._blame(failure, probe)
 
     def _against_reference(self) -> Failure | None:
         """The self-test of a project that has no test command."""
@@ -222,9 +225,14 @@ class Bootstrap:
             failure, self._workshop, first, self.builds[2], probe, lambda line: self._tell(f"  {line}")
         )
 
-    def _hybrid_builds_itself(self) -> bool:
-        build = self._compile(self._workshop.side(None), 3)
-        return build.succeeded and build.output == self.builds[2].output
+    def _self_build_probe(self) -> Probe:
+        def describe(build: Build) -> str:
+            if not build.succeeded:
+                return f"{build.outcome.status}: {symptom(build.outcome, self._config.language)}"
+            return "" if build.output == self.builds[2].output else "another output"
+
+        hybrid = self._workshop.side(None)
+        return Probe(describe(self.builds[3]), lambda: describe(self._compile(hybrid, 3)))
 
     def _keep_c(self) -> list[str]:
         kept = []

@@ -45,10 +45,10 @@ def test_a_stage_2_that_hangs(project):
     assert title == "stage 2 hangs on the compiler's source; miscompiled: check_sanity"
 
 
-def test_a_second_fault_is_mentioned(project):
+def test_of_two_faults_the_one_that_stage_2_showed_is_followed(project):
     title, output = failure(project, WRONG_MINUS, WRONG_LESS)
-    assert title.endswith("miscompiled: padding")
-    assert "more is miscompiled" in output
+    assert title.endswith("(SIGABRT); miscompiled: check_sanity")
+    assert "uncovers another fault" in output
 
 
 def test_a_fault_that_needs_two_functions(project):
