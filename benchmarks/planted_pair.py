@@ -16,7 +16,7 @@ def stage1(directory: Path, *bugs: str) -> str:
     project = directory / ("+".join(bugs) or "healthy")
     if not (project / "stage1").exists():
         project.mkdir(parents=True, exist_ok=True)
-        build(project, list(bugs))
+        build(project, list(bugs), [stage1(directory)] if bugs else [sys.executable, "-m", STAGE0])
     return str(project / "stage1")
 
 

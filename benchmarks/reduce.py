@@ -45,6 +45,16 @@ CHOSEN = (
 FEATURES = frozenset(name for name in CORE_FEATURES if name != "modules" and not name.endswith("-names"))
 LEAST_LINES = 200
 MOST_CVISE_CALLS = 4_000
+# It names itself and its directory, and is answered by a signal.
+ASKING_SCRIPT = """#!/bin/sh
+trap 'exit 0' USR1
+trap 'exit 1' USR2
+sleep 60 >&- 2>&- &
+trap 'kill $!' EXIT
+echo "$$ $PWD" > {questions}
+wait
+exit 1
+"""
 
 
 def long_program(seed: int) -> Sample:
@@ -84,10 +94,7 @@ def run_cvise(bench: Bench, sample: Sample, failure: Failure) -> tuple[bytes, in
         directory = Path(name)
         program, questions, script = sample.write(directory), directory / "questions", directory / "test.sh"
         os.mkfifo(questions)
-        script.write_text(
-            f'#!/bin/sh\ntrap "exit 0" USR1\ntrap "exit 1" USR2\necho "$$ $PWD" > {shlex.quote(str(questions))}\n'
-            "sleep 60 >/dev/null 2>&1 &\ntrap 'kill $!' EXIT\nwait\nexit 1\n"
-        )
+        script.write_text(ASKING_SCRIPT.format(questions=shlex.quote(str(questions))))
         script.chmod(0o755)
         words = [
             "cvise",
@@ -136,7 +143,8 @@ def measure(directory: Path, name: str, with_cvise: bool) -> bool:
             theirs, calls, finished = run_cvise(bench, sample, failure)
             (directory / name / "cvise.mt").write_bytes(theirs)
             met = met and len(ours) <= len(theirs) and 3 * reduction.calls <= calls
-            row += f" | {size(theirs)} {calls:>5} calls{'' if finished else ' (stopped)'}{'' if met else ' MISSED'}"
+            row += f" | {size(theirs)} {calls:>5} calls"
+            row += ("" if finished else " (stopped)") + ("" if met else " MISSED")
     print(row, flush=True)
     return met
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,13 +12,11 @@ from phasediff.engine import Engine
 from phasediff.fuzz.failure import Blame, Failure
 from phasediff.fuzz.faults import Fault, find_fault, is_unsupported
 from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample, Variant
+from phasediff.fuzz.variants import is_broken_here, phase_in_variant
 from phasediff.judge import judge
 from phasediff.model import Cause, Outcome, Program, Result, SideName, Status, Verdict
 from phasediff.symptoms import symptom
 from phasediff.text import excerpt
-
-# Generated programs free nothing, and a leak is not a miscompilation.
-_WITHOUT_LEAK_CHECK = ("env", "ASAN_OPTIONS=detect_leaks=0")
 
 
 class Attempt:
@@ -74,9 +70,8 @@ class Attempt:
             outcomes["candidate"],
             lambda side, text: self._engine.recompile(side, self._program, phase, text),
         )
-        statuses = {outcome.status for outcome in outcomes.values()}
-        if result.verdict is Verdict.ERROR and self._sample.origin == "mutation" and statuses == {Status.OK}:
-            self.unsupported = True  # a mutant may well have nothing to dump
+        if self._tells_nothing(result, list(outcomes.values())):
+            self.unsupported = True
             return []
         faults = {side: fault for side in self._sides if (fault := self._fault(side, phase))}
         wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
@@ -108,7 +103,8 @@ class Attempt:
         last = phases[-1]
         failures = self.test(last)
         if failures and not failures[0].at_run_time:
-            return next(filter(None, map(self.test, phases)))
+            earlier = (failure for phase in phases for failure in self.test(phase))
+            return [next((each for each in earlier if each.result.verdict is not Verdict.ERROR), failures[0])]
         if variants and not failures and last.call.execute and not self.unsupported:
             for variant in self._language.variants:
                 failures += self.test_variant(last, variant)
@@ -135,16 +131,22 @@ class Attempt:
             expected = Runs(ordinary.stdout, ordinary.exit_code)
         outcome = self.call(side, phase, variant)
         fault = find_fault(self._language, phase, outcome, expected)
-        if fault is None or outcome.status is Status.USAGE:
+        if fault is None or self.lacks(side, variant, outcome):
             return []
         # Cutting text can make any program offend a sanitizer; only the generator vouches that it should not.
         fault = replace(fault, title=f"{variant.name} build: {fault.title}", evident=not variant.sanitizes)
         failure = self._failure(phase, fault, {side: outcome}, side)
         return [replace(failure, variant=variant.name, printed=ordinary.stdout)]
 
+    def lacks(self, side: SideName, variant: Variant, outcome: Outcome) -> bool:
+        """Whether a variant's build failed only because it is not to be had."""
+        if outcome.status in (Status.OK, Status.USAGE):
+            return outcome.status is Status.USAGE
+        return is_broken_here(self._engine.config.side(side), variant)
+
     def call(self, side: SideName, phase: Phase, variant: Variant | None = None) -> Outcome:
         if variant:
-            phase = self._in_variant(side, phase, variant)
+            phase = phase_in_variant(self._engine.config.side(side), phase, variant, self._scratch)
         if (side, phase.name) not in self._outcomes:
             outcome = self._engine.compilers[side].run(self._program, phase, fresh=True, cold=self._cold)
             self._outcomes[side, phase.name] = outcome
@@ -152,6 +154,14 @@ class Attempt:
             if outcome.status is Status.OK and phase.format != "run":
                 self.dumps.setdefault(phase.name, outcome.stdout)
         return self._outcomes[side, phase.name]
+
+    def _tells_nothing(self, result: Result, outcomes: Sequence[Outcome]) -> bool:
+        """Nobody vouches for a mutant or an outside generator's program: it may be empty, or never end."""
+        if self._sample.origin not in ("mutation", "command") or outcomes[0].status is not outcomes[1].status:
+            return False
+        if outcomes[0].status is Status.OK:
+            return result.verdict is Verdict.ERROR
+        return outcomes[0].status is not Status.USAGE and all(outcome.executed for outcome in outcomes)
 
     def _skips(self, phase: Phase) -> bool:
         return skip_reason(self._engine.config, self._program, phase) is not None
@@ -236,24 +246,6 @@ class Attempt:
             case SameTree(original=original) if phase.name == self._language.tree_phase:
                 return (("the layout before", excerpt(original, lines=30)),)
         return ()
-
-    def _in_variant(self, side: SideName, phase: Phase, variant: Variant) -> Phase:
-        """A phase of its own name, so that the side's own call for the original does not replace it."""
-        call = self._engine.config.side(side).call(phase)
-        script = self._scratch / f"cc-{variant.name}"
-        if variant.cc_flags:
-            compiler = shlex.split(
-                self._engine.config.side(side).env.get("CC") or os.environ.get("CC") or "cc"
-            )
-            script.write_text(f'#!/bin/sh\nexec {shlex.join([*compiler, *variant.cc_flags])} "$@"\n')
-            script.chmod(0o755)
-        args = (*call.args, *(word.replace("{cc}", str(script)) for word in variant.args))
-        execute = (
-            (*_WITHOUT_LEAK_CHECK, *call.execute) if variant.sanitizes and call.execute else call.execute
-        )
-        return replace(
-            phase, name=f"{phase.name}-{variant.name}", call=replace(call, args=args, execute=execute)
-        )
 
     def _write(self, sample: Sample, directory: str) -> Program:
         root = self._scratch / directory

@@ -81,6 +81,10 @@ class Bench:
                 found = attempt.compare_all(chosen)
             else:
                 found = attempt.test_alone(chosen, variants)
+                for phase in chosen:
+                    # A dump that is made anyway may as well be judged.
+                    if phase.name in dumps and not found and not attempt.unsupported:
+                        found = attempt.test(phase)
             for name in dumps:
                 attempt.call(self.sides[0], self.config.phase(name))
 
@@ -133,8 +137,8 @@ class Bench:
                 if attempt.call(side, checking).status is Status.REJECTED:
                     return False
             outcome = attempt.call(side, phase, variant)
-        if outcome.status is Status.USAGE:
-            return None
+            if attempt.lacks(side, variant, outcome):
+                return None
         return outcome.executed and outcome.status is Status.OK and outcome.stdout == printed
 
     def _variant(self, name: str) -> Variant:

@@ -13,6 +13,7 @@ from phasediff.reduce.edits import Pass, apply
 from phasediff.reduce.search import Search
 from phasediff.reduce.syntax import Text
 
+_OPENING: tuple[Pass, ...] = (blocks.drop_comments, blocks.drop_blank_space, blocks.drop_unused)
 _STRUCTURE: tuple[Pass, ...] = (
     blocks.keep_only_body,
     tokens.cut_lines_short,
@@ -66,7 +67,7 @@ def reduce_text(search: Search, line_comment: str | None, leave: Collection[str]
             gained = True
         return gained
 
-    for reduction in (blocks.drop_comments, blocks.drop_blank_space, blocks.drop_unused):
+    for reduction in _OPENING:
         sweep(reduction)
     while True:
         before = search.sample

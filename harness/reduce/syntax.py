@@ -42,7 +42,7 @@ class Block:
     @property
     def defines(self) -> bytes | None:
         """The last of the words it begins with, as in `function f(`, `static int *p =` or `import a as b`."""
-        words = []
+        words: list[bytes] = []
         for token in self.header:
             if token.kind != "name" and not (token.text == b"*" and words):
                 break
@@ -147,7 +147,8 @@ class Text:
         return lines if lines.endswith(b"\n") else lines + b"\n"
 
     def _lines(self) -> Iterator[tuple[int, int, list[Token]]]:
-        start, words = 0, []
+        start = 0
+        words: list[Token] = []
         for token in self.tokens:
             if token.kind == "newline":
                 yield start, token.end, words

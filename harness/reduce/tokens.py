@@ -78,7 +78,7 @@ def cut_lines_short(text: Text) -> Iterator[Edit]:
 def drop_tokens(text: Text) -> Iterator[Edit]:
     """Runs within a line that leave the brackets balanced, longest first."""
     for last in reversed(range(len(text.tokens))):
-        runs = []
+        runs: list[int] = []
         first = last + 1
         while len(runs) < _LONGEST_RUN and first > 0 and text.tokens[first - 1].kind != "newline":
             first -= 1
@@ -182,7 +182,8 @@ def _without_tokens(text: Text, first: int, last: int) -> tuple[int, int, bytes]
 
 def _with_parts_cut(literal: bytes) -> list[bytes]:
     """Its first and last bytes stay. Halves go first, then quarters, down to single bytes of a short one."""
-    inside, found = literal[1:-1], []
+    inside = literal[1:-1]
+    found: list[bytes] = []
     length = len(inside)
     while length and len(found) < 40:
         found += [inside[:start] + inside[start + length :] for start in range(0, len(inside), length)]

@@ -1,6 +1,7 @@
 """What a trial makes of compilers that are wrong in known ways."""
 
 import pickle
+from dataclasses import replace
 
 import pytest
 from shell_compilers import calls, script, shell_project
@@ -140,6 +141,25 @@ def test_a_mutant_is_run_only_when_the_configuration_says_so(project):
     mutant = script("echo 7", safe_to_run=False)
     assert attempt(project, mutant, "", MISCOMPILES).failures == ()
     assert attempt(project, mutant, "", MISCOMPILES, "[fuzz]\nrun_mutants = true").gravest.at_run_time
+
+
+def test_an_outside_program_that_crashes_under_both_compilers_is_its_own_fault(project):
+    sample = replace(script("kill -SEGV $$"), origin="command")
+    assert attempt(project, sample, "", "").failures == ()
+    assert attempt(project, sample, "", "edit=/kill/d").gravest.at_run_time
+
+
+def test_sanitizers_that_cannot_be_had_are_left_out_with_a_warning(project, monkeypatch):
+    monkeypatch.setenv("CC", "false")
+    fault = '[ $build = sanitized ] && { echo "C compiler failed:" >&2; exit 1; }'
+    with pytest.warns(UserWarning, match="false -fsanitize=.* are left out"):
+        assert attempt(project, SEVEN, fault, variants=True).failures == ()
+
+
+def test_a_dump_that_is_asked_for_is_judged_too(project):
+    trial = attempt(project, SEVEN, "[ $command = lower ] && kill -SEGV $$", dumps=("parse", "lower"))
+    assert story(trial) == [("lower", "the compiler crashes: SIGSEGV", "reference")]
+    assert list(trial.dumps) == ["parse"]
 
 
 def test_a_recheck_stops_after_one_call_when_that_settles_it(project):
