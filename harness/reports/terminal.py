@@ -43,7 +43,8 @@ def render(run: Run, *, verbose: bool = False, colour: bool = False) -> str:
     ]
     closing = [*_fixed(run, few), *_closing(run, causes, few)]
     room = MOST_LINES - len(opening) - len(closing)
-    body = _everything(causes) if verbose else _within(causes, room)
+    is_one_program = len({result.file for result in run.results}) == 1
+    body = _everything(causes) if verbose else _within(causes, room, is_one_program)
     lines = inert("\n".join([*opening, *body, *closing])).strip("\n").split("\n")
     return "\n".join(map(_paint, lines) if colour else lines)
 
@@ -52,12 +53,15 @@ def _everything(causes: list[RankedCause]) -> list[str]:
     return [line for number, ranked in enumerate(causes, 1) for line in _in_full(number, ranked, 10)]
 
 
-def _within(causes: list[RankedCause], room: int) -> list[str]:
+def _within(causes: list[RankedCause], room: int, is_one_program: bool) -> list[str]:
     """Leading causes in as much detail as fits; followers and known gaps in a line each."""
     numbered = list(enumerate(causes, 1))
-    leading = [(number, ranked) for number, ranked in numbered if ranked.new and not ranked.follows]
-    following = [(number, ranked) for number, ranked in numbered if ranked.new and ranked.follows]
-    known = [(number, ranked) for number, ranked in numbered if not ranked.new]
+    # Someone who runs one program with nothing but known gaps is at work on them.
+    at_work = is_one_program and not any(ranked.new for ranked in causes)
+    wanted = [(number, ranked) for number, ranked in numbered if ranked.new or at_work]
+    leading = [(number, ranked) for number, ranked in wanted if not ranked.follows]
+    following = [(number, ranked) for number, ranked in wanted if ranked.follows]
+    known = numbered[len(wanted) :]
 
     def rest(most_following: int, most_known: int) -> list[str]:
         return [

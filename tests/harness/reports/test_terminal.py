@@ -89,6 +89,15 @@ def test_the_best_cause_of_a_phase_is_in_full_even_when_it_ranks_last():
     assert "phasediff check late --phase lower" in render(run_of(*many, diverging("late", "lower", "rare")))
 
 
+def test_a_known_gap_takes_a_line_unless_its_program_is_run_alone():
+    result = diverging("a", "lex", "old bug", verdict=Verdict.KNOWN)
+    known = replace(result, gaps=(Gap(result.causes[0].id, "old bug"),), before_ledger=Verdict.DIVERGE)
+    among_others = render(run_of(known, plain("b", "lex")))
+    assert "old bug" in among_others
+    assert "return a + b" not in among_others
+    assert "return a + b" in render(run_of(known))
+
+
 def test_colour_adds_only_colour():
     run = run_of(diverging("a", "lex", "bug"))
     coloured = render(run, colour=True)
