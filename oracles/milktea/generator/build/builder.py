@@ -91,6 +91,7 @@ class Builder:
         self.context = Context()
         self.declarations: list[Declaration] = []
         self.names: list[str] = []
+        self.implementers: dict[types.Interface, list[Type]] = {}
         # Drawing on a few types again and again makes values flow between the parts of a program.
         self.palette: list[Type] = [INT]
         # How many more statements and declarations the program should get.
@@ -122,6 +123,7 @@ class Builder:
             self._tables[key] = [
                 rule for rule in usable if rule.folds or not key[2] for _ in range(rule.weight)
             ]
+        budget = self.budget
         for _ in range(_ATTEMPTS):
             require(self._open_rules < _MAX_OPEN_RULES and not self.is_spent)
             self._open_rules += 1
@@ -129,7 +131,7 @@ class Builder:
             try:
                 return self.accept(self.pick(self._tables[key]).make(self, *arguments))
             except Undefined:
-                continue
+                self.budget = budget
             finally:
                 self._open_rules -= 1
         raise Undefined
@@ -175,15 +177,19 @@ class Builder:
         chosen: Type = self.pick(self.palette)
         if self.chance(90 if len(self.palette) < 7 else 12):
             with suppress(Undefined):
-                chosen = self.apply(new_type, depth)
-            if chosen not in self.palette and not chosen.is_generic:
-                self.palette.append(chosen)
+                chosen = self.fresh_type(depth)
         too_deep = len(chosen.contents) > 1 + 3 * depth
         return (
             INT
             if too_deep or (self.context.compile_time and not typing_rules.is_plain_data(chosen))
             else chosen
         )
+
+    def fresh_type(self, depth: int) -> Type:
+        made: Type = self.apply(new_type, depth)
+        if made not in self.palette and not made.is_generic:
+            self.palette.append(made)
+        return made
 
     def concrete_type(self, depth: int = 1) -> Type:
         with self.within(type_parameters=()):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from phasediff_oracles.milktea.generator.build.builder import (
@@ -14,22 +15,23 @@ from phasediff_oracles.milktea.generator.build.builder import (
     new_type,
     statement,
 )
-from phasediff_oracles.milktea.generator.build.flow import returning
+from phasediff_oracles.milktea.generator.build.flow import let_else, returning
 from phasediff_oracles.milktea.generator.build.observing import (
     argument,
     interface_call,
     invocation,
+    observe,
     observe_variables,
 )
 from phasediff_oracles.milktea.generator.build.scalars import declare_type
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
-from phasediff_oracles.milktea.generator.tree.control import If
+from phasediff_oracles.milktea.generator.tree.control import If, Propagate
 from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function, FunctionPointer
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary
-from phasediff_oracles.milktea.generator.tree.parts import require
+from phasediff_oracles.milktea.generator.tree.parts import expect, require
 from phasediff_oracles.milktea.generator.tree.pointers import Deref
 from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
 from phasediff_oracles.milktea.generator.tree.statements import Do, Return
@@ -248,6 +250,30 @@ def _call_for_effect(builder: Builder) -> Stmt:
     return Do(make(builder, builder.type() if builder.chance(20) else VOID, 1))
 
 
+@statement(3, "functions")
+def _unwrapping_call(builder: Builder) -> Stmt:
+    """A function that opens an Option or a Result, with `?` or `let ... else`, and gives another."""
+    builder.need_room()
+    error = builder.concrete_type()
+    wrap = builder.pick((types.option, partial(types.result, error=error)))
+    taken = Variable(builder.name("p"), builder.accept(wrap(builder.concrete_type())))
+    result = builder.accept(wrap(builder.concrete_type()))
+
+    def start() -> None:
+        wrapped, success = Var(taken.type, taken.name), expect(typing_rules.success_type(taken.type), Type)
+        if builder.maybe("propagation", 60):
+            observe(builder, builder.local(Propagate(success, wrapped)))
+        else:
+            builder.emit(made := let_else(builder, wrapped), *made.declares)
+            observe_variables(builder, made.declares)
+
+    with builder.top_level():
+        callee = Function(builder.name("f"), (taken,), result, body(builder, [taken], result, start=start))
+    builder.declare(callee)
+    observe(builder, builder.local(call(builder, callee, 1)))
+    return Do(call(builder, callee, 1))
+
+
 def _interface(builder: Builder, result: Type) -> types.Interface:
     """An interface whose first method gives this result."""
     known = [
@@ -277,7 +303,7 @@ def _implementer(builder: Builder, interface: types.Interface) -> Type:
     if owners and (builder.budget <= 0 or builder.chance(60)):
         return builder.pick(owners)
     require(builder.context.nesting < 6)
-    started = [each.owner for each in builder.declared(Function) if each.interface == interface]
+    started = builder.implementers.setdefault(interface, [])
     structs = [
         each
         for each in builder.palette
@@ -292,6 +318,7 @@ def _implementer(builder: Builder, interface: types.Interface) -> Type:
                 builder.name("S"), (), (), (types.Field(builder.name("x"), builder.integer_type()),)
             ),
         )
+    started.append(owner)
     for method in interface.methods:
         parameters = tuple(Variable(each.name, each.type) for each in method.parameters)
         header = Function(

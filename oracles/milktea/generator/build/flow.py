@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from phasediff_oracles.milktea.generator.build.builder import Builder, ending, expression, statement
-from phasediff_oracles.milktea.generator.build.observing import observe_variables
+from phasediff_oracles.milktea.generator.build.observing import observe, observe_variables
 from phasediff_oracles.milktea.generator.build.scalars import number, right_operand, text
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.control import (
@@ -37,7 +37,7 @@ from phasediff_oracles.milktea.generator.tree.matching import (
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary, operators_for
 from phasediff_oracles.milktea.generator.tree.output import Show, is_printable
-from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, expect, require
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Do, Jump, Let, Return
 from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, VOID, Type
 
@@ -77,7 +77,7 @@ def returning(builder: Builder) -> Stmt:
 @statement(14, folds=True)
 def _let(builder: Builder) -> Stmt:
     variable = builder.variable("v", builder.type(), mutable=builder.chance(60))
-    if builder.context.nesting > 1 and builder.maybe("shadowing", 25):
+    if builder.context.nesting > 1 and builder.maybe("shadowing", 40):
         here = {each.name for earlier in builder.context.statements or () for each in earlier.declares}
         variable = variable.but(
             name=builder.pick(
@@ -88,6 +88,15 @@ def _let(builder: Builder) -> Stmt:
         return Let(variable, None)
     value = builder.last_value(variable.type, 3)
     return Let(variable, value, annotated=value.needs_slot or bool(variable.alias) or builder.chance(50))
+
+
+@statement(5)
+def _let_of_new_type(builder: Builder) -> Stmt:
+    """Keeps the rarer kinds of type coming after the palette has filled."""
+    builder.need_room()
+    made = builder.local(builder.last_value(builder.fresh_type(2)), mutable=builder.chance(50))
+    observe(builder, made)
+    return Let(Variable(builder.name("v"), made.type, mutable=True), made.but(), annotated=False)
 
 
 def assignment(builder: Builder, target: Expr) -> Stmt:
@@ -189,24 +198,21 @@ def _assert(builder: Builder) -> Stmt:
     return Assert(condition, static=False)
 
 
-def _wrapper_type(builder: Builder) -> tuple[Type, Type]:
-    wrapper: Type = builder.type_among(types.Nullable, types.Variant)
-    success = typing_rules.success_type(wrapper)
-    if success is None:
-        raise Undefined
-    return wrapper, success
-
-
 @statement(6, "let-else")
 def _let_else(builder: Builder) -> Stmt:
     builder.need_room()
-    wrapper, success = _wrapper_type(builder)
-    value = builder.expression(wrapper)
+    require(builder.context.in_loop or not builder.context.in_main or builder.budget < 15)
+    wrapper: Type = builder.type_among(types.Nullable, types.Variant)
+    require(typing_rules.success_type(wrapper))
+    return let_else(builder, builder.expression(wrapper))
+
+
+def let_else(builder: Builder, value: Expr) -> Stmt:
+    wrapper, success = value.type, expect(typing_rules.success_type(value.type), Type)
     error = None
     if isinstance(wrapper, types.Variant) and wrapper.name == "Result" and builder.chance(60):
         error = Variable(builder.name("v"), wrapper.arguments[1])
     bound = [error] if error else []
-    require(builder.context.in_loop or not builder.context.in_main or builder.budget < 15)
 
     def finish() -> None:
         observe_variables(builder, bound)

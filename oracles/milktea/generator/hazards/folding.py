@@ -15,7 +15,7 @@ from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBl
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, find
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast
 from phasediff_oracles.milktea.generator.tree.output import is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
@@ -85,7 +85,7 @@ def _inline_for_element(loop: InlineFor) -> bool:
 @folding_hazard("const-member-of-literal", Member)
 def _member_of_literal(node: Member, value: Value) -> bool:
     """While compiling, a member of anything but a variable has no value."""
-    return not node.is_place
+    return not isinstance(node.base, Var | Member)
 
 
 @folding_hazard("const-enum-cast", Cast)
@@ -117,14 +117,6 @@ def _inline_wildcard(match: Match) -> bool:
     return match.keyword == "inline match" and not match.arms[-1].patterns
 
 
-@hazard("const-record-argument", Function)
-def _record_argument(function: Function) -> bool:
-    """A call with a struct or a variant as an argument is not evaluated while compiling."""
-    return function.const and any(
-        each.type.holds(types.Struct, types.Variant) for each in function.parameters
-    )
-
-
 @folding_hazard("const-cast-in-aggregate", Construct | ArrayLiteral | TupleLiteral | MakeVariant)
 def _cast_in_aggregate(node: Expr, value: Value) -> bool:
     """While compiling, a cast has no value as a field or an element."""
@@ -141,3 +133,21 @@ def _variant_equality(node: Binary, value: Value) -> bool:
 def _generic_reflection(loop: Reflect) -> bool:
     """`fields_of` gives a generic struct's fields their unsubstituted types."""
     return isinstance(loop.subject, types.Struct) and bool(loop.subject.arguments)
+
+
+@folding_hazard("const-nested-call", Call)
+def _nested_call(node: Call, value: Value) -> bool:
+    """While compiling, a call that gives an aggregate has no value if an argument is a call."""
+    return not is_printable(node.type) and any(contains(argument, Call) for argument in node.arguments)
+
+
+@folding_hazard("const-record-argument", Call)
+def _record_argument(node: Call, value: Value) -> bool:
+    """A call with a struct or variant literal as an argument is not evaluated while compiling."""
+    passed = [*(argument.value for argument in node.arguments), *filter(None, [node.receiver])]
+    return any(contains(each, Construct, MakeVariant) for each in passed)
+
+
+@hazard("const-record-argument", Function)
+def _record_default(function: Function) -> bool:
+    return function.const and any(contains(each, Construct, MakeVariant) for each in function.defaults)

@@ -11,7 +11,7 @@ from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Fu
 from phasediff_oracles.milktea.generator.tree.literals import Number, Text
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr, RangePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects, walk
-from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Unary
+from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
@@ -84,10 +84,14 @@ def _lazy_operands(node: Binary | Conditional) -> tuple[Expr, ...]:
     return (node.left, node.right) if node.symbol in ("and", "or") else ()
 
 
-@hazard("borrow-in-lazy-operand", Binary | Conditional)
-def _borrow_in_lazy_operand(node: Binary | Conditional) -> bool:
-    """Under `and`, `or` or an `if` expression, an argument is not borrowed for its `ref` parameter."""
-    return any(each.is_argument_only for operand in _lazy_operands(node) for each in find(operand, Expr))
+@hazard("nested-borrow", Binary | Conditional | Construct)
+def _nested_borrow(node: Binary | Conditional | Construct) -> bool:
+    """Under `and`, `or`, an `if` expression or a named tuple, a `ref` argument is not borrowed."""
+    if isinstance(node, Construct):
+        operands = tuple(init.value for init in node.inits if isinstance(node.type, types.Anonymous))
+    else:
+        operands = _lazy_operands(node)
+    return any(each.is_argument_only for operand in operands for each in find(operand, Expr))
 
 
 @hazard("format-in-lazy-operand", Binary | Conditional)
@@ -98,7 +102,7 @@ def _format_in_lazy_operand(node: Binary | Conditional) -> bool:
 
 @hazard("undeclared-c-type", Program)
 def _undeclared_c_type(program: Program) -> bool:
-    """`str`, and a tuple or vector in a variant, lack their C types unless run-time code makes one."""
+    """`str`, and a tuple or vector in another type, lack their C types unless run-time code makes one."""
     running = [each for each in program.declarations if isinstance(each, Function)]
     made = {
         part.type
@@ -107,7 +111,9 @@ def _undeclared_c_type(program: Program) -> bool:
         if isinstance(part, Text | TupleLiteral | Construct)
     }
     named = {child for part in walk(program) for child in part.children if isinstance(child, Type)}
-    variants = (inner for each in named for inner in each.contents if isinstance(inner, types.Variant))
+    variants = (
+        inner for each in named for inner in each.contents if isinstance(inner, types.Variant | types.Struct)
+    )
     needed = {
         each
         for variant in variants
@@ -138,3 +144,9 @@ def _underscore_in_named_tuple(program: Program) -> object:
     awkward = _spelled(program, "underscore-names")
     tuples = (each for each in find(program, Construct) if isinstance(each.type, types.Anonymous))
     return awkward and any(init.name in awkward for each in tuples for init in each.inits)
+
+
+@hazard("nullable-element", ArrayLiteral)
+def _nullable_element(array: ArrayLiteral) -> bool:
+    """A value that becomes nullable as an element of an array literal gives invalid C."""
+    return any(isinstance(item, Implicit) and isinstance(item.type, types.Nullable) for item in array.items)

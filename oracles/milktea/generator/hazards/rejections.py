@@ -13,6 +13,7 @@ from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global,
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
 from phasediff_oracles.milktea.generator.tree.matching import (
+    Arm,
     CasePattern,
     Is,
     MakeVariant,
@@ -20,7 +21,7 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     MatchExpr,
     TuplePattern,
 )
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, Variable, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Variable, find, walk
 from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
@@ -28,6 +29,8 @@ from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import Measure, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Assign, RangeAssign
 from phasediff_oracles.milktea.generator.tree.types import Type
+
+_CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
 
 
 @hazard("most-negative-literal", Number)
@@ -70,7 +73,7 @@ def _nullable_comparison(test: IfPresent | IsNull) -> bool:
 
 @hazard("early-generic-instance", types.Requirement | Alias)
 def _early_generic_instance(part: types.Requirement | Alias) -> object:
-    """A generic type that an interface or an alias names loses its fields and cases."""
+    """A generic type in an interface or an alias, or a generic variant in a struct, loses its members."""
     named = part.target if isinstance(part, Alias) else (part.result, *part.parameters)
     return re.search(r"§[SV]\d+\[", listed(named) if isinstance(named, tuple) else named.text)
 
@@ -101,7 +104,7 @@ def _when_else(match: Match) -> bool:
 @hazard("callable-type-argument", Expr | CasePattern | Reflect)
 def _callable_type_argument(node: Part) -> bool:
     """In an expression, a `dyn`, `fn` or `proc` type does not parse or resolve as a type argument."""
-    return any(word in spelled.text for spelled in spelled_types(node) for word in ("dyn[", "fn(", "proc("))
+    return any(word in spelled.text for spelled in spelled_types(node) for word in _CALLABLE_TYPES)
 
 
 def spelled_types(node: Part) -> Iterable[Type]:
@@ -133,8 +136,8 @@ def _ref_to_callable(pointer: types.Pointer) -> bool:
 
 
 @hazard("callable-type-argument", types.Pointer | types.Array | types.Span | types.Generic)
-def _dyn_type_argument(outer: Type) -> bool:
-    return "dyn[" in outer.text
+def _holds_callable(outer: Type) -> bool:
+    return any(word in outer.text for word in _CALLABLE_TYPES)
 
 
 @hazard("nested-callable-types", types.Signature | types.Pointer)
@@ -214,10 +217,11 @@ def _match_binding_after_generic(function: Function) -> bool:
     )
 
 
-@hazard("constant-else-if", If)
-def _constant_else_if(branch: If) -> bool:
-    """`else if true:` can crash the C backend."""
-    chained = branch.otherwise.statements if branch.otherwise else ()
+@hazard("constant-else-if", If | Arm)
+def _constant_else_if(branch: If | Arm) -> bool:
+    """An `if` with a constant condition, alone in an `else` or a last arm, crashes the C backend."""
+    last = branch.otherwise if isinstance(branch, If) else branch.body
+    chained = last.statements if isinstance(last, Block) else ()
     return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)
 
 
@@ -239,12 +243,6 @@ def _type_declared_later(program: Program) -> bool:
     return any(each.name[1] in "IA" and len(each.mentions & names) > 1 for each in declared)
 
 
-@hazard("member-of-ref-call", Deref)
-def _member_of_ref_call(node: Deref) -> bool:
-    """`ref_of(s).x` is an unknown field."""
-    return node.notation == "auto" and isinstance(node.pointer, AddressOf) and types.is_ref(node.pointer.type)
-
-
 @hazard("variant-static-method", Function)
 def _variant_static_method(function: Function) -> bool:
     """A variant's static method is taken for an unknown case."""
@@ -255,3 +253,33 @@ def _variant_static_method(function: Function) -> bool:
 def _wildcard_tuple(pattern: TuplePattern) -> bool:
     """The pattern `(_, _)` crashes the C backend."""
     return not any(pattern.items)
+
+
+@hazard("nullable-tuple-or-dyn", types.Nullable)
+def _nullable_tuple_or_dyn(nullable: types.Nullable) -> bool:
+    """The `?` after a tuple type is dropped, and the one after `dyn[I]` counts twice."""
+    return isinstance(nullable.base, types.Tuple | types.Dyn)
+
+
+@hazard("early-generic-instance", types.Struct | types.Union)
+def _generic_variant_field(record: types.Struct | types.Union) -> bool:
+    return any(re.search(r"§V\d+\[", field.type.text) for field in record.fields)
+
+
+@hazard("generic-method-default", Function)
+def _generic_method_default(function: Function) -> object:
+    """A generic method's default argument cannot be left out."""
+    return function.owner and function.generics and function.defaults
+
+
+@hazard("field-pattern-in-expression", MatchExpr | Match)
+def _field_pattern_in_expression(match: MatchExpr | Match) -> bool:
+    """Field patterns crash lowering, or are ignored, in an arm that is an expression."""
+    patterns = (pattern for arm in match.arms if isinstance(arm.body, Expr) for pattern in arm.patterns)
+    return any(isinstance(pattern, CasePattern) and pattern.fields for pattern in patterns)
+
+
+@hazard("inference-through-tuple", Call)
+def _inference_through_tuple(call: Call) -> bool:
+    """Type arguments are not inferred if a parameter is a tuple that holds one."""
+    return call.infers_types and any("(" in argument.value.type.text for argument in call.arguments)

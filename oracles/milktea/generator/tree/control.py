@@ -152,7 +152,7 @@ class Defer(Stmt):
     body: Block
 
     def check(self, scope: Scope) -> None:
-        scope.block(self.body, in_loop=False, result=None)
+        scope.block(self.body, in_loop=False, result=None, hiding="shadowing-in-defer")
 
     def run(self, machine: Machine) -> None:
         machine.defer(self.body)

@@ -93,7 +93,10 @@ class Program(Part):
         scope = Scope(self.by_key, allowed)
         scope.variables = {each.name: each.variable for each in self.declarations if isinstance(each, Stored)}
         for declaration in self.declarations:
-            scope.visit(declaration)
+            if self.by_key[declaration.key] is declaration:
+                scope.visit(declaration)
+            else:
+                scope.faults.append(declaration)
         return scope
 
     def run(self, machine: Machine, always_run: Iterable[Expr | Stmt]) -> Value:

@@ -28,6 +28,8 @@ class Scope:
     in_loop: bool = False
     unsafe: bool = False
     compile_time: bool = False
+    # The hazard, if any, of hiding a variable directly in this block.
+    hiding: str = ""
 
     def visit(self, node: Node) -> None:
         try:
@@ -73,13 +75,15 @@ class Scope:
         require(variable.name not in self.declared_here)
         if variable.name in self.variables:
             self.note("shadowing")
-            if self.compile_time:
-                self.note("const-shadowing")
+            if self.compile_time or self.hiding:
+                self.note(self.hiding or "const-shadowing")
         self.declared_here.add(variable.name)
         self.variables[variable.name] = variable
 
     def inner(self, **changes: Any) -> Scope:
-        return replace(self, **{"variables": dict(self.variables), "declared_here": set(), **changes})
+        return replace(
+            self, **{"variables": dict(self.variables), "declared_here": set(), "hiding": "", **changes}
+        )
 
     def constants_only(self) -> Scope:
         """The scope of code that runs while compiling."""

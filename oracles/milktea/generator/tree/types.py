@@ -368,7 +368,6 @@ class Nullable(Type):
         return (self.base,)
 
     def zero(self) -> Value:
-        require(not self.base.holds(Tuple))
         return None
 
 
