@@ -118,7 +118,8 @@ class Performer:
         excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
         new = [cause for each in failures[:1] for cause in each.result.causes if cause.id not in excused]
         # Any other failure is confirmed when it is reduced, before it can become a finding.
-        if new and known.isdisjoint(cause.id for cause in new):
+        can_wait = bool(new and known) and failures[0].wrong == "both"
+        if new and not can_wait and known.isdisjoint(cause.id for cause in new):
             confirmed = self._confirm(sample, replace(failures[0], cause=new[0]))
             if confirmed is None:
                 return replace(tried, unconfirmed=True)

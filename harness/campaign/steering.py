@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import random
 from collections import Counter, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ MEMORY = 1500  # programs; a feature that was switched off is tried again once i
 USUAL_RISK = 0.01
 AVERSION = 8  # a feature that spoils 1 program in 4 is chosen 7 times less often
 LEAST_CHANCE = 0.004
+MOST_COMPANIES = 8
 DENSITIES = (0.15, 0.3, 0.5, 0.7)
 
 
@@ -29,12 +30,18 @@ class Observation(NamedTuple):
 
 
 class Steering:
-    def __init__(self, shares: Mapping[str, float]) -> None:
-        """`shares` is the part of the time that each source gets while all are equally fruitful."""
+    def __init__(self, shares: Mapping[str, float], restraint: Mapping[str, float] | None = None) -> None:
+        """`shares` is the part of the time that each source gets while all are equally fruitful.
+
+        `restraint` scales the chance of some features from the start.
+        """
+        self._restraint = restraint or {}
         self._shares = shares
         self._spent = dict.fromkeys(shares, 0.0)
         self._recent: deque[Observation] = deque(maxlen=MEMORY)
         self._risk: dict[str, float] = {}
+        self._uses: Counter[str] = Counter()
+        self._companies: dict[str, list[frozenset[str]]] = {}
         self._feature_promise: dict[str, float] = {}
         self._source_promise: dict[str, float] = {}
 
@@ -42,26 +49,44 @@ class Steering:
         self._recent.append(Observation(source, features, yielded))
 
     def charge(self, source: str, seconds: float) -> None:
-        self._spent[source] += seconds / (self._shares[source] * self._source_promise.get(source, 1))
+        self._spent[source] += seconds / (self._shares[source] * self._source_promise.get(source, 1) ** 0.25)
 
     def next_source(self) -> str:
         return min(self._spent, key=self._spent.__getitem__)
 
-    def next_features(self, allowed: Iterable[str], chance: random.Random) -> frozenset[str]:
-        density = chance.choice(DENSITIES)
+    def next_features(self, allowed: Collection[str], chance: random.Random) -> frozenset[str]:
+        """Half of the programs aim at a rare feature, with little but the company in which it turned up before.
+
+        That company holds whatever it depends on, and leaves out what would crowd it.
+        """
+        names, density = sorted(allowed), chance.choice(DENSITIES)
+        chances = dict.fromkeys(names, density)
+        if names and chance.random() < 0.5:
+            rarities = [self._appeal(name) / (self._uses[name] + 2) for name in names]
+            (target,) = chance.choices(names, rarities)
+            if companies := self._companies.get(target):
+                company = chance.choice(companies)
+                chances = {name: 0.85 if name in company else 0.04 for name in names}
+            chances[target] = math.inf
         return frozenset(
-            feature
-            for feature in sorted(allowed)
-            if chance.random() < max(LEAST_CHANCE, min(0.9, density * self.appeal(feature)))
+            name for name in names if chance.random() < max(LEAST_CHANCE, chances[name] * self._appeal(name))
         )
 
-    def appeal(self, feature: str) -> float:
-        return self._feature_promise.get(feature, 1) * math.exp(-AVERSION * self._risk.get(feature, 0))
+    def _appeal(self, feature: str) -> float:
+        aversion = math.exp(-AVERSION * self._risk.get(feature, 0))
+        return self._feature_promise.get(feature, 1) * aversion * self._restraint.get(feature, 1)
 
     def avoided(self) -> list[str]:
         return sorted(feature for feature, risk in self._risk.items() if risk > 0.25)
 
     def learn(self) -> None:
+        self._uses = Counter(feature for seen in self._recent for feature in seen.features)
+        self._companies = {}
+        for seen in sorted(self._recent, key=lambda seen: len(seen.features)):
+            for feature in seen.features if seen.yielded is not Yield.REPEAT else ():
+                companies = self._companies.setdefault(feature, [])
+                if len(companies) < MOST_COMPANIES:
+                    companies.append(seen.features)
         self._feature_promise = _promise([(seen.features, seen.yielded) for seen in self._recent])
         self._source_promise = _promise([({seen.source}, seen.yielded) for seen in self._recent])
         for _ in range(3):
@@ -72,7 +97,7 @@ class Steering:
 
         So a harmless feature is not avoided for having stood next to a guilty one.
         """
-        uses = Counter(feature for seen in self._recent for feature in seen.features)
+        uses = self._uses
         blame = dict.fromkeys(uses, 0.0)
         for seen in self._recent:
             if seen.yielded is Yield.REPEAT:
