@@ -61,8 +61,7 @@ class _CDiff:
             for hunk in hunks(left, right, self._dialect.temporaries):
                 note = f"line {ours.line + hunk.left.start} of the reference's C"
                 describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
-                old = b"\n".join(left[hunk.left.start : hunk.left.stop])
-                new = b"\n".join(right[hunk.right.start : hunk.right.stop])
+                old, new = hunk.texts(left, right)
                 title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
                 if not self._renaming.holds_back(old, new, title, describe):
                     self._renaming.excuse(old, new)
@@ -70,10 +69,15 @@ class _CDiff:
 
     def _title(self, old: bytes, new: bytes, hunk: Hunk) -> str:
         temporaries = self._dialect.temporaries
+        if hunk.is_move:
+            return "C lines are in another order"
         if hunk.kind != "changed":
             tokens = tokens_of(old or new)
             if not tokens:
                 return "C layout differs"
+            declared = tokens[tokens.index(b"=") - 1] if b"=" in tokens else b""
+            if self._general(declared or b";") == "temporary":
+                return f"C temporary is {hunk.kind}"
             return f"C line starting {phrase(tokens[:1], self._general)} is {hunk.kind}"
         if unnumbered(old, temporaries) == unnumbered(new, temporaries):
             return "C uses another temporary"
@@ -86,7 +90,12 @@ class _CDiff:
         if _without_casts(old) == _without_casts(new):
             lost = len(_CAST.findall(old)) - len(_CAST.findall(new))
             return "C cast differs" if not lost else f"C cast is {'missing' if lost > 0 else 'extra'}"
+        temporary = [bool(tokens) and self._general(tokens[0]) == "temporary" for tokens in (ours, theirs)]
+        if temporary[0] != temporary[1] and ours and theirs:
+            return f"C temporary is {'missing' if temporary[0] else 'extra'}"
         if len(ours) == len(theirs) == 1:
+            if ours[0][:1].isdigit() and ours[0].rstrip(b"uUlLfF") == theirs[0].rstrip(b"uUlLfF"):
+                return "C number has another suffix"
             for side, bare, escaped in (("candidate", theirs[0], ours[0]), ("reference", ours[0], theirs[0])):
                 if bare in KEYWORDS and bare in escaped.split(b"_"):
                     return f"C keyword is used as a name by the {side}"
@@ -103,7 +112,7 @@ class _CDiff:
             return "comment"
         name = token.decode("latin-1")
         if token not in KEYWORDS and (name.isidentifier() or not name.isascii()):
-            return self._dialect.c_helper(name) or "name"
+            return "temporary" if self._dialect.is_temporary(name) else self._dialect.c_helper(name) or "name"
         return one_line(token)
 
     def _report_whole(self, ours: Declaration | None, theirs: Declaration | None) -> None:

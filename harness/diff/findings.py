@@ -48,7 +48,7 @@ class Findings:
 
     def atom(self, place: Place, left: bytes, right: bytes, title: str = "") -> str:
         """Returns the title."""
-        title = title or _differs(place)
+        title = title or self._temporary(place) or self._atom_title(place, left, right)
         if not self.renaming.holds_back(left, right, title, partial(self._describe, "changed", place)):
             self._final("changed", place, title)
         return title
@@ -61,12 +61,15 @@ class Findings:
             title = f"{text_of(left.parts.head)} became {text_of(right.parts.head)}"
         else:
             title = f"{titled_kind(left) or 'a list'} became {titled_kind(right) or 'a list'}"
-        self._final("changed", place, title)
+        self._final("changed", place, self._temporary(place) or title)
 
     def absent(self, place: Place) -> None:
         """A field or an item that one side lacks."""
         kind: DifferenceKind = "extra" if place.left is None else "missing"
-        self._final(kind, place, f"{place.subject if isinstance(place.key, str) else _item(place)} is {kind}")
+        if isinstance(place.key, str):
+            self._final(kind, place, f"{place.subject} is {kind}")
+        else:
+            self._final(kind, place, self._temporary(place) or f"{_item(place)} is {kind}")
 
     def tokens(self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value]) -> None:
         """A run of tokens is one difference."""
@@ -83,9 +86,10 @@ class Findings:
         title = f"{types.pop() if len(types) == 1 else 'a run of tokens'} is {kind}"
         self._final(kind, first, title, note if len(run) > 1 else "")
 
-    def regrouped(self, place: Place) -> None:
+    def regrouped(self, place: Place, left: Node, right: Node) -> None:
         note = "the operators and operands are the same: check precedence and associativity"
-        self._add("changed", place, "operators are grouped differently", note)
+        kinds = "" if left.kind == right.kind else f": {' and '.join(sorted((left.kind, right.kind)))}"
+        self._add("changed", place, f"operators are grouped differently{kinds}", note)
 
     def unwrapped(self, place: Place, wrapper: Node, kind: DifferenceKind) -> None:
         self._add("changed", place, f"an enclosing {titled_kind(wrapper)} is {kind}")
@@ -116,6 +120,28 @@ class Findings:
         self._collector.add(
             f"{titled_kind(place.left) or 'a record'} has its fields in another order", describe
         )
+
+    def _temporary(self, place: Place) -> str:
+        """The title if only one side has a temporary here: its declaration and its uses are one cause."""
+        ours, theirs = (
+            self._dialect.is_temporary(value.name if isinstance(value, Node) else text_of(value or b""))
+            for value in (place.left, place.right)
+        )
+        is_name = isinstance(place.value, Node) or place.key in self._dialect.name_fields
+        return f"a temporary is {'missing' if ours else 'extra'}" if is_name and ours != theirs else ""
+
+    def _atom_title(self, place: Place, left: bytes, right: bytes) -> str:
+        if (
+            place.key in self._dialect.name_fields
+            and left.strip(b'"_') == right.strip(b'"_')
+            and b"_" in left + right
+        ):
+            return "a name is escaped differently"
+        holder = place.parent.left if place.parent else None
+        if place.key == "literal" and isinstance(holder, Node) and holder.kind in self._dialect.tokens:
+            # Strings and numbers are decoded by different code.
+            return f"{_differs(place)} in a string" if left.startswith(b'"') else _differs(place)
+        return _differs(place)
 
     def _final(self, kind: DifferenceKind, place: Place, title: str, note: str = "") -> None:
         """For values that are compared no further."""

@@ -90,11 +90,7 @@ class TreeLikeness:
         if value.kind in self._dialect.tokens:
             return value.first_atom(("lexeme", "text"))
         name = value.name
-        return (
-            (value.kind, name)
-            if name and not self._dialect.temporaries.search(name.encode(errors="replace"))
-            else None
-        )
+        return (value.kind, name) if name and not self._dialect.is_temporary(name) else None
 
     def _detailed_kind(self, value: Value) -> Hashable:
         return (detailed_kind(value), self._declared_size(value)) if isinstance(value, Node) else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, zip_longest
 from operator import eq
@@ -16,6 +17,7 @@ from phasediff.dumps.c import TOKEN
 from phasediff.model import Difference, DifferenceKind
 from phasediff.text import counted, one_line
 
+_MOST_MOVED = 10_000  # hunks among which moves are looked for
 _MOST_TOKENS = 400
 _TOKENS_IN_A_TITLE = 4
 _CONTEXT_LINES = 2
@@ -29,18 +31,44 @@ class Hunk(NamedTuple):
 
     left: range
     right: range
+    is_move: bool = False
+
+    def texts(self, left: Sequence[bytes], right: Sequence[bytes]) -> tuple[bytes, bytes]:
+        return b"\n".join(left[self.left.start : self.left.stop]), b"\n".join(
+            right[self.right.start : self.right.stop]
+        )
 
     @property
     def kind(self) -> DifferenceKind:
+        if self.is_move:
+            return "moved"
         return "changed" if self.left and self.right else "missing" if self.left else "extra"
 
 
 def hunks(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
+    """Lines that only changed places with one another come as one move, at the first of them."""
+    remaining = _aligned(left, right, temporaries)
+    found = list(islice(remaining, _MOST_MOVED))
+    removed = Counter(left[at] for hunk in found for at in hunk.left)
+    added = Counter(right[at] for hunk in found for at in hunk.right)
+    has_moved = False
+    for hunk in found:
+        lines = [*(left[at] for at in hunk.left), *(right[at] for at in hunk.right)]
+        if any(removed[line] != added[line] for line in lines):
+            yield hunk
+        elif not has_moved:
+            has_moved = True
+            ours, theirs = (span or range(span.start, span.start + 1) for span in (hunk.left, hunk.right))
+            yield Hunk(ours, theirs, is_move=True)
+    yield from remaining
+
+
+def _aligned(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
     likeness: Likeness[bytes] = Likeness(
         eq,
         bytes,
         lambda line: b"".join(unnumbered(line, temporaries).split()),
-        (_opening,),
+        (_assigned, _opening),
         finds_moves=False,
     )
     shift = 0  # how far the right side is ahead
@@ -56,6 +84,11 @@ def hunks(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern
                 range(ours, ours + len(step.left)), range(ours + shift, ours + shift + len(step.right))
             )
             shift += len(step.right) - len(step.left)
+
+
+def _assigned(line: bytes) -> bytes | None:
+    target, sign, _ = line.partition(b"=")
+    return target if sign else None
 
 
 def _opening(line: bytes) -> bytes | None:

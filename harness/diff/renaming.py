@@ -54,6 +54,7 @@ class Renaming:
         self._scope = _Scope()
         self._first: _Uses | None = None
         self._examples: list[str] = []
+        self._has_company = False  # other differences share a scope with the renamed names
         self._names = self._places = 0
 
     def holds_back(self, left: bytes, right: bytes, title: str, describe: Callable[[], Difference]) -> bool:
@@ -87,7 +88,7 @@ class Renaming:
 
     def finish(self) -> None:
         first = self._first
-        if first and self._places == 1:
+        if first and self._places == 1 and not self._has_company:
             self._collector.add(first.title, first.describe)
         elif first:
             more = f" and {self._names - _EXAMPLES:,} more" if self._names > _EXAMPLES else ""
@@ -122,6 +123,7 @@ class Renaming:
 
     def _accept(self, old: bytes, new: bytes, uses: _Uses) -> None:
         self._first = self._first or uses
+        self._has_company |= bool(self._scope.excused)
         self._names += 1
         self._places += uses.count
         if self._names <= _EXAMPLES:

@@ -31,8 +31,7 @@ def diff_text(reference: bytes, candidate: bytes, collector: Collector, dialect:
         for hunk in hunks(left, right, dialect.temporaries):
             number = (hunk.left or hunk.right).start + 1
             describe = partial(describe_hunk, hunk, left, right, f"line {number}")
-            ours = b"\n".join(left[hunk.left.start : hunk.left.stop])
-            theirs = b"\n".join(right[hunk.right.start : hunk.right.stop])
+            ours, theirs = hunk.texts(left, right)
             title = titles.of(hunk, left, right)
             if not renaming.holds_back(ours, theirs, title, describe):
                 renaming.excuse(ours, theirs)
@@ -47,6 +46,8 @@ class _Titles:
     def of(self, hunk: Hunk, left: list[bytes], right: list[bytes]) -> str:
         if not left or not right:
             return f"the {'candidate' if left else 'reference'}'s output is empty"
+        if hunk.is_move:
+            return "lines are in another order"
         if not hunk.right and hunk.left.stop == len(left):
             return "the candidate's output stops early"
         if not hunk.left and hunk.right.stop == len(right):
@@ -56,12 +57,9 @@ class _Titles:
         ours, theirs, _, _ = token_change(left[hunk.left.start], right[hunk.right.start])
         if not ours and not theirs:
             return "the spacing differs"
-        # A sign is part of the value, and only the first token tells what kind of change this is.
-        return (
-            change_title(_unsigned(ours)[:1], _unsigned(theirs)[:1], self._general)
-            if _unsigned(ours + theirs)
-            else "`number` differs"
-        )
+        # Only the first token tells what kind of change this is, and a sign is part of a value.
+        ours, theirs = _unsigned(ours)[:1], _unsigned(theirs)[:1]
+        return change_title(ours, theirs, self._general) if ours or theirs else "`number` differs"
 
     def _general(self, token: bytes) -> str:
         """A word that the program does not hold is the compiler's own, and can tell bugs apart."""

@@ -85,11 +85,11 @@ class _Walk:
     def _is_scope(self, node: Node) -> bool:
         """Temporaries are numbered within each outermost named node, or else within the whole dump."""
         name = node.name if node.size > 1 else None
-        return bool(name and not self._dialect.temporaries.search(name.encode(errors="replace")))
+        return bool(name and not self._dialect.is_temporary(name))
 
     def _nodes(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
         if (operands := self._likeness.regrouped_operands(left, right)) is not None:
-            self._found.regrouped(place)
+            self._found.regrouped(place, left, right)
             for ours, theirs in operands:
                 if not same_bytes(ours, theirs):
                     yield replace(place, left=ours, right=theirs)

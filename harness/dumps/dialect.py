@@ -20,10 +20,16 @@ class Dialect:
     # Fields that hold a place in the source, each with what a title calls it.
     positions: Mapping[str, str] = MappingProxyType(
         {
-            **dict.fromkeys(("line", "lineno", "end_line", "end_lineno"), "line numbers"),
-            **dict.fromkeys(("column", "col", "col_offset", "end_column", "end_col_offset"), "columns"),
-            **dict.fromkeys(("offset", "pos", "start", "end", "start_offset", "end_offset"), "offsets"),
+            f"{prefix}{name}": title
+            for title, names in {
+                "line numbers": ("line", "lineno"),
+                "columns": ("column", "col", "col_offset"),
+                "offsets": ("offset", "pos"),
+            }.items()
+            for name in names
+            for prefix in ("", "start_", "end_")
         }
+        | {"start": "offsets", "end": "offsets"}
     )
     # Kinds that are tokens of the source, each with the field that holds the token's type.
     tokens: Mapping[str, str] = MappingProxyType({"token": "type", "Token": "type"})
@@ -51,6 +57,9 @@ class Dialect:
     def respell(self, dump: bytes, other: bytes) -> bytes:
         """The dump with its strings escaped as the other's are, if the two follow different rules."""
         return dump
+
+    def is_temporary(self, name: str | None) -> bool:
+        return bool(name and self.temporaries.fullmatch(name.encode(errors="replace")))
 
     def c_helper(self, name: str) -> str | None:
         """What titles call this C declaration, if it is the compiler's own and not the program's."""

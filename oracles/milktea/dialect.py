@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from types import MappingProxyType
 
 from phasediff.dumps.dialect import Dialect
 
@@ -22,11 +23,18 @@ _HELPER_FAMILY = re.compile(
 
 class MilkTeaDialect(Dialect):
     name_fields = ("linkage_name", "name")
+    positions = MappingProxyType(
+        {
+            **Dialect.positions,
+            **dict.fromkeys(("else_line", "binding_line"), Dialect.positions["line"]),
+            **dict.fromkeys(("else_column", "binding_column"), Dialect.positions["column"]),
+        }
+    )
     derived_fields = frozenset({"lexeme", "literal", "value", "linkage_name", "length"})
     operators = re.compile(r"^(Binary|Unary|PrefixCast|Cast|RangeExpr|IfExpr|Conditional|AwaitExpr)")
     all_is_well = re.compile(r"checked .* as ")
     titled_namespaces = (b"Types::",)
-    temporaries = re.compile(rb"\bmt_(?:str_lit|spawn_cap|pfor_cap)_\d+\b|" + Dialect.temporaries.pattern)
+    temporaries = re.compile(rb"\bmt_(?:str_lit_|spawn_cap_|pfor_cap_)?\d+\b|" + Dialect.temporaries.pattern)
 
     def mask_escapes(self, dump: bytes) -> bytes:
         """mtc escapes quotes but not backslashes, so `\\"` may be inside a string or may end one.

@@ -72,7 +72,7 @@ def test_an_unrelated_function_in_its_place_is_not_compared_with_it():
 
 
 def test_a_few_differences_in_a_very_long_list():
-    items = [f"(N :id {number})" if number % 3 else str(number) for number in range(20_000)]
+    items = [f"(N :v {number})" if number % 3 else str(number) for number in range(20_000)]
     changed = [*items[:700], *items[701:15_000], "new", *items[15_000:]]
     found = explained(module(*items), module(*changed)).differences
     assert [(each.kind, each.path) for each in found] == [
@@ -130,7 +130,8 @@ def test_a_token_cut_in_two_is_one_difference():
 )
 def test_wrong_precedence_is_one_difference(left, right):
     difference = only(binary("|", "x", left), binary("|", "x", right))
-    assert (difference.title, difference.path) == ("operators are grouped differently", "BinaryOp.right")
+    assert difference.title.startswith("operators are grouped differently")
+    assert ("UnaryOp" in difference.title, difference.path) == ("UnaryOp" in left, "BinaryOp.right")
 
 
 def test_a_lost_cast_has_one_title_whatever_it_held():
@@ -158,6 +159,17 @@ def test_a_wrong_temporary_is_no_renaming():
     for used in ("t6", "t1"):
         kinds = [each.kind for each in explained(dump("t1", "t2", "t1"), dump("t5", "t6", used)).differences]
         assert kinds == ["changed", "renamed"]
+
+
+def test_a_temporary_that_is_left_out_is_one_cause():
+    reference = function("f", let("t1", "x"), '(Return :value (Name :name "t1"))', let("y", "t1"))
+    candidate = function("f", "(Return :value (Int :value 1))", let("y", "x"))
+    assert explained(reference, candidate).titles == ("a temporary is missing",)
+
+
+def test_a_name_left_unescaped_is_one_cause_wherever_it_stands():
+    dump = function("f", let("auto_", "x"), let("y", "auto_"))
+    assert explained(dump, dump.replace("auto_", "auto")).titles == ("a name is escaped differently",)
 
 
 def test_two_new_fields_on_one_node_are_two_causes():

@@ -69,7 +69,7 @@ def test_proper_escaping_is_a_difference_of_bytes_alone(texts, swapped):
 
 def test_an_undecoded_escape_is_not_mistaken_for_proper_escaping():
     token = r'((token :lexeme "\"a\\b\"" :literal "%s"))'
-    assert only(token % r"a\b", token % r"a\\b", milktea=True).title == "token.literal differs"
+    assert only(token % r"a\b", token % r"a\\b", milktea=True).title == "token.literal differs in a string"
 
 
 @pytest.mark.parametrize("name", ["backslash.lex", "dumper.lex", "dumper.parse"])
