@@ -42,16 +42,20 @@ class _CDiff:
             weaker=(_identity, _without_name),
             identity=_identity,
         )
+        missing: list[Declaration] = []
+        extra: list[Declaration] = []
         for step in align(left, right, likeness):
             if isinstance(step, Paired):
                 self._compare(left[step.left], right[step.right])
             elif isinstance(step, Moved):
                 self._report_move(left, right, step)
             elif isinstance(step, Gap):
-                for index in step.left:
-                    self._report_whole(left[index], None)
-                for index in step.right:
-                    self._report_whole(None, right[index])
+                missing += [left[index] for index in step.left]
+                extra += [right[index] for index in step.right]
+        for declaration in _without_their_prototypes(missing):
+            self._report_whole(declaration, None)
+        for declaration in _without_their_prototypes(extra):
+            self._report_whole(None, declaration)
         self._renaming.finish()
 
     def _compare(self, ours: Declaration, theirs: Declaration) -> None:
@@ -87,8 +91,9 @@ class _CDiff:
             return "C layout differs"
         if {*all_ours, *all_theirs} <= _BRACKETS:
             return "C parentheses differ"
-        if _without_casts(old) == _without_casts(new):
-            lost = len(_CAST.findall(old)) - len(_CAST.findall(new))
+        casts = _CAST.findall(old), _CAST.findall(new)
+        if casts[0] != casts[1] and _without_casts(old) == _without_casts(new):
+            lost = len(casts[0]) - len(casts[1])
             return "C cast differs" if not lost else f"C cast is {'missing' if lost > 0 else 'extra'}"
         temporary = [bool(tokens) and self._general(tokens[0]) == "temporary" for tokens in (ours, theirs)]
         if temporary[0] != temporary[1] and ours and theirs:
@@ -104,7 +109,7 @@ class _CDiff:
     def _general(self, token: bytes) -> str:
         if _TYPE.fullmatch(token):
             return "type"
-        if token[:1].isdigit() or token[:1] == b"." != token:
+        if token[:1].isdigit() or (token.startswith(b".") and len(token) > 1):
             return "number"
         if token[:1] in b"\"'":
             return "literal"
@@ -125,12 +130,10 @@ class _CDiff:
         elif declaration.kind == "#include" and declaration.name.startswith("<"):
             subject = _path(declaration)
         else:
-            # A function's prototype comes and goes with it.
-            subject = declaration.kind.replace("prototype", "function")
+            subject = declaration.kind
         note = f"line {declaration.line} of the {'reference' if ours else 'candidate'}'s C"
         describe = partial(describe_hunk, hunk, left, right, _path(declaration), note)
-        group = (hunk.kind, declaration.name) if declaration.kind in ("prototype", "function") else None
-        self._collector.add(f"C {subject} is {hunk.kind}", describe, group=group)
+        self._collector.add(f"C {subject} is {hunk.kind}", describe)
 
     def _report_move(self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved) -> None:
         ours, theirs = left[move.left], right[move.right]
@@ -138,6 +141,12 @@ class _CDiff:
         places = _standing(left, move.left), _standing(right, move.right)
         difference = Difference("moved", _path(ours), *places, title="", note=note)
         self._collector.add("C declarations are in another order", partial(replace, difference))
+
+
+def _without_their_prototypes(declarations: list[Declaration]) -> list[Declaration]:
+    """A function's prototype comes and goes with it."""
+    functions = {declaration.name for declaration in declarations if declaration.kind == "function"}
+    return [each for each in declarations if each.kind != "prototype" or each.name not in functions]
 
 
 def _standing(declarations: Sequence[Declaration], index: int) -> str:
@@ -154,11 +163,12 @@ def _identity(declaration: Declaration) -> tuple[str, str]:
     return declaration.kind, declaration.name
 
 
-def _without_name(declaration: Declaration) -> bytes | None:
+def _without_name(declaration: Declaration) -> tuple[bytes, int] | None:
     """Alike for two declarations of which one is only named otherwise."""
     if declaration.kind == "#include" or not declaration.name:
         return None
-    return declaration.text.partition(b"\n")[0].replace(declaration.name.encode(), b"")
+    heading = declaration.text.partition(b"\n")[0].replace(declaration.name.encode(), b"")
+    return heading, declaration.text.count(b"\n")
 
 
 def _without_casts(text: bytes) -> list[bytes]:

@@ -127,11 +127,15 @@ def tokens_of(line: bytes) -> list[bytes]:
     return [token[0] for token in islice(TOKEN.finditer(line), _MOST_TOKENS)]
 
 
+def from_near_mismatch(left: bytes, right: bytes) -> tuple[bytes, bytes]:
+    """Long lines without their equal start, since only so many tokens of a line are read."""
+    start = first_mismatch(left, right) - _MOST_TOKENS // 2
+    return (left[start:], right[start:]) if start > _MOST_TOKENS // 4 else (left, right)
+
+
 def token_change(left: bytes, right: bytes) -> tuple[list[bytes], list[bytes], list[bytes], list[bytes]]:
     """The first run of tokens that differs on each side, then all the unmatched tokens of each."""
-    if len(left) > _MOST_TOKENS:
-        start = left.rfind(b" ", 0, max(0, first_mismatch(left, right) - _MOST_TOKENS // 4)) + 1
-        left, right = left[start:], right[start:]
+    left, right = from_near_mismatch(left, right)
     ours, theirs = tokens_of(left), tokens_of(right)
     likeness: Likeness[bytes] = Likeness(eq, bytes, bytes, finds_moves=False)
     gaps = [step for step in align(ours, theirs, likeness) if isinstance(step, Gap)]

@@ -47,7 +47,14 @@ def test_the_differing_lines_of_c_are_shown():
 
 def test_a_missing_c_function_and_its_prototype_are_one_difference():
     candidate = PROGRAM.replace(FIRST, "").replace("static int first(int a);\n", "")
-    assert only(PROGRAM, candidate, "c").title == "C function is missing"
+    difference = only(PROGRAM, candidate, "c")
+    assert (difference.path, difference.title) == ("function[first]", "C function is missing")
+
+
+def test_a_change_at_the_end_of_a_long_line_of_c():
+    table = "int table[] = {" + "1," * 5000 + "%d};"
+    difference = only(table % 7, table % 8, "c")
+    assert difference.title == "C `number` differs" and difference.candidate.endswith("1,8};")
 
 
 def test_temporaries_renumbered_in_c_are_one_renaming():
