@@ -15,7 +15,7 @@ def drop_comments(text: Text) -> Iterator[Edit]:
 
 def drop_blank_space(text: Text) -> Iterator[Edit]:
     for pattern in (
-        rb"(?m)^[ \t]*\r?\n",
+        rb"(?:^|(?<=\n)|(?<=\r)(?!\n))[ \t]*(?:\r\n?|\n)",
         rb"(?m)[ \t\r]+$",
         rb"(?<=\S )[ \t]+",
         rb"(?<=[(\[]) +|(?<=\S) +(?=[)\],:;])",

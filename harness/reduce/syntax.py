@@ -13,7 +13,7 @@ _TOKEN = rb"""
   | (?P<number>\d(?:\w|\.(?=\d)|(?<=[eE])[-+](?=\d))*)
   | (?P<name>[A-Za-z_\x80-\xff][\w\x80-\xff]*)
   | (?P<open>[(\[{]) | (?P<close>[)\]}])
-  | (?P<newline>\r?\n)
+  | (?P<newline>\r\n?|\n)
   | (?P<symbol><<=?|>>=?|->|<-|=>|\.\.|::|&&|\|\||[-+*/%&|^=!<>]=|\S)
 """
 _COMMON_COMMENTS = rb"(?s:/\*.*?\*/)|//[^\r\n]*"
