@@ -1,6 +1,6 @@
 """`phasediff reduce` against C-Vise, on ten failing programs of 200 lines or more.
 
-    python benchmarks/reduce.py [--directory DIR] [--without-cvise] [BUG...]
+    python benchmarks/reduce.py [--directory DIR] [--cvise-calls N] [BUG...]
 
 Each program is several generated ones joined, so it has no tree and is reduced as text. The compilers are
 the self-hosted one with and without a planted bug. Both reducers ask the same test in this process, one
@@ -8,6 +8,7 @@ question at a time, and its compiler calls are counted.
 """
 
 import argparse
+import math
 import os
 import shlex
 import signal
@@ -44,7 +45,6 @@ CHOSEN = (
 )
 FEATURES = frozenset(name for name in CORE_FEATURES if name != "modules" and not name.endswith("-names"))
 LEAST_LINES = 200
-MOST_CVISE_CALLS = 4_000
 # It names itself and its directory, and is answered by a signal.
 ASKING_SCRIPT = """#!/bin/sh
 trap 'exit 0' USR1
@@ -87,7 +87,7 @@ def failing_program(bench: Bench, kept: Path) -> tuple[Sample, Failure]:
     raise AssertionError
 
 
-def run_cvise(bench: Bench, sample: Sample, failure: Failure) -> tuple[bytes, int, bool]:
+def run_cvise(bench: Bench, sample: Sample, failure: Failure, most_calls: float) -> tuple[bytes, int, bool]:
     """The result, the compiler calls, and whether it finished. Its script asks through a named pipe."""
     held, first_call = Held.of(failure), bench.calls
     with tempfile.TemporaryDirectory() as name:
@@ -119,7 +119,7 @@ def run_cvise(bench: Bench, sample: Sample, failure: Failure) -> tuple[bytes, in
                 os.kill(
                     int(asker), signal.SIGUSR1 if held.test(bench, candidate, failure) else signal.SIGUSR2
                 )
-                if bench.calls - first_call > MOST_CVISE_CALLS:
+                if bench.calls - first_call > most_calls:
                     cvise.send_signal(signal.SIGINT)
         return program.read_bytes(), bench.calls - first_call, cvise.returncode == 0
 
@@ -128,7 +128,7 @@ def size(text: bytes) -> str:
     return f"{len(text.splitlines()):>3} lines {len(text):>5} bytes"
 
 
-def measure(directory: Path, name: str, with_cvise: bool) -> bool:
+def measure(directory: Path, name: str, cvise_calls: float) -> bool:
     config = pair(directory, stage1(directory), stage1(directory, name))
     with Bench(config, [config.phase(BUGS[name].phase)]) as bench:
         sample, failure = failing_program(bench, directory / name / "long.mt")
@@ -139,8 +139,8 @@ def measure(directory: Path, name: str, with_cvise: bool) -> bool:
         row = f"{name:<28}{size(sample.files[sample.entry])} | {size(ours)} {reduction.calls:>5} calls"
         row += "" if same_cause else " ANOTHER CAUSE"
         met = same_cause
-        if with_cvise:
-            theirs, calls, finished = run_cvise(bench, sample, failure)
+        if cvise_calls:
+            theirs, calls, finished = run_cvise(bench, sample, failure, cvise_calls)
             (directory / name / "cvise.mt").write_bytes(theirs)
             met = met and len(ours) <= len(theirs) and 3 * reduction.calls <= calls
             row += f" | {size(theirs)} {calls:>5} calls"
@@ -153,13 +153,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bugs", nargs="*", default=CHOSEN)
     parser.add_argument("--directory", type=Path, help="keep the compilers and the results here")
-    parser.add_argument("--without-cvise", action="store_true")
+    parser.add_argument(
+        "--cvise-calls", type=int, default=math.inf, help="stop it after so many; 0 leaves it out"
+    )
     arguments = parser.parse_args()
     print(f"{'planted bug':<28}{'the program':<21} | {'phasediff reduce':<33} | C-Vise")
     with tempfile.TemporaryDirectory() as scratch:
         directory = (arguments.directory or Path(scratch)).absolute()
-        met = [measure(directory, name, not arguments.without_cvise) for name in arguments.bugs]
-    if not arguments.without_cvise:
+        met = [measure(directory, name, arguments.cvise_calls) for name in arguments.bugs]
+    if arguments.cvise_calls:
         print(
             f"{sum(met)} of {len(met)}: same cause, no more bytes than C-Vise, at most a third of its calls"
         )
