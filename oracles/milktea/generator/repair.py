@@ -10,16 +10,27 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
+from phasediff_oracles.milktea.generator.hazards.lowering import types_without_literals
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
+from phasediff_oracles.milktea.generator.tree.functions import Function
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Null, Number, Text, Truth
 from phasediff_oracles.milktea.generator.tree.machine import Machine, TooLong
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant
-from phasediff_oracles.milktea.generator.tree.nodes import Declaration, Expr, Init, Node, Stmt
+from phasediff_oracles.milktea.generator.tree.nodes import (
+    Block,
+    Declaration,
+    Expr,
+    Init,
+    Node,
+    Stmt,
+    Variable,
+)
 from phasediff_oracles.milktea.generator.tree.operators import Implicit
 from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, expect, require, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.statements import Let
 from phasediff_oracles.milktea.generator.tree.types import Type
 from phasediff_oracles.milktea.generator.usage import uses
 
@@ -60,8 +71,7 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
         scope = program.checked(allowed)
         faults = scope.faults or list(_forbidden(program, allowed))
         if not faults and not uses(program) <= allowed:
-            plainer = (program.but(**changes) for changes in _PLAINER_LAYOUTS)
-            program = expect(next((each for each in plainer if uses(each) <= allowed), None), Program)
+            program = _without_global_hazards(program, allowed)
             continue
         if not faults:
             machine = Machine(program.by_key, allowed, _stand_in, folding_hazard.found_in)
@@ -73,6 +83,18 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
                 return Valid(program, bytes(machine.output), features, machine.first_values)
         program = _without(program, set(faults), values)
     raise Undefined
+
+
+def _without_global_hazards(program: Program, allowed: frozenset[str]) -> Program:
+    """Mend what no single node is to blame for."""
+    if "undeclared-c-type" in uses(program) - allowed:
+        main = expect(program.by_key["main"], Function)
+        missing = enumerate(types_without_literals(program), program.unused_number)
+        literals = (Let(Variable(f"§v{number}", each), constant(each), False) for number, each in missing)
+        main = main.but(body=Block((*literals, *main.body.statements)))
+        return program.but(declarations=(*program.declarations[:-1], main))
+    plainer = (program.but(**changes) for changes in _PLAINER_LAYOUTS)
+    return expect(next((each for each in plainer if uses(each) <= allowed), None), Program)
 
 
 def _forbidden(part: Part, allowed: frozenset[str]) -> Iterator[Node]:

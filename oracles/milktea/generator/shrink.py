@@ -154,20 +154,12 @@ def _own_expressions(part: Part) -> Iterator[Expr]:
             yield from _own_expressions(child)
 
 
-def _fresh(number: int) -> str:
-    return f"§v{number}"
-
-
-def _unused_number(program: Program) -> int:
-    return 1 + max((int(name[2:]) for each in program.declarations for name in each.mentions), default=0)
-
-
 def _alone(program: Program, value: Expr) -> Iterator[Stmt]:
     """The plainest statements that hold this expression."""
     if value.type == VOID:
         yield Do(value)
         return
-    yield Let(Variable(_fresh(_unused_number(program)), value.type), value, annotated=value.needs_slot)
+    yield Let(Variable(f"§v{program.unused_number}", value.type), value, annotated=value.needs_slot)
     if is_printable(value.type):
         yield Do(Show(VOID, (value,)))
 

@@ -10,12 +10,14 @@ from types import UnionType
 from typing import Any, NamedTuple, TypeVar
 
 from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
+from phasediff_oracles.milktea.generator.hazards.folding import is_flat
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Member
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global, Stored
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, is_constant
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Declaration, Expr, Stmt, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary
+from phasediff_oracles.milktea.generator.tree.output import is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, require
 from phasediff_oracles.milktea.generator.tree.pointers import Deref
 from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
@@ -79,6 +81,7 @@ class Context:
     in_loop: bool = False
     unsafe: bool = False
     compile_time: bool = False
+    literals_only: bool = False
     type_parameters: tuple[types.Parameter, ...] = ()
     nesting: int = 0
 
@@ -93,7 +96,7 @@ class Builder:
         self.names: list[str] = []
         self.implementers: dict[types.Interface, list[Type]] = {}
         # Drawing on a few types again and again makes values flow between the parts of a program.
-        self.palette: list[Type] = [INT]
+        self._palette: list[Type] = [INT]
         # How many more statements and declarations the program should get.
         self.budget = 0
         self._open_rules = 0
@@ -163,32 +166,41 @@ class Builder:
 
     def visible(self) -> list[Variable]:
         stored = [each.variable for each in self.declared(Stored)]
-        return [
-            *(each for each in stored if not (each.mutable and self.context.compile_time)),
-            *self.context.variables.values(),
-        ]
+        if self.context.compile_time:
+            stored = [each for each in stored if not each.mutable and self.can_fold(each.type)]
+        return [*stored, *self.context.variables.values()]
 
     # Types
+
+    @property
+    def palette(self) -> list[Type]:
+        return (
+            [each for each in self._palette if self.can_fold(each)]
+            if self.context.compile_time
+            else self._palette
+        )
+
+    def can_fold(self, subject: Type, *, passed: bool = False) -> bool:
+        """Whether code that runs while compiling may hold values of this type, or pass them around."""
+        if "const-computed-aggregate" in self.enabled:
+            return typing_rules.is_plain_data(subject)
+        return is_printable(subject) or (is_flat(subject) and not passed)
 
     def type(self, depth: int = 2) -> Type:
         """A type whose values can be stored anywhere."""
         if self.context.type_parameters and self.chance(40):
             return self.pick(self.context.type_parameters)
         chosen: Type = self.pick(self.palette)
-        if self.chance(90 if len(self.palette) < 7 else 12):
+        if self.chance(90 if len(self._palette) < 7 else 12):
             with suppress(Undefined):
                 chosen = self.fresh_type(depth)
         too_deep = len(chosen.contents) > 1 + 3 * depth
-        return (
-            INT
-            if too_deep or (self.context.compile_time and not typing_rules.is_plain_data(chosen))
-            else chosen
-        )
+        return INT if too_deep or (self.context.compile_time and not self.can_fold(chosen)) else chosen
 
     def fresh_type(self, depth: int) -> Type:
         made: Type = self.apply(new_type, depth)
-        if made not in self.palette and not made.is_generic:
-            self.palette.append(made)
+        if made not in self._palette and not made.is_generic:
+            self._palette.append(made)
         return made
 
     def concrete_type(self, depth: int = 1) -> Type:
@@ -212,7 +224,7 @@ class Builder:
         if depth > 0 and self.chance(75):
             with suppress(Undefined):
                 return self._apply_to(expression, wanted, depth - 1)
-        if self.chance(75):
+        if not self.context.literals_only and self.chance(75):
             with suppress(Undefined):
                 return self.accept(self.stored(wanted))
         with suppress(Undefined):
@@ -223,7 +235,7 @@ class Builder:
 
     def value(self, wanted: Type, depth: int = 2) -> Expr:
         """An expression for a position that supplies the type."""
-        if self.chance(15 if isinstance(wanted, types.Integer) else 60):
+        if self.chance(15 * (not self.context.literals_only) if isinstance(wanted, types.Integer) else 60):
             with suppress(Undefined):
                 return self._apply_to(conversion, wanted, depth - 1)
         try:
@@ -261,7 +273,9 @@ class Builder:
             if isinstance(held, types.Pointer) and (held.kind == "ref" or self.context.unsafe):
                 if held.kind != "const_ptr" or not writable:
                     found.append(Deref(held.target, name, "auto"))
-            elif isinstance(held, types.Span):
+            elif isinstance(held, types.Span) and (
+                variable.mutable or variable.name[1] == "p" or not writable
+            ):
                 found.append(Index(held.element, name, Number(INT, 0)))
             if (variable.mutable or not writable) and not types.is_ref(held) and held != HANDLE:
                 found.append(name)
@@ -350,3 +364,7 @@ class Builder:
     def need_room(self) -> None:
         """Abandon a rule that would nest a block or add a declaration, once there are enough."""
         require(self.budget > 0 and self.context.nesting < 5)
+
+    def need_declaration(self) -> None:
+        """Declarations ask for one another, and would take the whole budget if each always got its way."""
+        require(self.budget > 0 and self.chance(70 - 15 * self.context.nesting))

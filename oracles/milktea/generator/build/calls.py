@@ -144,11 +144,10 @@ def _is_plain(function: Function) -> bool:
 
 def _needs_const(builder: Builder, result: Type) -> bool:
     """Whether a new function is to be a `const function`."""
-    builder.need_room()
-    require(not result.is_generic)
-    return builder.context.compile_time or (
-        typing_rules.is_plain_data(result) and builder.maybe("const-functions", 15)
-    )
+    builder.need_declaration()
+    foldable = builder.can_fold(result, passed=True)
+    require(not result.is_generic and (foldable or not builder.context.compile_time))
+    return builder.context.compile_time or (foldable and builder.maybe("const-functions", 20))
 
 
 @expression(5, "functions", folds=True)
@@ -170,7 +169,7 @@ def _method_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     const = _needs_const(builder, wanted)
     require(not const or "const-methods" in builder.enabled)
     owner: types.Named = builder.type_among(types.Struct, types.Variant)
-    require(owner.name.startswith("§") and (not const or typing_rules.is_plain_data(owner)))
+    require(owner.name.startswith("§") and (not const or builder.can_fold(owner)))
     kind = builder.pick(("", "static") if const else ("", "editable", "editable", "static"))
     extended, result = owner, wanted
     if isinstance(owner, types.Generic) and owner.parameters:
@@ -198,7 +197,7 @@ def _generic_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     if known and builder.chance(75):
         callee = builder.pick(known)
     else:
-        builder.need_room()
+        builder.need_declaration()
         parameters = tuple(types.Parameter(builder.name("T")) for _ in range(1 + builder.chance(25)))
         result = parameters[0] if wanted.is_generic or (wanted != VOID and builder.chance(70)) else wanted
         owners = [each for each in builder.palette if isinstance(each, types.Struct) and not each.parameters]
@@ -236,7 +235,7 @@ def _recursive_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     return again(Number(INT, builder.between(1, 3)))
 
 
-@statement(8, "functions")
+@statement(12, "functions")
 def _call_for_effect(builder: Builder) -> Stmt:
     makers = {
         "functions": function_call,
@@ -337,7 +336,7 @@ def _implementer(builder: Builder, interface: types.Interface) -> Type:
 
 @expression(2, "interfaces", "generic-functions", "methods", "structs", "refs", "functions")
 def _constrained_call(builder: Builder, wanted: Type, depth: int) -> Expr:
-    builder.need_room()
+    builder.need_declaration()
     require(not wanted.is_generic)
     interface = _interface(builder, wanted)
     implementer = _implementer(builder, interface)
@@ -377,7 +376,7 @@ def _signature(builder: Builder, kind: str, depth: int) -> Type:
     return types.Signature(kind, tuple(parameters), VOID if builder.chance(20) else builder.type(depth - 1))
 
 
-@new_type(4, "closures")
+@new_type(6, "closures")
 def _closure_type(builder: Builder, depth: int) -> Type:
     return _signature(builder, "proc", depth)
 

@@ -9,7 +9,7 @@ from phasediff_oracles.milktea.generator.build.builder import (
     expression,
     statement,
 )
-from phasediff_oracles.milktea.generator.build.calls import body, function_call
+from phasediff_oracles.milktea.generator.build.calls import body, call, new_function
 from phasediff_oracles.milktea.generator.build.flow import arms, nested
 from phasediff_oracles.milktea.generator.build.observing import observe
 from phasediff_oracles.milktea.generator.build.scalars import converted
@@ -29,19 +29,24 @@ from phasediff_oracles.milktea.generator.tree.reflection import (
     Reflected,
 )
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Let
-from phasediff_oracles.milktea.generator.tree.types import BOOL, Type
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, Type
 
 
-@expression(2, "module-variables")
+def _literal(builder: Builder, wanted: Type) -> Expr:
+    rules = conversion if isinstance(wanted, types.Signature | types.Nullable) else constructor
+    with builder.within(literals_only=True):
+        made: Expr = builder.apply(rules, wanted, -1)
+    return made
+
+
+@expression(3, "module-variables")
 def _module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
-    builder.need_room()
+    builder.need_declaration()
     require(not wanted.is_generic)
     value = None
     if not wanted.has_zero or builder.chance(70):
         with builder.top_level():
-            value = builder.apply(
-                conversion if isinstance(wanted, types.Signature) else constructor, wanted, -1
-            )
+            value = _literal(builder, wanted)
         require(is_static(value))
     builder.declare(Global(name := builder.name("g"), wanted, value))
     return Var(wanted, name)
@@ -49,18 +54,20 @@ def _module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 @expression(3, "consts", folds=True)
 def _constant(builder: Builder, wanted: Type, depth: int) -> Expr:
-    builder.need_room()
+    builder.need_declaration()
     require(typing_rules.is_plain_data(wanted))
     with builder.top_level(compile_time=True):
-        value = builder.last_value(wanted)
+        value = (
+            builder.last_value(wanted) if builder.can_fold(wanted, passed=True) else _literal(builder, wanted)
+        )
     builder.declare(Const(name := builder.name("C"), wanted, value))
     return Var(wanted, name)
 
 
 @expression(2, "const-blocks", folds=True)
 def _constant_block(builder: Builder, wanted: Type, depth: int) -> Expr:
-    builder.need_room()
-    require(typing_rules.is_plain_data(wanted))
+    builder.need_declaration()
+    require(builder.can_fold(wanted, passed=True))
     with builder.top_level(compile_time=True):
         statements = body(builder, (), wanted)
     builder.declare(ConstBlock(name := builder.name("C"), wanted, statements))
@@ -72,8 +79,8 @@ def _same_call_twice(builder: Builder) -> Stmt:
     """One computation, done while compiling and again at run time."""
     builder.need_room()
     with builder.top_level(compile_time=True):
-        result = builder.type()
-        computation = function_call(builder, result, 1)
+        result = builder.pick([each for each in builder.palette if builder.can_fold(each, passed=True)])
+        computation = call(builder, new_function(builder, result, const=True), 1)
     builder.declare(Const(name := builder.name("C"), result, computation))
     observe(builder, Var(result, name))
     copy = rewrite(computation, lambda old, new: new.but(), skip=Type)
@@ -110,10 +117,12 @@ def _inline_match(builder: Builder) -> Stmt:
 @statement(2, "inline-for", "arrays")
 def _inline_for(builder: Builder) -> Stmt:
     builder.need_room()
-    item = Variable(builder.name("v"), builder.type_among(types.Scalar))
+    item = Variable(builder.name("v"), builder.type_among(types.Scalar) if builder.chance(40) else INT)
+    array = types.Array(item.type, builder.between(1, 3))
+    source = _known(builder, array) if builder.can_fold(array, passed=True) else _literal(builder, array)
     return InlineFor(
         item,
-        _known(builder, types.Array(item.type, builder.between(1, 3))),
+        source,
         nested(builder, [item], in_loop=False),
     )
 

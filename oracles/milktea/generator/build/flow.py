@@ -90,7 +90,7 @@ def _let(builder: Builder) -> Stmt:
     return Let(variable, value, annotated=value.needs_slot or bool(variable.alias) or builder.chance(50))
 
 
-@statement(5)
+@statement(8)
 def _let_of_new_type(builder: Builder) -> Stmt:
     """Keeps the rarer kinds of type coming after the palette has filled."""
     builder.need_room()

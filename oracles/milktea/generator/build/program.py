@@ -28,7 +28,7 @@ from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.statements import Return
 from phasediff_oracles.milktea.generator.tree.types import INT
 
-_SIZES = (0, *range(6, 20), *range(30, 90))
+_SIZES = (0, *range(6, 20), *range(30, 80))
 _ATTEMPTS = 5
 
 

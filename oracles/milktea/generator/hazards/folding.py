@@ -11,17 +11,18 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Member,
     TupleLiteral,
 )
-from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored
+from phasediff_oracles.milktea.generator.tree.control import If
+from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored, is_static
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
-from phasediff_oracles.milktea.generator.tree.literals import Number, Var
+from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find
-from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Conditional
 from phasediff_oracles.milktea.generator.tree.output import is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import Assign, Let, Return
-from phasediff_oracles.milktea.generator.tree.types import INT
+from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Let, Return
+from phasediff_oracles.milktea.generator.tree.types import INT, VOID, Type
 
 
 @folding_hazard("const-false", Expr)
@@ -94,16 +95,6 @@ def _enum_cast(node: Cast, value: Value) -> bool:
     return isinstance(node.type, types.Enum)
 
 
-@hazard("const-from-const-aggregate", Const)
-def _from_const_element(constant: Const) -> bool:
-    """A constant aggregate made from another one, or from its element, crashes lowering or is invalid C."""
-    parts = find(constant.value, Expr)
-    copies = any(
-        isinstance(part, Index) or (isinstance(part, Var) and not is_printable(part.type)) for part in parts
-    )
-    return copies and not is_printable(constant.type)
-
-
 @hazard("const-nested-tuple", Const | ConstBlock)
 def _nested_tuple(constant: Stored) -> bool:
     """A tuple that holds, or is held by, another aggregate is zero or refused as a constant."""
@@ -123,31 +114,64 @@ def _cast_in_aggregate(node: Expr, value: Value) -> bool:
     return "<-" in str(node)
 
 
-@folding_hazard("const-variant-equality", Binary)
-def _variant_equality(node: Binary, value: Value) -> bool:
-    """`==` on variants is not evaluated while compiling."""
-    return node.left.type.holds(types.Variant)
-
-
 @hazard("generic-reflection", Reflect)
 def _generic_reflection(loop: Reflect) -> bool:
     """`fields_of` gives a generic struct's fields their unsubstituted types."""
     return isinstance(loop.subject, types.Struct) and bool(loop.subject.arguments)
 
 
-@folding_hazard("const-nested-call", Call)
-def _nested_call(node: Call, value: Value) -> bool:
-    """While compiling, a call that gives an aggregate has no value if an argument is a call."""
-    return not is_printable(node.type) and any(contains(argument, Call) for argument in node.arguments)
+def is_flat(subject: Type) -> bool:
+    """Whether it is a scalar, or an aggregate that holds only integers."""
+    plain = isinstance(
+        subject, types.Array | types.Tuple | types.Struct
+    ) and "[" not in subject.text.removeprefix("array[")
+    return is_printable(subject) or (
+        plain and all(isinstance(held, types.Integer) for held in subject.stored())
+    )
 
 
-@folding_hazard("const-record-argument", Call)
-def _record_argument(node: Call, value: Value) -> bool:
-    """A call with a struct or variant literal as an argument is not evaluated while compiling."""
-    passed = [*(argument.value for argument in node.arguments), *filter(None, [node.receiver])]
-    return any(contains(each, Construct, MakeVariant) for each in passed)
+@hazard("const-computed-aggregate", Const)
+def _computed_aggregate(constant: Const) -> bool:
+    """An aggregate that is computed, compared, passed or nested while compiling often has no value."""
+    if is_static(constant.value):
+        return any(not is_printable(variable.type) for variable in find(constant.value, Var))
+    return _uses_aggregates(constant.value)
 
 
-@hazard("const-record-argument", Function)
-def _record_default(function: Function) -> bool:
-    return function.const and any(contains(each, Construct, MakeVariant) for each in function.defaults)
+def _uses_aggregates(value: Expr) -> bool:
+    for part in find(value, Expr):
+        if isinstance(part, Binary) and not is_printable(part.left.type):
+            return True
+        if not (is_printable(part.type) or (isinstance(part, Var) and is_flat(part.type))):
+            return True
+    return not is_printable(value.type)
+
+
+@hazard("const-computed-aggregate", ConstBlock | Function)
+def _aggregate_in_body(code: ConstBlock | Function) -> bool:
+    if isinstance(code, Function) and not code.const:
+        return False
+    passed = [code.type if isinstance(code, ConstBlock) else code.result]
+    for part in find(code.body, Expr):
+        if isinstance(part, Binary | Conditional | MatchExpr):
+            passed += [child.type for child in part.children if isinstance(child, Expr)]
+    flat = all(is_flat(part.type) or part.type == VOID for part in find(code.body, Expr))
+    return not (flat and all(is_printable(each) or each == VOID for each in passed))
+
+
+@hazard("const-computed-aggregate", If | Match | Assert | InlineFor)
+def _aggregate_in_choice(node: If | Match | Assert | InlineFor) -> bool:
+    match node:
+        case If(inline=True, condition=known) | Assert(static=True, condition=known):
+            return _uses_aggregates(known)
+        case Match(keyword="when" | "inline match", subject=known):
+            return _uses_aggregates(known)
+        case InlineFor(source=known):
+            return not is_static(known)
+    return False
+
+
+@folding_hazard("const-member-argument", Call)
+def _member_argument(node: Call, value: Value) -> bool:
+    """A call with an enum's member or a struct literal as an argument is not evaluated while compiling."""
+    return contains(node, EnumMember, Construct, MakeVariant)

@@ -7,13 +7,17 @@ import re
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral, With
-from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function
-from phasediff_oracles.milktea.generator.tree.literals import Number, Text
-from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr, RangePattern
+from phasediff_oracles.milktea.generator.tree.control import Propagate
+from phasediff_oracles.milktea.generator.tree.functions import THIS, Adapt, Call, Closure, Function
+from phasediff_oracles.milktea.generator.tree.literals import Number, Text, Var
+from phasediff_oracles.milktea.generator.tree.matching import Is, MakeVariant, Match, MatchExpr, RangePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects, walk
 from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
+from phasediff_oracles.milktea.generator.tree.parts import listed
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf
 from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.statements import Assign
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
 
 
@@ -72,26 +76,25 @@ def _range_subject_twice(match: Match | MatchExpr) -> bool:
     return ranged and has_effects(match.subject)
 
 
-@hazard("pointer-in-generic-variant", types.Variant)
-def _generic_variant_payload(variant: types.Variant) -> bool:
-    """A pointer as a generic variant's type argument, as in `Option[ptr[int]]`, crashes the C backend."""
-    return any(isinstance(each, types.Pointer) for each in variant.arguments)
-
-
 def _lazy_operands(node: Binary | Conditional) -> tuple[Expr, ...]:
     if isinstance(node, Conditional):
         return node.condition, node.then, node.otherwise
     return (node.left, node.right) if node.symbol in ("and", "or") else ()
 
 
-@hazard("nested-borrow", Binary | Conditional | Construct)
-def _nested_borrow(node: Binary | Conditional | Construct) -> bool:
-    """Under `and`, `or`, an `if` expression or a named tuple, a `ref` argument is not borrowed."""
-    if isinstance(node, Construct):
-        operands = tuple(init.value for init in node.inits if isinstance(node.type, types.Anonymous))
-    else:
-        operands = _lazy_operands(node)
-    return any(each.is_argument_only for operand in operands for each in find(operand, Expr))
+@hazard("borrow-in-lazy-operand", Binary | Conditional)
+def _borrow_in_lazy_operand(node: Binary | Conditional) -> bool:
+    """Under `and`, `or` or an `if` expression, an argument is not borrowed for its `ref` parameter."""
+    return any(each.is_argument_only for operand in _lazy_operands(node) for each in find(operand, Expr))
+
+
+@hazard("complex-tuple-item", TupleLiteral | Construct)
+def _complex_tuple_item(node: Expr) -> bool:
+    """A tuple's item is miscompiled if it needs a statement of its own, as `is`, `adapt` and borrows do."""
+    if not isinstance(node.type, types.Tuple | types.Anonymous):
+        return False
+    complex_kinds = Is | Adapt | Format | Propagate | Closure
+    return any(isinstance(each, complex_kinds) or each.is_argument_only for each in find(node, Expr))
 
 
 @hazard("format-in-lazy-operand", Binary | Conditional)
@@ -101,8 +104,8 @@ def _format_in_lazy_operand(node: Binary | Conditional) -> bool:
 
 
 @hazard("undeclared-c-type", Program)
-def _undeclared_c_type(program: Program) -> bool:
-    """`str`, and a tuple or vector in another type, lack their C types unless run-time code makes one."""
+def types_without_literals(program: Program) -> list[Type]:
+    """`str`, a tuple or a vector can lack its C type unless run-time code has a literal of it."""
     running = [each for each in program.declarations if isinstance(each, Function)]
     made = {
         part.type
@@ -111,18 +114,13 @@ def _undeclared_c_type(program: Program) -> bool:
         if isinstance(part, Text | TupleLiteral | Construct)
     }
     named = {child for part in walk(program) for child in part.children if isinstance(child, Type)}
-    variants = (
-        inner for each in named for inner in each.contents if isinstance(inner, types.Variant | types.Struct)
-    )
-    needed = {
-        each
-        for variant in variants
-        for each in variant.contents
-        if isinstance(each, types.Tuple | types.Vector)
+    needed: set[Type] = {
+        inner for each in named for inner in each.contents if isinstance(inner, types.Tuple | types.Vector)
     }
+    needed -= {each for each in needed if each.is_generic}
     if any(re.search(r"\bstr\b", each.text) for each in program.declarations):
         needed.add(STR)
-    return not needed <= made
+    return sorted(needed - made, key=str)
 
 
 def _spelled(program: Program, kind: str) -> set[str]:
@@ -150,3 +148,21 @@ def _underscore_in_named_tuple(program: Program) -> object:
 def _nullable_element(array: ArrayLiteral) -> bool:
     """A value that becomes nullable as an element of an array literal gives invalid C."""
     return any(isinstance(item, Implicit) and isinstance(item.type, types.Nullable) for item in array.items)
+
+
+@hazard("address-in-variant", MakeVariant)
+def _address_in_variant(node: MakeVariant) -> bool:
+    """`ptr_of(x)` as a variant's payload crashes the C backend."""
+    return any(isinstance(init.value, AddressOf) for init in node.inits)
+
+
+@hazard("nullable-type-argument", types.Generic | Call)
+def _nullable_type_argument(part: types.Generic | Call) -> bool:
+    """Instances for `T` and for `T?` get the same C name."""
+    return "?" in listed(part.type_arguments if isinstance(part, Call) else part.arguments)
+
+
+@hazard("assign-to-this", Assign)
+def _assign_to_this(store: Assign) -> bool:
+    """`this = value` in an editable method assigns to the pointer."""
+    return isinstance(store.target, Var) and store.target.name == THIS

@@ -9,19 +9,20 @@ from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, Index, Member, Slice
 from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
-from phasediff_oracles.milktea.generator.tree.declarations import Alias, Global, TypeDeclaration
+from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
 from phasediff_oracles.milktea.generator.tree.matching import (
     Arm,
     CasePattern,
+    FieldPattern,
     Is,
     MakeVariant,
     Match,
     MatchExpr,
     TuplePattern,
 )
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Variable, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Variable, contains, find, walk
 from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
@@ -54,14 +55,16 @@ def _imported_array_index(program: Program) -> bool:
 
 @hazard("imported-const-function", Program)
 def _imported_const_function(program: Program) -> bool:
-    """A `const function` of another module is not evaluated while compiling."""
-    return any(isinstance(each, Function) and each.const for each in program.homes)
+    """A `const function` or `const` block of another module is not evaluated while compiling."""
+    return any(
+        isinstance(each, ConstBlock) or (isinstance(each, Function) and each.const) for each in program.homes
+    )
 
 
 @hazard("cast-in-module-variable", Global)
 def _cast_in_module_variable(variable: Global) -> bool:
-    """A cast of a literal, such as `char<-0`, is refused as a module variable's initialiser."""
-    return variable.value is not None and "<-" in variable.value.in_slot
+    """A character literal, or a cast such as `char<-0`, is refused as a module variable's initialiser."""
+    return variable.value is not None and bool(re.search("<-|'", variable.value.in_slot))
 
 
 @hazard("nullable-comparison", IfPresent | IsNull)
@@ -91,8 +94,10 @@ def _store_through_call(store: Assign | RangeAssign) -> bool:
 
 @hazard("builtin-in-generic", Function)
 def _builtin_in_generic(function: Function) -> object:
-    """`assert` and `simd` are unknown names in a generic function."""
-    return function.generics and re.search(r" assert\(|simd\[", function.text)
+    """`assert`, `simd`, and fields in patterns and `field_of` are unknown names in a generic function."""
+    return function.generics and (
+        contains(function, FieldPattern) or re.search(r" assert\(|simd\[|field_of\(", function.text)
+    )
 
 
 @hazard("when-else", Match)
@@ -208,8 +213,9 @@ def _match_binding_after_generic(function: Function) -> bool:
     """A `match` expression that binds a name crashes lowering in a function that calls a generic one."""
     binds = any(
         isinstance(each, CasePattern) and (each.binding or each.fields)
-        for match in find(function, MatchExpr)
-        for each in walk(match)
+        for arm in find(function, Arm)
+        if isinstance(arm.body, Expr)
+        for each in arm.patterns
     )
     return binds and any(
         call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
@@ -235,11 +241,13 @@ def _most_negative_operand(node: Binary) -> bool:
 
 @hazard("type-declared-later", Program)
 def _type_declared_later(program: Program) -> bool:
-    """An interface cannot name a type that is declared after it, nor a type such an alias."""
+    """Interfaces, aliases and generic instances cannot name a type that is declared further down."""
     if not program.main_first:
         return False
     declared = [each for each in program.declarations if isinstance(each, TypeDeclaration | Alias)]
     names = {each.name for each in declared}
+    if any(re.search(r"(?<!struct )(?<!variant )§[SV]\d+\[", each.text) for each in declared):
+        return True
     return any(each.name[1] in "IA" and len(each.mentions & names) > 1 for each in declared)
 
 

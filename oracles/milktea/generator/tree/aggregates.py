@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from phasediff_oracles.milktea.generator.tree import types
-from phasediff_oracles.milktea.generator.tree.literals import Number, is_constant
+from phasediff_oracles.milktea.generator.tree.literals import Number, Var, is_constant
 from phasediff_oracles.milktea.generator.tree.machine import (
     Machine,
     Overlay,
@@ -228,9 +228,11 @@ class Index(Expr):
         return self.base.type != STR
 
     def is_writable(self, scope: Scope) -> bool:
-        if isinstance(self.base.type, types.Array):
-            return self.base.is_writable(scope)
-        return isinstance(self.base.type, types.Span)
+        # A parameter cannot change, but the elements of one that is a span can.
+        passed = isinstance(self.base, Var) and self.base.name.startswith("§p")
+        if isinstance(self.base.type, types.Span) and (passed or not self.base.is_place):
+            return True
+        return isinstance(self.base.type, types.Array | types.Span) and self.base.is_writable(scope)
 
     def __str__(self) -> str:
         return f"{self.base.at(Level.POSTFIX)}[{self.index}]"

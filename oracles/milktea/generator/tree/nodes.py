@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
@@ -190,13 +190,15 @@ class Init(Part):
         return f"{self.name} = {self.value.in_slot}"
 
 
-def walk(root: Part) -> Iterator[Part]:
+def walk(root: Part) -> list[Part]:
     """A part and everything in it but types, parents first."""
-    pending = [root]
-    while pending:
-        part = pending.pop()
-        yield part
-        pending += [child for child in reversed(part.children) if not isinstance(child, Type)]
+    parts: list[Part] | None = root.__dict__.get("walked")
+    if parts is None:
+        parts = root.__dict__["walked"] = [root]
+        for child in root.children:
+            if not isinstance(child, Type):
+                parts += walk(child)
+    return parts
 
 
 def find(root: Part, kind: type[AnyPart]) -> list[AnyPart]:

@@ -56,6 +56,11 @@ class Program(Part):
     def imported(self) -> set[str]:
         return {declaration.key for declaration in self.homes}
 
+    @cached_property
+    def unused_number(self) -> int:
+        """No name has this serial number or a higher one."""
+        return 1 + max((int(name[2:]) for each in self.declarations for name in each.mentions), default=0)
+
     def needed_by(self, name: str, *, every_method: bool = False) -> list[Declaration]:
         """A declaration and all that it names, directly or not."""
         names, waiting = {name}, self.declarations
