@@ -70,8 +70,9 @@ def progress() -> Iterator[Log]:
 def _figures(campaign: Campaign) -> list[str]:
     store, now = campaign.store, campaign.store.now()
     reducing = sum(isinstance(task, Reduce) for task in campaign.running)
+    clock = f"{show_duration(campaign.elapsed)} of {show_duration(campaign.seconds)}"
     return [
-        f"{show_duration(campaign.elapsed)} of {show_duration(campaign.seconds)}",
+        clock if campaign.elapsed <= campaign.seconds else "finishing",
         f"{counted(now.programs, 'program')} ({campaign.programs / campaign.elapsed:.1f} a second)",
         f"{counted(now.kinds, 'node kind')} in {counted(now.pairs, 'pair')}",
         f"{counted(len(store.with_status('open')), 'finding')}, reducing {reducing} of {len(store.queue())}",

@@ -55,7 +55,7 @@ class Steering:
         return min(self._spent, key=self._spent.__getitem__)
 
     def next_features(self, allowed: Collection[str], chance: random.Random) -> frozenset[str]:
-        """Half of the programs aim at a rare feature, with little but the company in which it turned up before.
+        """Half of the programs aim at a rare feature, with little but the company that it had before.
 
         That company holds whatever it depends on, and leaves out what would crowd it.
         """
