@@ -22,9 +22,11 @@ from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
 from phasediff.reduce.reducer import reduce_sample
+from phasediff.reduce.search import Budget
 from phasediff_oracles.milktea.planted import BUGS
 
 PROGRAMS_TIMED = 40
+MOST_CALLS = 1000  # for one reduction
 
 
 class Hunt:
@@ -50,7 +52,9 @@ class Hunt:
             else:
                 print(f"{name:<28} missed", flush=True)
                 return None
-            reduction = reduce_sample(bench, self._sample(seed), failure)
+        # The healthy self-hosted compiler answers as stage0 does, and several times as fast.
+        with Bench(pair(self._directory, stage1(self._directory), stage1(self._directory, name))) as bench:
+            reduction = reduce_sample(bench, self._sample(seed), failure, budget=Budget(calls=MOST_CALLS))
         (self._directory / name / "finding.mt").write_text(reduction.sample.source)
         lines = len(reduction.sample.source.splitlines())
         row = f"{name:<28} {seed + 1:>7} {self._sample(seed).origin:<10} {lines:>5} {reduction.calls:>5}"

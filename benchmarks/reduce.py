@@ -4,7 +4,7 @@
 
 Each program is several generated ones joined, so it has no tree and is reduced as text. The compilers are
 the self-hosted one with and without a planted bug. Both reducers ask the same test in this process, one
-question at a time, and its compiler calls are counted.
+question at a time, and its compiler calls are counted. Sizes leave out blank space at the end of a file.
 """
 
 import argparse
@@ -125,7 +125,7 @@ def run_cvise(bench: Bench, sample: Sample, failure: Failure, most_calls: float)
 
 
 def size(text: bytes) -> str:
-    return f"{len(text.splitlines()):>3} lines {len(text):>5} bytes"
+    return f"{len(text.splitlines()):>3} lines {len(text.rstrip()):>5} bytes"
 
 
 def measure(directory: Path, name: str, cvise_calls: float) -> bool:
@@ -142,7 +142,7 @@ def measure(directory: Path, name: str, cvise_calls: float) -> bool:
         if cvise_calls:
             theirs, calls, finished = run_cvise(bench, sample, failure, cvise_calls)
             (directory / name / "cvise.mt").write_bytes(theirs)
-            met = met and len(ours) <= len(theirs) and 3 * reduction.calls <= calls
+            met = met and len(ours.rstrip()) <= len(theirs.rstrip()) and 3 * reduction.calls <= calls
             row += f" | {size(theirs)} {calls:>5} calls"
             row += ("" if finished else " (stopped)") + ("" if met else " MISSED")
     print(row, flush=True)
