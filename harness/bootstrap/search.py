@@ -123,7 +123,7 @@ class Search:
 
     def _is_confirmed(self, culprits: list[Key]) -> bool:
         """Chance must not name a function: the culprits show the fault again, and no fewer ever do."""
-        self._seen.pop(self._without(culprits), None)
+        self._seen[self._without(culprits)] = []
         if not self._fails_with(culprits, self._tries):
             return False
         fewer = combinations(culprits, len(culprits) - 1)
@@ -143,5 +143,6 @@ class Search:
             while self._fault not in seen and len(seen) < tries:
                 seen.append(self._symptom())
             result = "the fault" if self._fault in seen else "another fault" if any(seen) else "no fault"
-            self._tell(f"hybrid with {len(from_good):,} from stage 1: {result}")
+            number = list(self._seen).index(frozenset(from_good)) + 1
+            self._tell(f"hybrid {number}, with {counted(len(from_good), 'declaration')} of stage 1: {result}")
         return seen

@@ -1,5 +1,6 @@
 """A project whose compiler is tiny, real and written in its own language. Its stage 0 is sed."""
 
+import shutil
 from pathlib import Path
 
 SOURCE = (Path(__file__).parents[1] / "harness/bootstrap/data/atc.at").read_text()
@@ -35,5 +36,7 @@ def set_up(project, *edits, table="", top="", stage0=STAGE0, build="{file}"):
     return project
 
 
-def bootstrap(project, *args, **options):
-    return project.phasediff("bootstrap", "-n", "1", *args, **options)
+def bootstrap(project, *args, env=None):
+    # These tests link some hundreds of compilers, which tcc does in a tenth of the time.
+    quick = {"CC": "tcc"} if shutil.which("tcc") else {}
+    return project.phasediff("bootstrap", "-n", "1", *args, env=quick | (env or {}))
