@@ -34,11 +34,11 @@ def enlarged(run: Run) -> Run:
     return replace(run, results=tuple(results))
 
 
-def measure(label: str, *steps: Callable[[], object]) -> None:
-    start = time.perf_counter()
+def measure(label: str, *steps: Callable[[], object], cpu: Callable[[], float] = time.process_time) -> None:
+    start, cpu_start = time.perf_counter(), cpu()
     for step in steps:
         step()
-    print(f"{label:<24}{1000 * (time.perf_counter() - start):>8.0f} ms")
+    print(f"{label:<24}{time.perf_counter() - start:>8.2f} s{cpu() - cpu_start:>8.2f} s of CPU")
 
 
 def main(report: Path, file: Path) -> None:
@@ -50,6 +50,15 @@ def main(report: Path, file: Path) -> None:
     print(f"{'size of the page':<24}{file.stat().st_size / 1e6:>8.1f} MB")
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        # Moving to a file starts a new renderer process; do that before its clock is read.
+        page.goto(file.parent.as_uri())
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+
+        def renderer_cpu() -> float:
+            metrics = session.send("Performance.getMetrics")["metrics"]
+            return next(float(metric["value"]) for metric in metrics if metric["name"] == "ProcessTime")
+
         for label, action in {
             "open it": lambda: page.goto(file.as_uri()),
             "filter by verdict": lambda: page.select_option("#verdict", "failing"),
@@ -57,7 +66,7 @@ def main(report: Path, file: Path) -> None:
             "filter by name": lambda: page.fill("#name", "49"),
             "open a result": lambda: page.dispatch_event("#matrix button.diverge", "click"),
         }.items():
-            measure(label, action, lambda: page.evaluate(PAINTED))
+            measure(label, action, lambda: page.evaluate(PAINTED), cpu=renderer_cpu)
 
 
 if __name__ == "__main__":
