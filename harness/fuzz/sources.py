@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 # Valid programs reach every phase and have a known answer, so they get most of the turns.
 _WEIGHTS = {"valid": 7, "command": 7}
 _SEEDS = 2**32
+# Ill-formed programs are cheap and of few kinds, so a run begins by trying each kind: of the seeds below
+# this one, every second is theirs.
+_OPENING = 200
 
 
 def weight(source: str) -> int:
@@ -68,11 +71,14 @@ class Sources:
             return run_generator(self._config, self._settings.command, seed)
         assert self._generator
         enabled = self.pick_features(seed) if enabled is None else enabled & self.allowed
-        return self._derive(source, self._generator.sample(seed, enabled), seed)
+        return self._derive(source, self._generator.sample(seed, enabled), seed // 2)
+
+    def opening_source(self, seed: int) -> str | None:
+        return "ill-formed" if seed < _OPENING and seed % 2 and "ill-formed" in self.names else None
 
     def pick_source(self, seed: int) -> str:
         weights = [weight(name) for name in self.names]
-        return random.Random(f"source {seed}").choices(self.names, weights)[0]
+        return self.opening_source(seed) or random.Random(f"source {seed}").choices(self.names, weights)[0]
 
     def pick_features(self, seed: int) -> frozenset[str]:
         """A random subset: a feature that is off cannot crowd out the others."""

@@ -17,7 +17,8 @@ _PLAIN_BLOCKS = ("if", "while", "for", "unsafe", "defer")
 
 
 def illformed(valid: Sample, seed: int, enabled: frozenset[str]) -> Sample | None:
-    return with_mistake(valid, random.Random(seed).choice(MISTAKES), seed)
+    """Consecutive seeds go through the mistakes in turn."""
+    return with_mistake(valid, MISTAKES[seed % len(MISTAKES)], seed)
 
 
 def with_mistake(valid: Sample, mistake: Mistake, seed: int) -> Sample | None:
@@ -27,10 +28,12 @@ def with_mistake(valid: Sample, mistake: Mistake, seed: int) -> Sample | None:
         return None
     place = min(places, key=lambda line: chance_for(seed, line.text).random())
     lines = fill(mistake.text, random.Random(seed)).strip("\n").split("\n")
-    statements = "".join(f"{'    ' * place.level}{line}\n" for line in lines if not line.startswith("| "))
+    statements = "".join(f"{'    ' * place.level}{line}\n" for line in lines if line[:2] not in ("| ", "+ "))
     declarations = "".join(f"{line[2:]}\n" for line in lines if line.startswith("| "))
     broken = text[: place.start] + statements + text[place.start :] + declarations
     files = {**valid.files, valid.entry: broken.encode("latin-1")}
+    if module := "".join(f"{line[2:]}\n" for line in lines if line.startswith("+ ")):
+        files |= {valid.entry: b"import bad_m\n" + files[valid.entry], "bad_m.mt": module.encode()}
     return replace(valid, files=files, expected=Refused(mistake.phase, mistake.name))
 
 

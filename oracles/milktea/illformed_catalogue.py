@@ -9,8 +9,9 @@ from typing import NamedTuple
 class Mistake(NamedTuple):
     phase: str
     name: str
-    # Each line that begins with "| " is a declaration, and goes at the end of the file. The others are
-    # statements. `fill` chooses a type, an operator or a number for each $placeholder.
+    # A line that begins with "| " is a declaration, and goes at the end of the file. One that begins with
+    # "+ " goes in the module bad_m, which is then imported. The others are statements.
+    # `fill` chooses a type, an operator or a number for each $placeholder.
     text: str
 
 
@@ -136,11 +137,15 @@ _SEMANTIC = {
     "null for a pointer that cannot be null": "let bad_p: ptr[$T] = null",
     "a match that leaves out a member": "match BadE.one:\n    BadE.one:\n        let bad_a = 1" + _ENUM,
     "a match on an integer with no wildcard": "var bad_a: int = 1\nmatch bad_a:\n    1:\n        bad_a = 2",
+    "a private function": "let bad_a = bad_m.bad_f()\n+ function bad_f() -> $T:\n+     return 1",
+    "a private constant": "let bad_a = bad_m.BAD_C\n+ const BAD_C: $T = 1",
+    "a private type": "var bad_a: bad_m.BadS\n+ struct BadS:\n+     a: $T",
+    "a name that a module lacks": "let bad_a = bad_m.BAD_D\n+ public const BAD_C: $T = 1",
     "a constant division by zero": "| const BAD_C: $T = 1 / 0",
 }
 
 MISTAKES = tuple(
     Mistake(phase, name, text)
-    for phase, texts in (("lex", _LEXICAL), ("parse", _SYNTACTIC), ("check", _SEMANTIC))
+    for phase, texts in (("check", _SEMANTIC), ("parse", _SYNTACTIC), ("lex", _LEXICAL))
     for name, text in texts.items()
 )

@@ -12,6 +12,7 @@ from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.strategies import programs
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR
+from phasediff_oracles.milktea.illformed_catalogue import MISTAKES
 
 CORPUS = {"a.src": "f(1, 2)\nif x:\n    g('a')\n", "b.src": "loop {\n  y = [3, 4]\n}\n"}
 
@@ -73,6 +74,12 @@ def test_a_recipe_gives_back_a_sample_and_each_smaller_one(project, source, kind
 @pytest.mark.parametrize("recipe", ["", "[", "7", '{"derived": 1}', '{"derived": ["layout", 1, 2, 3]}'])
 def test_a_damaged_recipe_gives_nothing(project, recipe):
     assert milktea(project).rebuild(recipe) is None
+
+
+def test_a_run_begins_by_trying_every_kind_of_mistake(project):
+    sources = milktea(project, features=["while"])
+    seeds = [seed for seed in range(200) if sources.opening_source(seed)]
+    assert {sources.sample(seed).expected.error for seed in seeds} == {mistake.name for mistake in MISTAKES}
 
 
 def test_any_languages_corpus_is_mutated_even_where_its_files_are_gone(project):

@@ -59,5 +59,5 @@ def test_a_mistake_never_goes_where_it_might_not_be_checked():
         b"function main() -> int:\n    inline if true:\n        return 1\n    else:\n        return 2\n"
     )
     for seed in range(20):
-        broken = with_mistake(Sample({"p.mt": text}, "p.mt", "test"), MISTAKES[0], seed).source
-        assert "function main() -> int:\n    let bad_a" in broken
+        broken = with_mistake(Sample({"p.mt": text}, "p.mt", "test"), MISTAKES[-1], seed).source
+        assert "function main() -> int:\n    if true:" in broken
