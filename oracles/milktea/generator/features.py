@@ -44,6 +44,7 @@ _CORE = {
 # What mtc 0.3.27 accepts besides.
 _OLD = {
     "suffixes": "`1u`, `2.0d` and the other literal suffixes",
+    "bare-wide-literals": "A literal that is a `long` or a `ulong` by its magnitude alone",
     "widening": "Implicit conversion to a wider integer",
     "mixed-arithmetic": "Operands of two number types",
     "floats": "`float` and `double`",

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from phasediff_oracles.milktea.generator.hazards.lowering import types_without_literals
+from phasediff_oracles.milktea.generator.hazards.lowering import types_without_locals
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
@@ -89,8 +89,8 @@ def _without_global_hazards(program: Program, allowed: frozenset[str]) -> Progra
     """Mend what no single node is to blame for."""
     if "undeclared-c-type" in uses(program) - allowed:
         main = expect(program.by_key["main"], Function)
-        missing = enumerate(types_without_literals(program), program.unused_number)
-        literals = (Let(Variable(f"§v{number}", each), constant(each), False) for number, each in missing)
+        missing = enumerate(types_without_locals(program), program.unused_number)
+        literals = (Let(Variable(f"§v{number}", each), constant(each)) for number, each in missing)
         main = main.but(body=Block((*literals, *main.body.statements)))
         return program.but(declarations=(*program.declarations[:-1], main))
     plainer = (program.but(**changes) for changes in _PLAINER_LAYOUTS)
@@ -155,7 +155,7 @@ def constant(subject: Type, value: Value = None) -> Expr:
         case types.Variant() if subject.cases:
             known = type(value) is tuple and len(value) == 2 and value[0] in subject.payloads
             case, payload = value if known else (subject.cases[0].name, None)
-            require(known or subject not in subject.payloads[case].values())
+            require(known or not subject.cases[0].is_recursive)
             return MakeVariant(subject, case, _inits(subject.payloads[case], payload))
         case types.Sequence():
             items = (constant(subject.element, _part(value, at)) for at in range(subject.length))

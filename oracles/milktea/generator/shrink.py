@@ -67,17 +67,11 @@ Edit = Callable[[], Program]
 _TOKEN = re.compile(r'"(?:\\.|[^"\\])*"|\w+|\S')
 
 
-def size(valid: Valid, text: str) -> tuple[int, int, int, int, int, str]:
+def size(valid: Valid, text: str) -> tuple[int, int, int, int, str]:
     """Every step of shrinking lowers this, so shrinking ends."""
     lines = sum(1 for line in text.split("\n") if line)
-    return (
-        lines,
-        len(_TOKEN.findall(text)),
-        len(valid.features),
-        len(valid.program.spellings),
-        len(text),
-        text,
-    )
+    weight = 4 * lines + len(_TOKEN.findall(text))
+    return weight, len(valid.features), len(valid.program.spellings), len(text), text
 
 
 def _replacing(program: Program, replacements: Mapping[Part, Part | tuple[Part, ...]]) -> Program:
@@ -310,7 +304,7 @@ def _simplify_types(valid: Valid) -> Iterator[Edit]:
 
 def _simpler_types(subject: Type) -> Iterator[Type]:
     yield INT
-    yield from (held for held in subject.stored() if not isinstance(held, types.Itself))
+    yield from (held for held in subject.stored() if not held.holds(types.Itself))
     match subject:
         case types.Integer():
             yield from (types.LONG, types.UINT, types.UBYTE, types.ULONG)
@@ -363,7 +357,7 @@ _PLAIN: dict[type, list[dict[str, object]]] = {
     LetElse: [{"error": None}],
     Assign: [{"symbol": ""}, {"symbol": "+"}],
     Binary: [{"symbol": "+"}, {"symbol": "<"}, {"symbol": "=="}],
-    Number: [{"notation": "decimal"}, {"suffixed": False}],
+    Number: [{"notation": "decimal"}, {"suffixed": False}, {"bare": False}],
     Text: [{"notation": "quoted"}],
     If: [{"otherwise": None}, {"inline": False}],
     Match: [{"keyword": "match"}],

@@ -6,7 +6,7 @@ from phasediff_oracles.milktea.generator.build.builder import Builder, conversio
 from phasediff_oracles.milktea.generator.build.scalars import converted
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.bridges import (
-    ROUTE_FEATURES,
+    ROUTES,
     Event,
     Foreign,
     ForeignCall,
@@ -45,8 +45,10 @@ def _event(builder: Builder) -> Stmt:
     return Signal(name, builder.value(payload, 1))
 
 
-@statement(1)
+@statement(2)
 def _oddity(builder: Builder) -> Stmt:
-    route = builder.pick([route for route, feature in ROUTE_FEATURES.items() if feature in builder.enabled])
+    route = builder.pick(
+        [route for route, details in ROUTES.items() if builder.enabled.issuperset(details.needs)]
+    )
     builder.declare(Oddity(name := builder.name("o"), route, builder.between(1, 99)))
     return Let(Variable(builder.name("v"), INT), OddValue(INT, name, route), annotated=False)

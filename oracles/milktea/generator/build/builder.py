@@ -28,6 +28,8 @@ from phasediff_oracles.milktea.generator.usage import uses
 Built = TypeVar("Built", bound=Part)
 Make = TypeVar("Make", bound=Callable[..., Part])
 _ATTEMPTS = 4
+_FOCUSED = 10
+_FOCUS_WEIGHT = 6
 # Rules call one another freely; these bound the depth and the work.
 _MAX_OPEN_RULES = 22
 _MAX_RULES_TRIED = 2500
@@ -82,6 +84,8 @@ class Context:
     unsafe: bool = False
     compile_time: bool = False
     literals_only: bool = False
+    # Code that runs while compiling cannot print, so it adds what it sees to this `int` and returns it.
+    tally: Expr | None = None
     type_parameters: tuple[types.Parameter, ...] = ()
     nesting: int = 0
 
@@ -92,6 +96,8 @@ class Builder:
         self.pick, self.chance, self.between = choices.pick, choices.chance, choices.between
         self.enabled = enabled
         self.context = Context()
+        # A few features get far more than their share, so that even a rare one fills some programs.
+        self.focus = {self.pick(sorted(enabled)) for _ in range(_FOCUSED if enabled else 0)}
         self.declarations: list[Declaration] = []
         self.names: list[str] = []
         self.implementers: dict[types.Interface, list[Type]] = {}
@@ -104,7 +110,9 @@ class Builder:
         self._tables: dict[tuple[int, type, bool], list[Rule]] = {}
 
     def maybe(self, feature: str, percent: int) -> bool:
-        return feature in self.enabled and self.chance(percent)
+        return feature in self.enabled and self.chance(
+            min(2 * percent, 80) if feature in self.focus else percent
+        )
 
     def name(self, kind: str) -> str:
         self.names.append(f"§{kind}{len(self.names)}")
@@ -124,7 +132,7 @@ class Builder:
                 if self.enabled.issuperset(rule.needs) and issubclass(key[1], rule.kind)
             )
             self._tables[key] = [
-                rule for rule in usable if rule.folds or not key[2] for _ in range(rule.weight)
+                rule for rule in usable if rule.folds or not key[2] for _ in range(self._weight(rule))
             ]
         budget = self.budget
         for _ in range(_ATTEMPTS):
@@ -138,6 +146,9 @@ class Builder:
             finally:
                 self._open_rules -= 1
         raise Undefined
+
+    def _weight(self, rule: Rule) -> int:
+        return rule.weight * (_FOCUS_WEIGHT if rule.needs and rule.needs[0] in self.focus else 1)
 
     @property
     def is_spent(self) -> bool:

@@ -23,7 +23,7 @@ from phasediff_oracles.milktea.generator.build.observing import (
     observe,
     observe_variables,
 )
-from phasediff_oracles.milktea.generator.build.scalars import declare_type
+from phasediff_oracles.milktea.generator.build.scalars import converted, declare_type, formatted
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.control import If, Propagate
 from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
@@ -31,17 +31,26 @@ from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Clos
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary
+from phasediff_oracles.milktea.generator.tree.output import Show
 from phasediff_oracles.milktea.generator.tree.parts import expect, require
 from phasediff_oracles.milktea.generator.tree.pointers import Deref
 from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
 from phasediff_oracles.milktea.generator.tree.statements import Do, Return
-from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, VOID, Type
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, VOID, Type
 
 
 def body(builder: Builder, parameters: Sequence[Variable], result: Type, **changes: Any) -> Block:
     """The statements of a function, a closure or a `const` block."""
 
+    def keep_tally() -> None:
+        if builder.context.compile_time and isinstance(result, types.Integer):
+            builder.context.tally = builder.local(Number(INT, 0), mutable=True)
+
     def finish() -> None:
+        if builder.context.tally and builder.chance(80):
+            observe_variables(builder, list(builder.context.variables.values())[-2:])
+            builder.emit(Return(converted(builder.context.tally, result)))
+            return
         if result == VOID or builder.chance(25):
             observe_variables(builder, parameters)
         if result != VOID:
@@ -60,7 +69,7 @@ def body(builder: Builder, parameters: Sequence[Variable], result: Type, **chang
         in_main=False,
         in_loop=False,
         unsafe=False,
-        **changes,
+        **{"start": keep_tally} | changes,
     )
 
 
@@ -442,3 +451,21 @@ def _indirect_call(builder: Builder, wanted: Type, depth: int) -> Expr:
         return interface_call(builder, builder.expression(callee, depth), method, depth)
     require(isinstance(callee, types.Signature) and callee.result == wanted)
     return invocation(builder, builder.expression(callee, depth), depth)
+
+
+@statement(2, "format-strings", "strings", "functions")
+def _text_from_function(builder: Builder) -> Stmt:
+    """Built text has hidden storage, which must outlast the call that made it, and the next one."""
+    builder.need_room()
+    taken = Variable(builder.name("p"), builder.type_among(types.Integer, types.Str))
+
+    def start() -> None:
+        built = formatted(builder, STR, 0)
+        builder.emit(Return(builder.local(built) if builder.chance(50) else built))
+
+    with builder.top_level():
+        callee = Function(
+            builder.name("f"), (taken,), STR, builder.block(0, [taken], start=start, result=STR)
+        )
+    builder.declare(callee)
+    return Do(Show(VOID, tuple(builder.local(call(builder, callee, 0)) for _ in range(2))))

@@ -61,15 +61,35 @@ def struct_type(builder: Builder, depth: int) -> Type:
 
 @new_type(5, "variants", folds=True)
 def _variant_type(builder: Builder, depth: int) -> Type:
+    return _declare_variant(builder, depth, builder.name("V"), _new_parameters(builder), [])
+
+
+@new_type(2, "recursive-variants", "variants")
+def _recursive_variant_type(builder: Builder, depth: int) -> Type:
+    itself = types.Itself(builder.name("V"))
+    wrapped = (
+        types.Array(itself, 2),
+        types.Nullable(itself),
+        types.option(itself),
+        types.Span(itself),
+        types.Pointer("ptr", itself),
+    )
+    held = builder.accept(builder.pick(wrapped) if builder.chance(50) else itself)
+    payload = (*_fields(builder, builder.between(0, 1), 1), types.Field(builder.name("x"), held))
+    return _declare_variant(builder, depth, itself.name, (), [payload])
+
+
+def _declare_variant(
+    builder: Builder,
+    depth: int,
+    name: str,
+    parameters: tuple[types.Parameter, ...],
+    last: list[tuple[types.Field, ...]],
+) -> Type:
     require(depth > 0)
-    name, parameters = builder.name("V"), _new_parameters(builder)
     with builder.within(type_parameters=parameters):
         payloads = [_fields(builder, builder.between(0, 2), depth) for _ in range(builder.between(1, 3))]
-    if not parameters and builder.maybe("recursive-variants", 35):
-        payloads.append(
-            (*_fields(builder, builder.between(0, 1), 1), types.Field(builder.name("x"), types.Itself(name)))
-        )
-    cases = tuple(types.Case(builder.name("c"), payload) for payload in payloads)
+    cases = tuple(types.Case(builder.name("c"), payload) for payload in payloads + last)
     return _instance(
         builder, declare_type(builder, types.Variant(name, parameters, parameters, cases)), depth
     )
@@ -171,9 +191,7 @@ def _tuple(builder: Builder, wanted: types.Tuple, depth: int) -> Expr:
 @constructor(8, kind=types.Variant, folds=True)
 @expression(4, kind=types.Variant, folds=True)
 def _variant(builder: Builder, wanted: types.Variant, depth: int) -> Expr:
-    cases = [
-        case for case, payload in wanted.payloads.items() if depth > -2 or wanted not in payload.values()
-    ]
+    cases = [case.name for case in wanted.cases if depth > -2 or not case.is_recursive]
     case = builder.pick([*cases, cases[-1]])
     return MakeVariant(wanted, case, _inits(builder, wanted.payloads[case].items(), depth))
 

@@ -145,3 +145,9 @@ def _unsafe(builder: Builder) -> Stmt:
         builder.emit(assignment(builder, pointee(builder, pointer, 1)))
 
     return Unsafe(builder.block(builder.between(0, 2), start=store, unsafe=True))
+
+
+@statement(1, "get", "nullable-pointers", "arrays")
+def _let_element_pointer(builder: Builder) -> Stmt:
+    wanted = types.Nullable(types.Pointer("ptr", builder.type(1)))
+    return Let(Variable(builder.name("v"), wanted), _get(builder, wanted, 1), annotated=False)

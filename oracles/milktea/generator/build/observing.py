@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from phasediff_oracles.milktea.generator.build.builder import Builder
+from phasediff_oracles.milktea.generator.build.scalars import converted
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Member
 from phasediff_oracles.milktea.generator.tree.control import ForEach, IfPresent
@@ -14,11 +15,12 @@ from phasediff_oracles.milktea.generator.tree.functions import Call, Invoke
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import Arm, CasePattern, Match
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Variable
+from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.output import Show, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Undefined
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, SpanOf, Unsafe
 from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
-from phasediff_oracles.milktea.generator.tree.statements import Do
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Do
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, VOID, Type
 
 _MAX_VALUES = 8
@@ -26,9 +28,10 @@ _MAX_VALUES = 8
 
 def observe(builder: Builder, *values: Expr) -> None:
     """Emit statements that print all that can be seen of these values."""
-    if builder.context.compile_time:
-        return
     leaves = [leaf for value in values for leaf in _leaves(builder, value)]
+    if builder.context.compile_time:
+        _add_to_tally(builder, leaves)
+        return
     printable = [leaf for leaf in leaves if is_printable(leaf.type)]
     with suppress(Undefined):
         if printable:
@@ -37,6 +40,15 @@ def observe(builder: Builder, *values: Expr) -> None:
         if builder.context.nesting < 6 and builder.budget > -12:
             with suppress(Undefined):
                 _look_inside(builder, leaf)
+
+
+def _add_to_tally(builder: Builder, leaves: list[Expr]) -> None:
+    if tally := builder.context.tally:
+        numbers = [
+            leaf for leaf in leaves if isinstance(leaf.type, types.Integer) and str(leaf) != str(tally)
+        ]
+        for leaf in _some(builder, numbers, 2) or [Number(INT, builder.between(1, 9))]:
+            builder.emit(Assign(tally.but(), Binary(INT, "&", converted(leaf, INT), Number(INT, 63)), "+"))
 
 
 def _some(builder: Builder, leaves: list[Expr], most: int) -> list[Expr]:

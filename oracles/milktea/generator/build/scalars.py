@@ -11,12 +11,13 @@ from phasediff_oracles.milktea.generator.build.builder import (
     ending,
     expression,
     new_type,
+    statement,
 )
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Slice
 from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, is_constant
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Stmt, contains
 from phasediff_oracles.milktea.generator.tree.operators import (
     ARITHMETIC,
     COMPARISONS,
@@ -30,10 +31,11 @@ from phasediff_oracles.milktea.generator.tree.operators import (
     adapts,
     operators_for,
 )
-from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, is_printable
+from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import require
 from phasediff_oracles.milktea.generator.tree.pointers import UnsafeExpr
-from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, Type
+from phasediff_oracles.milktea.generator.tree.statements import Do
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, VOID, Type
 
 NamedType = TypeVar("NamedType", bound=types.Named)
 
@@ -148,7 +150,7 @@ def number(builder: Builder, wanted: types.Integer, depth: int) -> Number:
         notation = "character"
     elif builder.maybe("number-notations", 20):
         notation = builder.pick(("hex", "binary", "grouped"))
-    return Number(wanted, _integer(builder, wanted), notation, builder.maybe("suffixes", 25))
+    return Number(wanted, _integer(builder, wanted), notation, builder.maybe("suffixes", 30))
 
 
 @constructor(8, kind=types.Float, folds=True)
@@ -202,7 +204,6 @@ def right_operand(builder: Builder, symbol: str, subject: Type, depth: int) -> E
         return builder.small_number(subject, 8 * subject.size if builder.chance(50) else 4)
     operand = builder.expression(subject, depth)
     if symbol in ("/", "%") and is_constant(operand):
-        # A constant divisor of zero may be refused even where the program never gets to it.
         divisor = builder.pick(
             (2, 3, 7, 10, -2) if isinstance(subject, types.Integer) and subject.signed else (2, 3, 7)
         )
@@ -308,7 +309,7 @@ def _reinterpret(builder: Builder, wanted: types.Integer, depth: int) -> Expr:
 
 
 @expression(8, "format-strings", kind=types.Str)
-def _format(builder: Builder, wanted: Type, depth: int) -> Expr:
+def formatted(builder: Builder, wanted: Type, depth: int) -> Expr:
     parts = []
     for _ in range(builder.between(1, 3)):
         shown = builder.pick([each for each in builder.palette if is_printable(each) and each != types.CHAR])
@@ -340,3 +341,14 @@ def _byte_of_string(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 def converted(value: Expr, wanted: Type) -> Expr:
     return value if value.type == wanted else Cast(wanted, value)
+
+
+@statement(2, "bare-wide-literals", "wide-literals", "sized-integers")
+def _let_wide_literal(builder: Builder) -> Stmt:
+    value = (1 << builder.pick((31, 32, 40, 62, 63))) + builder.between(1, 999)
+    wide = types.LONG if value in types.LONG.values else types.ULONG
+    notation = (
+        builder.pick(("hex", "binary", "grouped")) if builder.maybe("number-notations", 40) else "decimal"
+    )
+    named = builder.local(Number(wide, value, notation, bare=True), mutable=builder.chance(50))
+    return Do(Show(VOID, (named,)))

@@ -22,7 +22,7 @@ from phasediff_oracles.milktea.generator.tree.output import is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Let, Return
-from phasediff_oracles.milktea.generator.tree.types import INT, VOID, Type
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, VOID, Type
 
 
 @folding_hazard("const-false", Expr)
@@ -30,6 +30,8 @@ def _stored_false(node: Expr, value: Value) -> bool:
     """While compiling, a variable, field or result that is `false` is taken to have no value."""
     if isinstance(node, Construct | ArrayLiteral | TupleLiteral | MakeVariant):
         return any(each is False for each in (value[1] if isinstance(node, MakeVariant) else value).values())
+    if isinstance(node, Call) and any(argument.value.type == BOOL for argument in node.arguments):
+        return True
     return value is False and isinstance(node, Var | Member | Index | Call)
 
 
@@ -175,3 +177,20 @@ def _aggregate_in_choice(node: If | Match | Assert | InlineFor) -> bool:
 def _member_argument(node: Call, value: Value) -> bool:
     """A call with an enum's member or a struct literal as an argument is not evaluated while compiling."""
     return contains(node, EnumMember, Construct, MakeVariant)
+
+
+@folding_hazard("const-false", Let | Assign)
+def _stores_truth(node: Let | Assign, value: Value) -> bool:
+    return node.value is not None and node.value.type == BOOL
+
+
+@folding_hazard("const-default-argument", Call)
+def _default_argument(node: Call, value: Value) -> bool:
+    """While compiling, a call that leaves out a default argument often has no value."""
+    return node.omits_default
+
+
+@hazard("const-enum-block", ConstBlock)
+def _enum_block(block: ConstBlock) -> bool:
+    """A `const` block that gives an enum crashes lowering when another constant uses it."""
+    return isinstance(block.type, types.Enum)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types
@@ -14,10 +15,10 @@ from phasediff_oracles.milktea.generator.tree.matching import Is, MakeVariant, M
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects, walk
 from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
-from phasediff_oracles.milktea.generator.tree.parts import listed
+from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.statements import Assign
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
 
 
@@ -104,23 +105,27 @@ def _format_in_lazy_operand(node: Binary | Conditional) -> bool:
 
 
 @hazard("undeclared-c-type", Program)
-def types_without_literals(program: Program) -> list[Type]:
-    """`str`, a tuple or a vector can lack its C type unless run-time code has a literal of it."""
-    running = [each for each in program.declarations if isinstance(each, Function)]
-    made = {
-        part.type
-        for each in running
-        for part in walk(each)
-        if isinstance(part, Text | TupleLiteral | Construct)
-    }
+def types_without_locals(program: Program) -> list[Type]:
+    """`str`, a tuple, a vector or a nullable can lack its C type unless some function makes one."""
+    running = [part for each in program.declarations if isinstance(each, Function) for part in walk(each)]
+    made = {part.variable.type for part in running if isinstance(part, Let)} - {STR}
+    made.update(part.type for part in running if isinstance(part, Text | TupleLiteral))
     named = {child for part in walk(program) for child in part.children if isinstance(child, Type)}
-    needed: set[Type] = {
-        inner for each in named for inner in each.contents if isinstance(inner, types.Tuple | types.Vector)
-    }
-    needed -= {each for each in needed if each.is_generic}
-    if any(re.search(r"\bstr\b", each.text) for each in program.declarations):
-        needed.add(STR)
+    needed = set(filter(_is_declared_on_demand, _with_inner_types(named)))
     return sorted(needed - made, key=str)
+
+
+def _with_inner_types(parts: Iterable[Part]) -> Iterator[Type]:
+    for part in parts:
+        if isinstance(part, Type):
+            yield from part.contents
+        yield from _with_inner_types(part.children)
+
+
+def _is_declared_on_demand(subject: Type) -> bool:
+    if isinstance(subject, types.Nullable):
+        return not isinstance(subject.base, types.Pointer) and not subject.is_generic
+    return isinstance(subject, types.Str | types.Tuple | types.Vector | types.Simd) and not subject.is_generic
 
 
 def _spelled(program: Program, kind: str) -> set[str]:
@@ -129,8 +134,10 @@ def _spelled(program: Program, kind: str) -> set[str]:
 
 @hazard("c-keyword-in-closure", Program)
 def _c_keyword_in_closure(program: Program) -> object:
-    """A `proc`'s parameter that is named by a C keyword reaches C unchanged."""
+    """A parameter of a `proc` or an interface that is named by a C keyword reaches C unchanged."""
     keywords = _spelled(program, "c-keyword-names")
+    if any(each.name[1:2] == "I" and keywords & each.mentions for each in program.declarations):
+        return True
     return keywords and any(
         each.name in keywords for closure in find(program, Closure) for each in closure.parameters
     )
@@ -166,3 +173,22 @@ def _nullable_type_argument(part: types.Generic | Call) -> bool:
 def _assign_to_this(store: Assign) -> bool:
     """`this = value` in an editable method assigns to the pointer."""
     return isinstance(store.target, Var) and store.target.name == THIS
+
+
+@hazard("undeclared-view-type", types.Span | types.Struct | types.Variant | Call)
+def _undeclared_view_type(part: Part) -> object:
+    """A span in a span, a `dyn` in another type, or a `dyn` that is never stored lacks its C type."""
+    match part:
+        case Call(receiver=Expr() as receiver):
+            return isinstance(receiver.type, types.Dyn) and not receiver.is_place
+        case types.Span():
+            return part.element.holds(types.Span)
+        case types.Struct() | types.Variant():
+            return part.holds(types.Dyn)
+    return False
+
+
+@hazard("wide-literal-in-generic", Function)
+def _wide_literal_in_generic(function: Function) -> object:
+    """In a generic function, `let x = 5000000000` is cut to an `int`."""
+    return function.generics and any(number.bare for number in find(function, Number))

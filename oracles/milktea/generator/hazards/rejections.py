@@ -7,7 +7,15 @@ from collections.abc import Iterable, Iterator
 
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
-from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, Index, Member, Slice
+from phasediff_oracles.milktea.generator.tree.aggregates import (
+    ArrayLiteral,
+    Construct,
+    Index,
+    Member,
+    Slice,
+    TupleLiteral,
+)
+from phasediff_oracles.milktea.generator.tree.bridges import OddValue
 from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
@@ -23,12 +31,11 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     TuplePattern,
 )
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Variable, contains, find, walk
-from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.reflection import Measure, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import Assign, RangeAssign
+from phasediff_oracles.milktea.generator.tree.reflection import IsType, Measure, Reflect
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Destructure, Jump, RangeAssign
 from phasediff_oracles.milktea.generator.tree.types import Type
 
 _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
@@ -94,9 +101,10 @@ def _store_through_call(store: Assign | RangeAssign) -> bool:
 
 @hazard("builtin-in-generic", Function)
 def _builtin_in_generic(function: Function) -> object:
-    """`assert`, `simd`, and fields in patterns and `field_of` are unknown names in a generic function."""
+    """`assert`, `simd`, destructured names and fields in patterns are unknown in a generic function."""
     return function.generics and (
-        contains(function, FieldPattern) or re.search(r" assert\(|simd\[|field_of\(", function.text)
+        contains(function, FieldPattern, Destructure)
+        or re.search(r" assert\(|simd\[|field_of\(", function.text)
     )
 
 
@@ -128,15 +136,9 @@ def spelled_types(node: Part) -> Iterable[Type]:
     return ()
 
 
-@hazard("cast-in-closure", Closure)
-def _cast_in_closure(closure: Closure) -> bool:
-    """Lowering gives up on any cast inside a `proc`."""
-    return "<-" in str(closure)
-
-
 @hazard("ref-to-callable", types.Pointer)
 def _ref_to_callable(pointer: types.Pointer) -> bool:
-    """A `ref` to a callable that takes a `ref` is refused as a reference to a reference."""
+    """A callable that takes a `ref` is itself treated as one: it cannot be borrowed or returned."""
     return pointer.kind == "ref" and "ref[" in pointer.target.text
 
 
@@ -217,9 +219,12 @@ def _match_binding_after_generic(function: Function) -> bool:
         if isinstance(arm.body, Expr)
         for each in arm.patterns
     )
-    return binds and any(
-        call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
-        for call in find(function, Call)
+    return binds and (
+        contains(function, OddValue)
+        or any(
+            call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
+            for call in find(function, Call)
+        )
     )
 
 
@@ -229,14 +234,6 @@ def _constant_else_if(branch: If | Arm) -> bool:
     last = branch.otherwise if isinstance(branch, If) else branch.body
     chained = last.statements if isinstance(last, Block) else ()
     return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)
-
-
-@hazard("most-negative-literal", Binary)
-def _most_negative_operand(node: Binary) -> bool:
-    operands = (each for each in (node.left, node.right) if isinstance(each, Number))
-    return any(
-        isinstance(each.type, types.Integer) and each.value == each.type.values.start < 0 for each in operands
-    )
 
 
 @hazard("type-declared-later", Program)
@@ -263,10 +260,10 @@ def _wildcard_tuple(pattern: TuplePattern) -> bool:
     return not any(pattern.items)
 
 
-@hazard("nullable-tuple-or-dyn", types.Nullable)
-def _nullable_tuple_or_dyn(nullable: types.Nullable) -> bool:
-    """The `?` after a tuple type is dropped, and the one after `dyn[I]` counts twice."""
-    return isinstance(nullable.base, types.Tuple | types.Dyn)
+@hazard("nullable-compound", types.Nullable)
+def _nullable_compound(nullable: types.Nullable) -> bool:
+    """The `?` after a tuple type is dropped, after `dyn[I]` counts twice, and after an array is invalid C."""
+    return isinstance(nullable.base, types.Tuple | types.Dyn | types.Array)
 
 
 @hazard("early-generic-instance", types.Struct | types.Union)
@@ -274,10 +271,10 @@ def _generic_variant_field(record: types.Struct | types.Union) -> bool:
     return any(re.search(r"§V\d+\[", field.type.text) for field in record.fields)
 
 
-@hazard("generic-method-default", Function)
-def _generic_method_default(function: Function) -> object:
-    """A generic method's default argument cannot be left out."""
-    return function.owner and function.generics and function.defaults
+@hazard("generic-default-argument", Function)
+def _generic_default_argument(function: Function) -> object:
+    """A generic function's default argument cannot be left out."""
+    return function.generics and function.defaults
 
 
 @hazard("field-pattern-in-expression", MatchExpr | Match)
@@ -291,3 +288,32 @@ def _field_pattern_in_expression(match: MatchExpr | Match) -> bool:
 def _inference_through_tuple(call: Call) -> bool:
     """Type arguments are not inferred if a parameter is a tuple that holds one."""
     return call.infers_types and any("(" in argument.value.type.text for argument in call.arguments)
+
+
+@hazard("unsupported-in-closure", Closure)
+def _unsupported_in_closure(closure: Closure) -> object:
+    """Lowering gives up on a cast, a tuple, a character literal, `offset_of` or `when` inside a `proc`."""
+    return any(map(_is_list, walk(closure))) or re.search(r"<-|'|offset_of|  when ", str(closure))
+
+
+def _is_list(part: Part) -> bool:
+    named = isinstance(part, Construct) and isinstance(part.type, types.Anonymous)
+    return named or isinstance(part, TupleLiteral | TuplePattern | RangeAssign)
+
+
+@hazard("jump-in-inline-branch", If | Match | IsType)
+def _jump_in_inline_branch(branch: If | Match | IsType) -> bool:
+    """`break` and `continue` lose their loop under `inline if`, `inline match` or `when`."""
+    return contains(branch, Jump) and branch.lines[0].startswith(("inline", "when"))
+
+
+@hazard("ref-to-callable", Function)
+def _returns_callable_with_ref(function: Function) -> bool:
+    return "ref[" in function.result.text
+
+
+@hazard("operator-named-member", Program)
+def _operator_named_member(program: Program) -> bool:
+    """A member named `and`, `or` or `is` continues the line that it ends."""
+    operators = [each.name for each in program.spellings if each.text in ("and", "or", "is")]
+    return any(f"{name}\n" in each.text + "\n" for name in operators for each in program.declarations)

@@ -134,10 +134,10 @@ class Oddity(Declaration):
     value: int
 
     def marks(self) -> Iterable[str]:
-        return (_ROUTES[self.route].feature,)
+        return ROUTES[self.route].needs
 
     def render(self) -> list[str]:
-        return _ROUTES[self.route].declarations.format(name=self.name, value=self.value).split("\n")
+        return ROUTES[self.route].declarations.format(name=self.name, value=self.value).split("\n")
 
 
 class OddValue(Expr):
@@ -151,37 +151,36 @@ class OddValue(Expr):
         return expect(machine.declarations[self.name], Oddity).value
 
     def __str__(self) -> str:
-        return _ROUTES[self.route].use.format(name=self.name, value=0)
+        return ROUTES[self.route].use.format(name=self.name, value=0)
 
 
 class Route(NamedTuple):
-    feature: str
+    needs: tuple[str, ...]
     declarations: str
     use: str
 
 
-_ROUTES = {
+ROUTES = {
     "attribute": Route(
-        "user-attributes",
+        ("user-attributes", "structs"),
         "attribute[field] {name}_tag(n: int)\nstruct {name}:\n    @[{name}_tag({value})]\n    tagged: int",
         "attribute_arg[int](attribute_of(field_of({name}, tagged), {name}_tag), n)",
     ),
     "emit": Route(
-        "emit",
+        ("emit", "functions", "const-functions"),
         "const function {name}_emitter() -> void:\n"
         "    emit function {name}() -> int:\n        return {value}",
         "{name}()",
     ),
     "opaque": Route(
-        "opaque-types",
+        ("opaque-types", "functions", "nullable-pointers", "if-expressions"),
         "opaque {name}_handle\nfunction {name}(handle: ptr[{name}_handle]?) -> int:\n"
         "    return if handle == null: {value} else: -1",
         "{name}(null)",
     ),
     "value-parameter": Route(
-        "value-parameters",
+        ("value-parameters", "functions", "generic-functions"),
         "function {name}[N: int]() -> int:\n    return N + {value}",
         "{name}[0]()",
     ),
 }
-ROUTE_FEATURES = {route: details.feature for route, details in _ROUTES.items()}

@@ -47,7 +47,7 @@ class If(Stmt):
             require(not self.exits)
             scope.folded(self.condition)
         for branch in filter(None, (self.then, self.otherwise)):
-            scope.block(branch)
+            scope.block(branch, unscoped=self.inline)
 
     def run(self, machine: Machine) -> None:
         holds = (machine.fold if self.inline else machine.evaluate)(self.condition)
@@ -152,7 +152,7 @@ class Defer(Stmt):
     body: Block
 
     def check(self, scope: Scope) -> None:
-        scope.block(self.body, in_loop=False, result=None, hiding="shadowing-in-defer")
+        scope.block(self.body, in_loop=False, result=None, unscoped=True)
 
     def run(self, machine: Machine) -> None:
         machine.defer(self.body)

@@ -49,7 +49,7 @@ class TypeDeclaration(Declaration):
                 counted = backing == INT and [member.value for member in members] == list(range(len(members)))
                 require(self.declared.numbered or counted)
             case types.Variant(cases=cases):
-                require(cases and not any(isinstance(field.type, types.Itself) for field in cases[0].fields))
+                require(cases and not cases[0].is_recursive)
             case types.Interface(methods=methods):
                 require(methods)
 
@@ -127,6 +127,8 @@ class Global(Stored):
 
 def is_static(value: Expr) -> bool:
     """Whether it may initialise a module variable."""
+    if value.type.holds(types.Vector, types.Simd):
+        return False
     literal = (
         Number
         | Truth

@@ -37,10 +37,14 @@ class Number(Expr):
     value: Value
     notation: str = "decimal"
     suffixed: bool = False
+    # Whether it is left to its magnitude to give it its type, where that is enough.
+    bare: bool = False
 
     def marks(self) -> Iterable[str]:
         if self.notation != "decimal":
             yield "chars" if self.notation == "character" else "number-notations"
+        if self.bare:
+            yield "bare-wide-literals"
         if self.suffixed:
             yield "suffixes"
         if isinstance(self.value, int) and abs(self.value) >= 2**31:
@@ -84,7 +88,10 @@ class Number(Expr):
     @property
     def is_cast(self) -> bool:
         natural = self.type == INT or isinstance(self.type, types.Float) or self.notation == "character"
-        return not (natural or self.suffix)
+        by_magnitude = types.LONG if abs(self.value) < 2**63 else types.ULONG
+        return not (
+            natural or self.suffix or (self.bare and abs(self.value) > 2**31 and self.type == by_magnitude)
+        )
 
     @property
     def level(self) -> int:

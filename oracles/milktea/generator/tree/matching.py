@@ -222,7 +222,9 @@ class Arm(Part):
         return f"{header}: {self.body}".split("\n")
 
 
-def _check_arms(scope: Scope, subject: Expr, arms: tuple[Arm, ...], result: Type) -> None:
+def _check_arms(
+    scope: Scope, subject: Expr, arms: tuple[Arm, ...], result: Type, *, inline: bool = False
+) -> None:
     matched = scope.operand(subject)
     require(isinstance(matched, types.Integer | types.Str | types.Tuple | types.Enum | types.Variant))
     require(arms and all(arm.patterns for arm in arms[:-1]))
@@ -234,7 +236,7 @@ def _check_arms(scope: Scope, subject: Expr, arms: tuple[Arm, ...], result: Type
             require(not (isinstance(pattern, CasePattern) and pattern.case in covered))
             covered += pattern.covers()
         if isinstance(arm.body, Block):
-            scope.block(arm.body, bound)
+            scope.block(arm.body, bound, unscoped=inline)
         else:
             inner = scope.inner()
             for variable in bound:
@@ -284,7 +286,7 @@ class Match(Stmt):
             yield "match-expressions"
 
     def check(self, scope: Scope) -> None:
-        _check_arms(scope, self.subject, self.arms, VOID)
+        _check_arms(scope, self.subject, self.arms, VOID, inline=self.keyword != "match")
         require(len({isinstance(arm.body, Block) for arm in self.arms}) == 1)
         if self.keyword != "match":
             require(isinstance(self.subject.type, types.Enum | types.Integer))

@@ -128,9 +128,20 @@ def _fit(machine: Machine, subject: types.Integer, exact: int, stored: bool = Fa
     return subject.wrap(exact)
 
 
+def check_divisor(symbol: str, divisor: Expr) -> None:
+    """A constant zero may be refused even where the program never gets to it."""
+    if symbol in ("/", "%") and is_constant(divisor):
+        require(isinstance(divisor, Number) and divisor.value)
+
+
 def adapts(operand: Expr) -> bool:
     """Whether its type may give way to that of the other operand."""
     return not isinstance(operand, Cast) and is_constant(operand)
+
+
+def _is_plain_literal(operand: Expr) -> bool:
+    """With a minus sign it is an operation, which does not take the type of its neighbour."""
+    return isinstance(operand, Number) and operand.value >= 0
 
 
 class Binary(Expr):
@@ -152,6 +163,7 @@ class Binary(Expr):
     def check(self, scope: Scope) -> None:
         left, right = scope.operand(self.left), scope.operand(self.right)
         common = typing_rules.promoted(left, right)
+        check_divisor(self.symbol, self.right)
         if self.symbol in SHIFTS:
             require(
                 isinstance(left, types.Integer) and isinstance(right, types.Integer) and left == self.type
@@ -194,9 +206,9 @@ class Binary(Expr):
         chains = self.symbol not in COMPARISONS
         left, right = self.left.at(self.level + (not chains)), self.right.at(self.level + 1)
         if self.left.type == self.right.type and self.symbol not in SHIFTS:
-            if isinstance(self.right, Number) and not is_constant(self.left):
+            if _is_plain_literal(self.right) and not is_constant(self.left):
                 right = self.right.in_slot
-            elif isinstance(self.left, Number) and not is_constant(self.right):
+            elif _is_plain_literal(self.left) and not is_constant(self.right):
                 left = self.left.in_slot
         return f"{left} {self.symbol} {right}"
 

@@ -58,7 +58,7 @@ class IsType(Stmt):
 
     def check(self, scope: Scope) -> None:
         require(isinstance(self.parameter, types.Parameter) and isinstance(self.candidate, types.Scalar))
-        scope.block(self.body)
+        scope.block(self.body, unscoped=True)
 
     def run(self, machine: Machine) -> None:
         if machine.resolve(self.parameter) == self.candidate:

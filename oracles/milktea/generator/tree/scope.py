@@ -28,8 +28,8 @@ class Scope:
     in_loop: bool = False
     unsafe: bool = False
     compile_time: bool = False
-    # The hazard, if any, of hiding a variable directly in this block.
-    hiding: str = ""
+    # Whether mtc writes this block's statements into the enclosing C block.
+    unscoped: bool = False
 
     def visit(self, node: Node) -> None:
         try:
@@ -75,14 +75,14 @@ class Scope:
         require(variable.name not in self.declared_here)
         if variable.name in self.variables:
             self.note("shadowing")
-            if self.compile_time or self.hiding:
-                self.note(self.hiding or "const-shadowing")
+            if self.compile_time or self.unscoped:
+                self.note("shadowing-without-scope" if self.unscoped else "const-shadowing")
         self.declared_here.add(variable.name)
         self.variables[variable.name] = variable
 
     def inner(self, **changes: Any) -> Scope:
         return replace(
-            self, **{"variables": dict(self.variables), "declared_here": set(), "hiding": "", **changes}
+            self, **{"variables": dict(self.variables), "declared_here": set(), "unscoped": False, **changes}
         )
 
     def constants_only(self) -> Scope:

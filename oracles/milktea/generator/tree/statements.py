@@ -24,7 +24,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     has_effects,
     walk,
 )
-from phasediff_oracles.milktea.generator.tree.operators import Unary, calculate, operators_for
+from phasediff_oracles.milktea.generator.tree.operators import Unary, calculate, check_divisor, operators_for
 from phasediff_oracles.milktea.generator.tree.parts import (
     Undefined,
     Value,
@@ -119,6 +119,7 @@ class Assign(Stmt):
         require(self.target.is_writable(scope) and not types.is_ref(target))
         scope.slot(self.value, target, last=True)
         if self.symbol:
+            check_divisor(self.symbol, self.value)
             require(self.symbol in operators_for(target) and target != STR and not self.value.needs_slot)
 
     def run(self, machine: Machine) -> None:

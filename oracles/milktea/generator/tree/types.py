@@ -320,6 +320,21 @@ class Case(Part):
     name: str
     fields: tuple[Field, ...]
 
+    @property
+    def is_recursive(self) -> bool:
+        return any(_names_itself(field.type) for field in self.fields)
+
+
+def _names_itself(subject: Part) -> bool:
+    inner = (
+        subject.arguments
+        if isinstance(subject, Generic)
+        else ()
+        if isinstance(subject, Named)
+        else subject.children
+    )
+    return isinstance(subject, Itself) or any(map(_names_itself, inner))
+
 
 class Variant(Generic):
     """Its values are pairs of a case's name and its payload."""
@@ -334,7 +349,7 @@ class Variant(Generic):
 
     @cached_property
     def payloads(self) -> Mapping[str, Mapping[str, Type]]:
-        bindings = self.bindings | {Itself(self.name): self} if not self.parameters else self.bindings
+        bindings = self.bindings or {Itself(self.name): self}
         return {
             case.name: {field.name: substitute(field.type, bindings) for field in case.fields}
             for case in self.cases
@@ -445,7 +460,9 @@ def is_ref(subject: Type) -> bool:
 def substitute(subject: Type, bindings: Mapping[Type, Type]) -> Type:
     if isinstance(subject, Parameter | Itself):
         return bindings.get(subject, subject)
-    if not (bindings and subject.is_generic):
+    if not (bindings and (subject.is_generic or any(isinstance(name, Itself) for name in bindings))):
+        return subject
+    if isinstance(subject, Named) and not isinstance(subject, Generic):
         return subject
     if isinstance(subject, Generic):
         return subject.but(arguments=tuple(substitute(argument, bindings) for argument in subject.arguments))
