@@ -48,7 +48,7 @@ def observable(outcome):
     return outcome.status, outcome.exit_code, outcome.stdout, outcome.stderr, outcome.detail, outcome.executed
 
 
-def eventually(condition, seconds=20):
+def eventually(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:

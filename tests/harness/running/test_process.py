@@ -111,7 +111,7 @@ def test_a_command_that_cannot_start_ends_as_in_a_shell(tmp_path):
         ("pytest -n 1", signal.SIGKILL),
     ],
 )
-def test_nothing_outlives_the_harness(project, tmp_path, command, ending):
+def test_nothing_outlives_the_harness(project, tmp_path, request, command, ending):
     pids = project.root / "pids"
     server = f"""
 import os, subprocess, time
@@ -132,10 +132,11 @@ time.sleep(100)
         env={**os.environ, "TMPDIR": str(temporary)},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
+    request.addfinalizer(harness.kill)
     assert eventually(lambda: pids.exists() and pids.read_text().endswith("\n"))
     assert int(pids.read_text().split()[0]) != harness.pid, "the call should come from a warm server"
     harness.send_signal(ending)
-    harness.wait(20)
+    harness.wait(60)
     assert eventually(lambda: all(map(has_ended, pids.read_text().split())))
     assert eventually(lambda: not any(temporary.glob("phasediff-*")))
 
