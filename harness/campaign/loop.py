@@ -138,16 +138,14 @@ class Campaign:
         count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
         first, self.store.totals.next_seed = self.store.totals.next_seed, self.store.totals.next_seed + count
         self.steering.charge(source, count * self._cost[source])
-        draws = [
-            Draw(
-                source,
-                seed,
-                self.steering.next_features(self._sources.allowed, random.Random(seed)),
-                self._sources.sample(seed, source=source) if source == "mutation" else None,
-            )
-            for seed in range(first, first + count)
-        ]
+        draws = [self._draw(seed, source) for seed in range(first, first + count)]
         return Search(tuple(draws), frozenset(self._triage.confirmed), self._canary)
+
+    def _draw(self, seed: int, source: str) -> Draw:
+        source = self._sources.opening_source(seed) or source
+        features = self.steering.next_features(self._sources.allowed, random.Random(seed))
+        mutant = self._sources.sample(seed, source=source) if source == "mutation" else None
+        return Draw(source, seed, features, mutant)
 
     def _next_reduction(self) -> Reduce | None:
         under_way = {task.example for task in self.running if isinstance(task, Reduce)}

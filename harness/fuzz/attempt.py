@@ -62,6 +62,9 @@ class Attempt:
             self.unsupported = True
             return []
 
+        if self._fails_by_itself(*outcomes.values()):
+            return []
+
         result = judge(
             self._engine.config,
             self._program,
@@ -70,9 +73,6 @@ class Attempt:
             outcomes["candidate"],
             lambda side, text: self._engine.recompile(side, self._program, phase, text),
         )
-        if self._tells_nothing(result, list(outcomes.values())):
-            self.unsupported = True
-            return []
         faults = {side: fault for side in self._sides if (fault := self._fault(side, phase))}
         wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
         failures = []
@@ -155,13 +155,11 @@ class Attempt:
                 self.dumps.setdefault(phase.name, outcome.stdout)
         return self._outcomes[side, phase.name]
 
-    def _tells_nothing(self, result: Result, outcomes: Sequence[Outcome]) -> bool:
-        """Nobody vouches for a mutant or an outside generator's program: it may be empty, or never end."""
-        if self._sample.origin not in ("mutation", "command") or outcomes[0].status is not outcomes[1].status:
-            return False
-        if outcomes[0].status is Status.OK:
-            return result.verdict is Verdict.ERROR
-        return outcomes[0].status is not Status.USAGE and all(outcome.executed for outcome in outcomes)
+    def _fails_by_itself(self, reference: Outcome, candidate: Outcome) -> bool:
+        """Nobody vouches for a mutant or an outside generator's program: it may crash, or never end."""
+        alike = reference.executed and candidate.executed and reference.status is candidate.status
+        is_ours = self._sample.origin not in ("mutation", "command")
+        return alike and not is_ours and reference.status in (Status.CRASHED, Status.TIMEOUT)
 
     def _skips(self, phase: Phase) -> bool:
         return skip_reason(self._engine.config, self._program, phase) is not None

@@ -22,7 +22,7 @@ from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
 from phasediff.ledger import Ledger
-from phasediff.model import Verdict
+from phasediff.model import Status, Verdict
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.running.state import state_directory
@@ -78,8 +78,10 @@ class Batches:
         for sample in self._draw(seed, count):
             trial = self._attempt(sample)
             tried += 1
-            judged += bool(trial.calls) and not trial.unsupported
             failure = trial.gravest
+            if failure and sample.origin == "mutation" and _is_silence(failure):
+                continue
+            judged += bool(trial.calls) and not trial.unsupported
             if failure and failure.result.verdict is Verdict.ERROR:
                 return judged, f"{headline(failure)}\n\n{describe_failure(sample, failure)}"
             if failure and self._claim(failure):
@@ -88,7 +90,7 @@ class Batches:
         if not judged and tried >= _FEWEST_TO_TELL:
             raise PhasediffError(
                 f"none of {counted(tried, 'program')} could be judged: each was refused as unsupported, "
-                "or had no phase to run. Declare each compiler's `features`."
+                "gave no output or had no phase to run. Declare each compiler's `features`."
             )
         lines = [
             f"{counted(hits, 'program')} with {cause} (another item shows it)"
@@ -148,6 +150,12 @@ class Batches:
         except FileExistsError:
             return False
         return True
+
+
+def _is_silence(failure: Failure) -> bool:
+    """A mutant may well leave both compilers with nothing to print."""
+    succeeded = all(outcome.status is Status.OK for outcome in failure.outcomes.values())
+    return succeeded and failure.result.verdict is Verdict.ERROR
 
 
 def _alike(first: Sample, second: Sample) -> bool:

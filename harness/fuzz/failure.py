@@ -40,7 +40,7 @@ class Trial:
     disregarded: tuple[Cause, ...] = ()  # seen, and left out at the caller's wish
     dumps: Mapping[str, bytes] = field(default_factory=dict)  # by phase, from the first side that gave one
     calls: int = 0
-    unsupported: bool = False  # every compiler said that it is beyond them, or had nothing to say
+    unsupported: bool = False  # every compiler said that the program is beyond it
 
     @property
     def gravest(self) -> Failure | None:
