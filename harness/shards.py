@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from phasediff.cache.digests import digest, expand, file_digest, walk
+from phasediff.cache.digests import digest, expand, file_digest, tree_digests
 from phasediff.config.settings import Config, Side
 from phasediff.ledger import Ledger
 from phasediff.model import SIDES, Program
@@ -31,5 +31,5 @@ def digest_of_names(names: Iterable[str]) -> str:
 def _compiler_digest(side: Side, project: Path) -> str:
     """Of contents alone. What a build produces is left out, since two builds need not be the same bytes."""
     named = [] if side.build else [side.base / word for word in side.command if "\n" not in word]
-    declared = walk(expand(side.sources or (), project))
-    return digest([file_digest(path) for path in (*map(str, named), *declared)])
+    declared = tree_digests(expand(side.sources or (), project))
+    return digest([file_digest(path) for path in named], [content for _, content in declared])

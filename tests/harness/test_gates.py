@@ -106,6 +106,16 @@ def test_shards_from_before_and_after_an_edit_are_refused(project, file, additio
         merged(first, shard(project, 2))
 
 
+def test_a_compiler_is_also_known_by_its_declared_sources(project):
+    project.set_up(PROGRAMS, phases=f'sources = ["lib"]\n{PHASES}')
+    project.write("lib/parser.rb", "before")
+    first = shard(project, 1)
+    assert len(merged(first, shard(project, 2)).results) == 6
+    project.write("lib/parser.rb", "after")
+    with pytest.raises(PhasediffError, match="the candidate compiler differs"):
+        merged(first, shard(project, 2))
+
+
 def test_runs_of_separate_phases_merge_in_the_configured_order(project):
     project.set_up(PROGRAMS, candidate=WRONG_ON_ONE, phases=PHASES + '[phases.check]\nargs = "check {file}"')
     run = merged(*(check(project.config(), phases=(phase,)) for phase in ("check", "parse")))
