@@ -35,12 +35,13 @@ SECONDS_PER_SEARCH = 0.5
 MOST_DRAWS = 50
 SECONDS_PER_REDUCTION = 60  # then its progress is saved, and others get a turn
 MOST_TURNS = 6
+HEAD_START = 10  # seconds
 OVERTIME = 20  # seconds after the end, for reducing what was found
 PATIENCE = 600  # seconds for which the compilers may be away
 MOST_SETBACKS = 12  # dead workers in a row, or programs that could not be judged before any could
 MOST_FINDINGS = 500
 # The part of the workers' time above which an example of each urgency yields to the search.
-_REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.2, 0.15, 0.1), strict=True))
+_REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.15, 0.12, 0.1), strict=True))
 
 
 class Observer(Protocol):
@@ -142,7 +143,7 @@ class Campaign:
         return Search(tuple(draws), frozenset(self._triage.confirmed), self._canary)
 
     def _draw(self, seed: int, source: str) -> Draw:
-        source = self._sources.opening_source(seed) or source
+        source = self._sources.opening_source(abs(seed - self.store.totals.first_seed)) or source
         features = self.steering.next_features(self._sources.allowed, random.Random(seed))
         mutant = self._sources.sample(seed, source=source) if source == "mutation" else None
         return Draw(source, seed, features, mutant)
@@ -153,7 +154,8 @@ class Campaign:
         seconds = min(SECONDS_PER_REDUCTION, self.seconds + OVERTIME * 0.7 - self.elapsed)
         if seconds < 1 or (not in_overtime and len(under_way) >= max(1, self._pool.size - 1)):
             return None
-        share = self._spent[Reduce] / (sum(self._spent.values()) or 1)
+        # The first seconds of a run are left to the search, unless a disagreement is waiting.
+        share = (self._spent[Reduce] + HEAD_START) / (sum(self._spent.values()) + 2 * HEAD_START)
         for urgency, waiting in self.store.queue():
             if urgency == Urgency.VARIETY if in_overtime else share > _REDUCTION_SHARES[Urgency(urgency)]:
                 return None

@@ -60,6 +60,8 @@ def run_campaign(
     totals.language = config.language.name
     if seed is not None or not totals.programs:
         totals.next_seed = random.randrange(2**31) if seed is None else seed
+    if not totals.programs:
+        totals.first_seed = totals.next_seed
 
     with closing(_pool(plan, jobs, scheduler)) as pool, progress() as observer:
         campaign = Campaign(plan, store, pool, observer, seconds)

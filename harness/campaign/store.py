@@ -25,6 +25,7 @@ class Totals:
     language: str = ""
     programs: int = 0
     seconds: float = 0.0
+    first_seed: int = 0
     next_seed: int = 0
     unconfirmed: int = 0
     errors: int = 0
