@@ -29,7 +29,7 @@ def main() -> None:
             counts.update(accepted=outcome.executed, right=fault is None)
             lengths.append(sample.source.count("\n"))
             if len(lengths) % 100 == 0:
-                print(f"after {len(lengths)}: {counts['accepted']} built, {counts['right']} right", flush=True)
+                print(f"after {len(lengths)}: {dict(counts)}", flush=True)
             if fault:
                 print(f"seed {seed}: {fault.title}", flush=True)
                 if options.keep:

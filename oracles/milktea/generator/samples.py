@@ -18,7 +18,8 @@ from phasediff_oracles.milktea.generator.features import FEATURES
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
-from phasediff_oracles.milktea.generator.shrink import PASSES, Edit, size
+from phasediff_oracles.milktea.generator.shrink.edits import Edit, size
+from phasediff_oracles.milktea.generator.shrink.passes import PASSES
 
 if TYPE_CHECKING:
     from hypothesis.strategies import DrawFn, SearchStrategy
@@ -74,7 +75,7 @@ class MilkTeaGenerator:
                     valid = _edited(valid, next(islice(PASSES[number](valid), position, None)), parsed)
         except (ValueError, TypeError, IndexError, StopIteration):
             return None
-        return valid and _sample(valid, parsed)
+        return _sample(valid, parsed) if valid else None
 
     def _known(self, names: frozenset[str]) -> list[str]:
         if unknown := sorted(names - self.features - self.hazards):

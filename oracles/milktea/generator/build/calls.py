@@ -1,40 +1,30 @@
-"""Rules for functions, methods, generics, interfaces and closures. Each is declared when first wanted."""
+"""Rules for functions, methods and generics. Each is declared when first wanted."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from phasediff_oracles.milktea.generator.build.builder import (
     Builder,
-    constructor,
-    conversion,
-    ending,
     expression,
-    new_type,
     statement,
 )
 from phasediff_oracles.milktea.generator.build.flow import let_else, returning
 from phasediff_oracles.milktea.generator.build.observing import (
     argument,
-    interface_call,
-    invocation,
     observe,
     observe_variables,
 )
-from phasediff_oracles.milktea.generator.build.scalars import converted, declare_type, formatted
+from phasediff_oracles.milktea.generator.build.scalars import converted, formatted
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.control import If, Propagate
-from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
-from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function, FunctionPointer
+from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.output import Show
-from phasediff_oracles.milktea.generator.tree.parts import expect, require
-from phasediff_oracles.milktea.generator.tree.pointers import Deref
-from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
+from phasediff_oracles.milktea.generator.tree.parts import require
 from phasediff_oracles.milktea.generator.tree.statements import Do, Return
 from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, VOID, Type
 
@@ -98,10 +88,10 @@ def new_function(
         )
         if parameters and typing_rules.is_plain_data(taken[-1]) and builder.maybe("default-arguments", 30):
             function = function.but(defaults=(Init(parameters[-1].name, builder.value(taken[-1], 0)),))
-        return _define(builder, function)
+        return define(builder, function)
 
 
-def _define(builder: Builder, function: Function) -> Function:
+def define(builder: Builder, function: Function) -> Function:
     nested = isinstance(function.owner, types.Struct) and builder.maybe("nested-methods", 30)
     defined = function.but(body=body(builder, function.bound, function.result), nested=nested)
     builder.declare(defined)
@@ -143,11 +133,11 @@ def call(
     )
 
 
-def _reusable(builder: Builder) -> list[Function]:
+def reusable(builder: Builder) -> list[Function]:
     return [each for each in builder.declared(Function) if each.const or not builder.context.compile_time]
 
 
-def _is_plain(function: Function) -> bool:
+def is_plain(function: Function) -> bool:
     return not function.type_parameters and not (function.owner and function.owner.is_generic)
 
 
@@ -163,7 +153,7 @@ def _needs_const(builder: Builder, result: Type) -> bool:
 def _known_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     return call(
         builder,
-        builder.pick([each for each in _reusable(builder) if each.result == wanted and _is_plain(each)]),
+        builder.pick([each for each in reusable(builder) if each.result == wanted and is_plain(each)]),
         depth,
     )
 
@@ -196,7 +186,7 @@ def _method_call(builder: Builder, wanted: Type, depth: int) -> Expr:
 @expression(4, "generic-functions", "functions")
 def _generic_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     known = [
-        each for each in _reusable(builder) if each.type_parameters and not each.type_parameters[0].interface
+        each for each in reusable(builder) if each.type_parameters and not each.type_parameters[0].interface
     ]
     known = [
         each
@@ -246,15 +236,8 @@ def _recursive_call(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 @statement(12, "functions")
 def _call_for_effect(builder: Builder) -> Stmt:
-    makers = {
-        "functions": function_call,
-        "methods": _method_call,
-        "generic-functions": _generic_call,
-        "interfaces": _constrained_call,
-    }
-    make = builder.pick(
-        [_known_call, _indirect_call, *(make for needs, make in makers.items() if needs in builder.enabled)]
-    )
+    makers = {"functions": function_call, "methods": _method_call, "generic-functions": _generic_call}
+    make = builder.pick([_known_call, *(make for needs, make in makers.items() if needs in builder.enabled)])
     return Do(make(builder, builder.type() if builder.chance(20) else VOID, 1))
 
 
@@ -262,17 +245,20 @@ def _call_for_effect(builder: Builder) -> Stmt:
 def _unwrapping_call(builder: Builder) -> Stmt:
     """A function that opens an Option or a Result, with `?` or `let ... else`, and gives another."""
     builder.need_room()
-    error = builder.concrete_type()
-    wrap = builder.pick((types.option, partial(types.result, error=error)))
-    taken = Variable(builder.name("p"), builder.accept(wrap(builder.concrete_type())))
-    result = builder.accept(wrap(builder.concrete_type()))
+    success = builder.concrete_type()
+    wrapper = builder.accept(
+        builder.pick((types.option(success), types.result(success, builder.concrete_type())))
+    )
+    taken = Variable(builder.name("p"), wrapper)
+    result = builder.accept(wrapper.but(arguments=(builder.concrete_type(), *wrapper.arguments[1:])))
 
     def start() -> None:
-        wrapped, success = Var(taken.type, taken.name), expect(typing_rules.success_type(taken.type), Type)
+        wrapped = Var(wrapper, taken.name)
         if builder.maybe("propagation", 60):
             observe(builder, builder.local(Propagate(success, wrapped)))
         else:
-            builder.emit(made := let_else(builder, wrapped), *made.declares)
+            made = let_else(builder, wrapped)
+            builder.emit(made, *made.declares)
             observe_variables(builder, made.declares)
 
     with builder.top_level():
@@ -280,177 +266,6 @@ def _unwrapping_call(builder: Builder) -> Stmt:
     builder.declare(callee)
     observe(builder, builder.local(call(builder, callee, 1)))
     return Do(call(builder, callee, 1))
-
-
-def _interface(builder: Builder, result: Type) -> types.Interface:
-    """An interface whose first method gives this result."""
-    known = [
-        each.declared
-        for each in builder.declared(TypeDeclaration)
-        if isinstance(each.declared, types.Interface)
-    ]
-    if known := [each for each in known if each.methods[0].result == result]:
-        return builder.pick(known)
-    methods = []
-    for position in range(builder.between(1, 2)):
-        parameters = tuple(
-            types.Field(builder.name("p"), builder.concrete_type()) for _ in range(builder.between(0, 1))
-        )
-        methods.append(
-            types.Requirement(builder.name("m"), position > 0, parameters, VOID if position else result)
-        )
-    return declare_type(builder, types.Interface(builder.name("I"), tuple(methods)))
-
-
-def _implementer(builder: Builder, interface: types.Interface) -> Type:
-    owners = [
-        each.owner
-        for each in builder.declared(Function)
-        if each.name == interface.methods[-1].name and each.owner
-    ]
-    if owners and (builder.budget <= 0 or builder.chance(60)):
-        return builder.pick(owners)
-    require(builder.context.nesting < 6)
-    started = builder.implementers.setdefault(interface, [])
-    structs = [
-        each
-        for each in builder.palette
-        if isinstance(each, types.Struct) and not each.parameters and each not in started
-    ]
-    if structs and builder.chance(70):
-        owner = builder.pick(structs)
-    else:
-        owner = declare_type(
-            builder,
-            types.Struct(
-                builder.name("S"), (), (), (types.Field(builder.name("x"), builder.integer_type()),)
-            ),
-        )
-    started.append(owner)
-    for method in interface.methods:
-        parameters = tuple(Variable(each.name, each.type) for each in method.parameters)
-        header = Function(
-            method.name,
-            parameters,
-            method.result,
-            Block(()),
-            owner=owner,
-            kind="editable" * method.editable,
-            interface=interface,
-        )
-        with builder.top_level():
-            _define(builder, header)
-    return owner
-
-
-@expression(2, "interfaces", "generic-functions", "methods", "structs", "refs", "functions")
-def _constrained_call(builder: Builder, wanted: Type, depth: int) -> Expr:
-    builder.need_declaration()
-    require(not wanted.is_generic)
-    interface = _interface(builder, wanted)
-    implementer = _implementer(builder, interface)
-    parameter = types.Parameter(builder.name("T"), interface)
-    taken = Variable(builder.name("p"), types.Pointer("ref", parameter))
-    receiver = Deref(parameter, Var(taken.type, taken.name), "auto")
-
-    def start() -> None:
-        for method in interface.methods[::-1]:
-            result = interface_call(builder, receiver, method, 1)
-            builder.emit(Do(result) if result.type == VOID else Return(result))
-
-    with builder.top_level(type_parameters=(parameter,)):
-        statements = builder.block(0, [taken], start=start, result=wanted)
-    builder.declare(
-        callee := Function(builder.name("f"), (taken,), wanted, statements, type_parameters=(parameter,))
-    )
-    return call(builder, callee, depth, (implementer,))
-
-
-@new_type(3, "dyn", "interfaces", "methods", "structs", "functions")
-def _dyn_type(builder: Builder, depth: int) -> Type:
-    require(depth > 0)
-    return types.Dyn(_interface(builder, builder.concrete_type(depth - 1)))
-
-
-@constructor(8, kind=types.Dyn)
-def _adapt(builder: Builder, wanted: types.Dyn, depth: int) -> Expr:
-    return Adapt(wanted, builder.place(_implementer(builder, wanted.interface)))
-
-
-def _signature(builder: Builder, kind: str, depth: int) -> Type:
-    require(depth > 0)
-    parameters = [builder.type(depth - 1) for _ in range(builder.between(0, 2))]
-    if parameters and builder.maybe("refs", 15):
-        parameters[0] = types.Pointer("ref", parameters[0])
-    return types.Signature(kind, tuple(parameters), VOID if builder.chance(20) else builder.type(depth - 1))
-
-
-@new_type(6, "closures")
-def _closure_type(builder: Builder, depth: int) -> Type:
-    return _signature(builder, "proc", depth)
-
-
-@new_type(2, "function-pointers", "functions")
-def _function_pointer_type(builder: Builder, depth: int) -> Type:
-    with builder.within(type_parameters=()):
-        return _signature(builder, "fn", depth)
-
-
-@conversion(4, "function-pointers", kind=types.Signature)
-def _function_pointer(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
-    require(wanted.kind == "fn")
-    for known in _reusable(builder):
-        same = wanted == types.Signature("fn", tuple(each.type for each in known.parameters), known.result)
-        if same and not known.owner and _is_plain(known) and (builder.budget <= 0 or builder.chance(50)):
-            return FunctionPointer(wanted, known.name)
-    require(builder.context.nesting < 7)
-    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
-    with builder.top_level():
-        return FunctionPointer(
-            wanted, _define(builder, Function(builder.name("f"), parameters, wanted.result, Block(()))).name
-        )
-
-
-def _capturable(builder: Builder) -> dict[str, Variable]:
-    variables = builder.context.variables.values()
-    return {
-        each.name: each.but(mutable=False)
-        for each in variables
-        if not types.is_ref(each.type) and each.type != HANDLE
-    }
-
-
-@ending(12, "closures", kind=types.Signature)
-def _block_closure(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
-    require(wanted.kind == "proc" and builder.context.nesting < 7)
-    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
-    return Closure(
-        wanted, parameters, body(builder, parameters, wanted.result, variables=_capturable(builder))
-    )
-
-
-@constructor(8, "closures", kind=types.Signature)
-def _closure(builder: Builder, wanted: types.Signature, depth: int) -> Expr:
-    require(wanted.kind == "proc")
-    if wanted.result == VOID or builder.chance(20):
-        return builder.local(_block_closure(builder, wanted, depth))
-    parameters = tuple(Variable(builder.name("p"), each) for each in wanted.parameters)
-    with builder.within(
-        parameters, variables=_capturable(builder), statements=None, result=wanted.result, unsafe=False
-    ):
-        return Closure(
-            wanted, parameters, Block((Return(builder.value(wanted.result, depth + 1)),)), short=True
-        )
-
-
-@expression(5)
-def _indirect_call(builder: Builder, wanted: Type, depth: int) -> Expr:
-    callee: Type = builder.type_among(types.Signature, types.Dyn)
-    if isinstance(callee, types.Dyn):
-        method = builder.pick([method for method in callee.interface.methods if method.result == wanted])
-        return interface_call(builder, builder.expression(callee, depth), method, depth)
-    require(isinstance(callee, types.Signature) and callee.result == wanted)
-    return invocation(builder, builder.expression(callee, depth), depth)
 
 
 @statement(2, "format-strings", "strings", "functions")

@@ -11,6 +11,7 @@ from phasediff_oracles.milktea.generator.build.builder import Builder, ending, e
 from phasediff_oracles.milktea.generator.build.observing import observe, observe_variables
 from phasediff_oracles.milktea.generator.build.scalars import number, right_operand, text
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.arithmetic import operators_for
 from phasediff_oracles.milktea.generator.tree.control import (
     Defer,
     ForEach,
@@ -35,7 +36,7 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     is_exhaustive,
 )
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Stmt, Variable
-from phasediff_oracles.milktea.generator.tree.operators import Binary, operators_for
+from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.output import Show, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Undefined, expect, require
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Do, Jump, Let, Return

@@ -29,14 +29,11 @@ _C_KEYWORDS = [
 _C_LIBRARY = [
     "abs",
     "exit",
-    "free",
     "index",
     "main_",
-    "memcpy",
     "puts",
     "remove",
     "rename",
-    "strlen",
     "time",
     "y0",
     "argc",
@@ -45,6 +42,9 @@ _C_LIBRARY = [
     "uintptr",
 ]
 _C_MACROS = [
+    "memcpy",
+    "free",
+    "strlen",
     "EOF",
     "NULL",
     "stdin",

@@ -11,6 +11,7 @@ from phasediff_oracles.milktea.generator.build import (  # noqa: F401
     compile_time,
     data,
     flow,
+    indirect,
     memory,
     scalars,
 )

@@ -15,13 +15,11 @@ from phasediff_oracles.milktea.generator.build.builder import (
 )
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Slice
+from phasediff_oracles.milktea.generator.tree.arithmetic import ARITHMETIC, COMPARISONS, SHIFTS, operators_for
 from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, is_constant
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Stmt, contains
 from phasediff_oracles.milktea.generator.tree.operators import (
-    ARITHMETIC,
-    COMPARISONS,
-    SHIFTS,
     Binary,
     Cast,
     Conditional,
@@ -29,7 +27,6 @@ from phasediff_oracles.milktea.generator.tree.operators import (
     Reinterpret,
     Unary,
     adapts,
-    operators_for,
 )
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import require

@@ -15,7 +15,7 @@ from phasediff_oracles.milktea.generator.tree.control import If
 from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored, is_static
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Var
-from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr
+from phasediff_oracles.milktea.generator.tree.matching import MakeVariant, Match, MatchExpr, ValuePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Conditional
 from phasediff_oracles.milktea.generator.tree.output import is_printable
@@ -43,10 +43,10 @@ def _omitted_zero(node: Construct | ArrayLiteral | Let, value: Value) -> object:
     return node.omitted if isinstance(node, Construct) else len(node.items) < len(value)
 
 
-@folding_hazard("const-variant-match", Match | MatchExpr)
-def _variant_match(node: Match | MatchExpr, value: Value) -> bool:
-    """A `match` on a variant or a tuple is not evaluated while compiling."""
-    return isinstance(node.subject.type, types.Variant | types.Tuple)
+@folding_hazard("const-patterns", Match | MatchExpr)
+def _patterns(node: Match | MatchExpr, value: Value) -> bool:
+    """While compiling, variant and tuple patterns have no value, and a range pattern never matches."""
+    return any(not isinstance(pattern, ValuePattern) for arm in node.arms for pattern in arm.patterns)
 
 
 @folding_hazard("const-tuple-store", Assign)
@@ -97,10 +97,10 @@ def _enum_cast(node: Cast, value: Value) -> bool:
     return isinstance(node.type, types.Enum)
 
 
-@hazard("const-nested-tuple", Const | ConstBlock)
-def _nested_tuple(constant: Stored) -> bool:
-    """A tuple that holds, or is held by, another aggregate is zero or refused as a constant."""
-    flat = isinstance(constant.type, types.Tuple) and all(map(is_printable, constant.type.items))
+@hazard("const-tuple", Const | ConstBlock)
+def _tuple(constant: Stored) -> bool:
+    """A constant tuple loses members or is refused, unless it is a pair of integers on its own."""
+    flat = isinstance(constant.type, types.Tuple) and len(constant.type.items) == 2 and is_flat(constant.type)
     return constant.type.holds(types.Tuple) and not flat
 
 

@@ -8,16 +8,18 @@ from collections.abc import Iterable, Iterator
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral, With
-from phasediff_oracles.milktea.generator.tree.control import Propagate
+from phasediff_oracles.milktea.generator.tree.arithmetic import SHIFTS
+from phasediff_oracles.milktea.generator.tree.control import If, Propagate
 from phasediff_oracles.milktea.generator.tree.functions import THIS, Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Text, Var
 from phasediff_oracles.milktea.generator.tree.matching import Is, MakeVariant, Match, MatchExpr, RangePattern
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, contains, find, has_effects, walk
-from phasediff_oracles.milktea.generator.tree.operators import SHIFTS, Binary, Conditional, Implicit, Unary
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, Stmt, contains, find, has_effects, walk
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf
 from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
 
@@ -33,6 +35,9 @@ def _is_bare(value: Expr) -> bool:
 @hazard("literal-suffix", Binary | Unary | Show | Conditional)
 def _suffix_lost(node: Expr) -> bool:
     """A literal's suffix does not reach C, so `1l << 40` is undefined and `0u - 1u` is -1."""
+    # Without its suffix, a literal past the largest `long` has 128 bits in C.
+    if any(isinstance(child, Number) and child.value >= 2**63 for child in node.children):
+        return True
     if isinstance(node, Binary):
         return _is_bare(node.left) and (node.symbol in SHIFTS or _is_bare(node.right))
     return any(isinstance(child, Expr) and _is_bare(child) for child in node.children)
@@ -151,12 +156,6 @@ def _underscore_in_named_tuple(program: Program) -> object:
     return awkward and any(init.name in awkward for each in tuples for init in each.inits)
 
 
-@hazard("nullable-element", ArrayLiteral)
-def _nullable_element(array: ArrayLiteral) -> bool:
-    """A value that becomes nullable as an element of an array literal gives invalid C."""
-    return any(isinstance(item, Implicit) and isinstance(item.type, types.Nullable) for item in array.items)
-
-
 @hazard("address-in-variant", MakeVariant)
 def _address_in_variant(node: MakeVariant) -> bool:
     """`ptr_of(x)` as a variant's payload crashes the C backend."""
@@ -188,7 +187,36 @@ def _undeclared_view_type(part: Part) -> object:
     return False
 
 
-@hazard("wide-literal-in-generic", Function)
-def _wide_literal_in_generic(function: Function) -> object:
-    """In a generic function, `let x = 5000000000` is cut to an `int`."""
-    return function.generics and any(number.bare for number in find(function, Number))
+@hazard("capture-this", Function)
+def _capture_this(function: Function) -> bool:
+    """A `proc` that captures `this` in an editable method copies the pointer into a struct."""
+    return function.kind == "editable" and any(THIS in closure.names for closure in find(function, Closure))
+
+
+@hazard("nullable-type-argument", types.Array | types.Span)
+def _nullable_element_type(sequence: types.Array | types.Span) -> bool:
+    return "?" in sequence.element.text
+
+
+@hazard("borrow-in-target", Assign)
+def _borrow_in_target(store: Assign) -> bool:
+    """In the target of an assignment, an argument is not borrowed for its `ref` parameter."""
+    return any(each.is_argument_only for each in find(store.target, Expr))
+
+
+@hazard("undeclared-view-type", Program)
+def _dyn_without_adapt(program: Program) -> bool:
+    adapted = {each.type for each in find(program, Adapt)}
+    return any(isinstance(each.type, types.Dyn) and each.type not in adapted for each in find(program, Expr))
+
+
+@hazard("wide-literal-inference", Function | InlineFor | Reflect | Closure | If | Match)
+def _wide_literal_inference(code: Function | Closure | Stmt) -> bool:
+    """In generic and inline code, `let x = 5000000000` is cut to an `int`."""
+    if isinstance(code, Function | If | Match):
+        special = (
+            code.generics if isinstance(code, Function) else code.lines[0].startswith(("inline", "when"))
+        )
+        if not special:
+            return False
+    return any(number.bare for number in find(code, Number))

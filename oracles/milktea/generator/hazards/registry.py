@@ -19,7 +19,7 @@ HAZARDS = {
     "const-shadowing": "While compiling, an inner local overwrites the outer one that it hides.",
     "shadowed-initialiser": "An inner `let x = x + 1` reads the new, unset `x`.",
     "shadowing-without-scope": "Under `defer` or `inline`, a local that hides another is declared twice.",
-    "c-macro-names": "A name that C's headers define, such as `EOF`, reaches C unchanged.",
+    "c-macro-names": "A name that C's headers define, such as `EOF` or `memcpy`, reaches C unchanged.",
     "colliding-names": "Two different names become one in C.",
 }
 

@@ -16,7 +16,7 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     TupleLiteral,
 )
 from phasediff_oracles.milktea.generator.tree.bridges import OddValue
-from phasediff_oracles.milktea.generator.tree.control import If, IfPresent, IsNull
+from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
@@ -317,3 +317,11 @@ def _operator_named_member(program: Program) -> bool:
     """A member named `and`, `or` or `is` continues the line that it ends."""
     operators = [each.name for each in program.spellings if each.text in ("and", "or", "is")]
     return any(f"{name}\n" in each.text + "\n" for name in operators for each in program.declarations)
+
+
+@hazard("loop-variable-is-ref", ForEach)
+def _loop_variable_is_ref(loop: ForEach) -> bool:
+    """A loop over structs makes its variable a `ref`, which cannot be used as a value."""
+    records = {each.name for each in loop.bound() if isinstance(each.type, types.Struct)}
+    bases = {member.base for member in find(loop.body, Member)}
+    return any(use.name in records and use not in bases for use in find(loop.body, Var))

@@ -67,7 +67,9 @@ class If(Stmt):
                 rest = ["else " + chained.lines[0], *chained.lines[1:]]
             case _:
                 rest = self.otherwise.under("else")
-        lines = self.then.under(header)
+        # After `let` on the same line, `else` would be that of `let ... else`.
+        declares = any(statement.declares for statement in self.then.statements)
+        lines = (self.then.but(on_one_line=False) if declares else self.then).under(header)
         return [f"{lines[0]} {rest[0]}", *rest[1:]] if len(lines) == 1 else lines + rest
 
 

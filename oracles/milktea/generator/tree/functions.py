@@ -198,8 +198,9 @@ class Call(Expr):
             require(callee.can_infer(self.arguments))
 
     def run(self, machine: Machine) -> Value:
-        steps = [partial(self._find_receiver, machine), partial(run_inits, machine, self.arguments)]
-        (callee, owner, this), arguments = machine.in_any_order(steps)
+        (callee, owner, this), arguments = machine.in_any_order(
+            [partial(self._find_receiver, machine), partial(run_inits, machine, self.arguments)]
+        )
         omitted = tuple(default for default in callee.defaults if default.name not in arguments)
         arguments |= run_inits(machine, omitted)
         bindings = {name: machine.resolve(bound) for name, bound in self._bindings(callee, owner).items()}

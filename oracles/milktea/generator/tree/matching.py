@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import check_inits, run_inits
+from phasediff_oracles.milktea.generator.tree.arithmetic import COMPARISONS
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth
 from phasediff_oracles.milktea.generator.tree.machine import (
     Machine,
@@ -18,7 +19,6 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Stmt,
     Variable,
 )
-from phasediff_oracles.milktea.generator.tree.operators import COMPARISONS
 from phasediff_oracles.milktea.generator.tree.parts import (
     Part,
     Undefined,

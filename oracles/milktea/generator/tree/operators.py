@@ -1,13 +1,19 @@
-"""Operators and conversions, with the arithmetic that the evaluator trusts."""
+"""Operators and conversions."""
 
 from __future__ import annotations
 
-import operator
 import struct
-from collections.abc import Callable, Iterable
-from fractions import Fraction
+from collections.abc import Iterable
 
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
+from phasediff_oracles.milktea.generator.tree.arithmetic import (
+    BITWISE,
+    COMPARISONS,
+    SHIFTS,
+    calculate,
+    fit,
+    operators_for,
+)
 from phasediff_oracles.milktea.generator.tree.literals import Number, is_constant
 from phasediff_oracles.milktea.generator.tree.machine import (
     Machine,
@@ -23,29 +29,8 @@ from phasediff_oracles.milktea.generator.tree.parts import (
     require,
 )
 from phasediff_oracles.milktea.generator.tree.scope import Scope
-from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR, Type
+from phasediff_oracles.milktea.generator.tree.types import BOOL, STR, Type
 
-ARITHMETIC = ("+", "-", "*", "/", "%")
-BITWISE = ("&", "|", "^")
-SHIFTS = ("<<", ">>")
-COMPARISONS: dict[str, Callable[[Value, Value], bool]] = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
-_EXACT: dict[str, Callable[[Value, Value], Value]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
-    "<<": operator.lshift,
-    ">>": operator.rshift,
-}
 _LEVELS = {
     "or": Level.OR,
     "and": Level.AND,
@@ -58,74 +43,6 @@ _LEVELS = {
     **dict.fromkeys("+-", Level.SUM),
     **dict.fromkeys("*/%", Level.PRODUCT),
 }
-# Concatenation borrows from a scratch buffer, which a program must not use up.
-_MAX_TEXT_BUILT = 2000
-
-
-def operators_for(subject: Type) -> tuple[str, ...]:
-    """The operators that take two values of this type and give a third."""
-    match subject:
-        case types.Integer():
-            return ARITHMETIC + BITWISE + SHIFTS
-        case types.Simd(element=types.Integer()):
-            return ("+", "-", "*", *BITWISE)
-        case types.Float():
-            return ("+", "-", "*", "/")
-        case types.Vector() | types.Simd():
-            return ("+", "-", "*")
-        case types.Enum(is_flags=True):
-            return BITWISE
-        case types.Str():
-            return ("+",)
-    return ()
-
-
-def calculate(
-    machine: Machine, subject: Type, symbol: str, left: Value, right: Value, *, stored: bool = False
-) -> Value:
-    """The result of an operator; `stored` if it goes straight into a variable of its type."""
-    match subject:
-        case types.Integer():
-            return _fit(machine, subject, _integer_result(machine, subject, symbol, left, right), stored)
-        case types.Float():
-            require(symbol != "/" or right != 0)
-            exact = left / right if symbol == "/" else _EXACT[symbol](left, right)
-            rounded = subject.round(exact)
-            # C may fuse a product with the sum that follows it, and skip this rounding.
-            require(symbol != "*" or Fraction(left) * Fraction(right) == rounded)
-            if machine.compile_time and rounded != exact:
-                machine.note("const-float-precision")
-            return rounded
-        case types.Vector() | types.Simd():
-            return {key: calculate(machine, subject.element, symbol, left[key], right[key]) for key in left}
-        case types.Str():
-            machine.text_built += len(left + right) + 1
-            require(machine.text_built < _MAX_TEXT_BUILT)
-    return _EXACT[symbol](left, right)
-
-
-def _integer_result(machine: Machine, subject: types.Integer, symbol: str, left: int, right: int) -> int:
-    if symbol in SHIFTS:
-        require(0 <= right < 8 * subject.size and (left >= 0 or symbol == ">>"))
-    if symbol in _EXACT:
-        return int(_EXACT[symbol](left, right))
-    require(right != 0)
-    quotient = int(Fraction(left, right))
-    require(quotient in subject.values)
-    if machine.compile_time and quotient != left // right:
-        machine.note("const-division")
-    return quotient if symbol == "/" else left - quotient * right
-
-
-def _fit(machine: Machine, subject: types.Integer, exact: int, stored: bool = False) -> int:
-    if exact in subject.values:
-        return exact
-    require(not subject.signed)
-    if machine.compile_time:
-        machine.note("const-wraparound")
-    elif subject.size < 4 and not (stored and exact in INT.values):
-        machine.note("narrow-arithmetic")
-    return subject.wrap(exact)
 
 
 def check_divisor(symbol: str, divisor: Expr) -> None:
@@ -238,7 +155,7 @@ class Unary(Expr):
             require(-(2**31) not in value.values())
             return {key: -component for key, component in value.items()}
         if isinstance(self.type, types.Integer):
-            return _fit(machine, self.type, {"~": ~value, "-": -value, "+": value}[self.symbol])
+            return fit(machine, self.type, {"~": ~value, "-": -value, "+": value}[self.symbol])
         return not value if self.symbol == "not" else -value
 
     def fallback(self) -> Node | None:

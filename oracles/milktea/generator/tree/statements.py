@@ -7,6 +7,7 @@ from functools import partial
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import Slice, elements
+from phasediff_oracles.milktea.generator.tree.arithmetic import calculate, operators_for
 from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.machine import (
     Break,
@@ -24,7 +25,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     has_effects,
     walk,
 )
-from phasediff_oracles.milktea.generator.tree.operators import Unary, calculate, check_divisor, operators_for
+from phasediff_oracles.milktea.generator.tree.operators import Unary, check_divisor
 from phasediff_oracles.milktea.generator.tree.parts import (
     Undefined,
     Value,
@@ -152,12 +153,11 @@ class RangeAssign(Stmt):
             raise Undefined
         require(self.target.is_writable(scope) and 2 <= len(self.values) <= target.length - self.start)
         for value in self.values:
-            require(not has_effects(value))
+            require(not has_effects(value) and not has_effects(self.target))
             scope.slot(value, target.element)
 
     def run(self, machine: Machine) -> None:
-        steps = [partial(elements, machine, self.target), partial(machine.operands, self.values)]
-        places, values = machine.in_any_order(steps)
+        places, values = elements(machine, self.target), machine.operands(self.values)
         for place, value in zip(places[self.start :], values, strict=False):
             machine.store(place, value)
         # The manual does not say whether later values see the earlier stores, so they must not care.
