@@ -53,7 +53,7 @@ def nest(size: int, changed: bool) -> bytes:
 PAIRS: dict[str, Callable[[int, bool], bytes]] = {
     "one value differs": functions,
     "one token in 1,000 is dropped": lambda size, changed: tokens(size, 1, 1000 * changed),
-    "every token differs": lambda size, changed: tokens(size, 1 + changed),
+    "every token's column differs": lambda size, changed: tokens(size, 1 + changed),
     "the bottom of 5,000 levels": nest,
 }
 
