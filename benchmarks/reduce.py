@@ -110,9 +110,11 @@ def run_cvise(bench: Bench, sample: Sample, failure: Failure, most_calls: float)
         quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         with (
             questions.open("r+b", buffering=0) as pipe,
-            subprocess.Popen(words, cwd=directory, **quiet) as cvise,
+            subprocess.Popen(words, cwd=directory, process_group=0, **quiet) as cvise,
         ):
-            threading.Thread(target=lambda: (cvise.wait(), pipe.write(b"\n"))).start()
+            # An empty question says that it has ended.
+            watcher = threading.Thread(target=lambda: (cvise.wait(), pipe.write(b"\n")))
+            watcher.start()
             while question := pipe.readline().decode().strip():
                 asker, _, place = question.partition(" ")
                 candidate = replace(sample, files={sample.entry: Path(place, sample.entry).read_bytes()})
@@ -120,7 +122,9 @@ def run_cvise(bench: Bench, sample: Sample, failure: Failure, most_calls: float)
                     int(asker), signal.SIGUSR1 if held.test(bench, candidate, failure) else signal.SIGUSR2
                 )
                 if bench.calls - first_call > most_calls:
-                    cvise.send_signal(signal.SIGINT)
+                    os.killpg(cvise.pid, signal.SIGTERM)
+                    break
+            watcher.join()
         return program.read_bytes(), bench.calls - first_call, cvise.returncode == 0
 
 

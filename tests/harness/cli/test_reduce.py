@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import pytest
 from shell_compilers import STAGE0, shell_project
@@ -80,7 +81,9 @@ def test_an_interruption_keeps_the_best_so_far(project, ending):
     )
     project.write("p.mt", "one\nbug\nthree\nfour\n")
     words = [sys.executable, "-m", "phasediff", "reduce", "p.mt", "--phase", "parse", "-n", "2"]
-    with subprocess.Popen(words, cwd=project.root, stderr=subprocess.PIPE) as process:
+    # A shell's background job inherits an ignored SIGINT.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(words, cwd=project.root, stderr=subprocess.PIPE, preexec_fn=heed) as process:
         out = project.root / "p_reduced.mt"
         while process.poll() is None and not (
             (project.root / "waiting").exists() and b"four" not in out.read_bytes()

@@ -46,7 +46,7 @@ def test_one_compiler_and_no_corpus_are_enough(project):
     project.write(
         "phasediff.toml", f'language = "milktea"\n[reference]\ncommand = "{STAGE0}"\nfeatures = ["while"]\n'
     )
-    finished = project.pytest("--fuzz", "4", "--fuzz-seed", "1", "--phase", "check")
+    finished = project.pytest("--fuzz", "4", "--fuzz-source", "valid", "--phase", "check")
     assert (finished.status, "fuzzed 4 programs" in finished.output) == (0, True), finished.output
 
 
