@@ -12,6 +12,7 @@ from phasediff.diff.collect import Collector
 from phasediff.diff.place import Place, titled_kind
 from phasediff.diff.raw import shown_values
 from phasediff.diff.renaming import Renaming
+from phasediff.diff.sketch import sketch
 from phasediff.diff.view import folded, side_by_side
 from phasediff.dumps.dialect import Dialect
 from phasediff.dumps.kinds import detailed_kind
@@ -87,7 +88,7 @@ class Findings:
         self._final(kind, first, title, note if len(run) > 1 else "")
 
     def regrouped(self, place: Place, left: Node, right: Node) -> None:
-        note = "the operators and operands are the same: check precedence and associativity"
+        note = f"the reference reads {sketch(left)}, the candidate {sketch(right)}"
         kinds = "" if left.kind == right.kind else f": {' and '.join(sorted((left.kind, right.kind)))}"
         self._add("changed", place, f"operators are grouped differently{kinds}", note)
 

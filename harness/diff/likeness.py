@@ -10,6 +10,7 @@ from string import whitespace
 
 from phasediff.diff.align import Likeness
 from phasediff.diff.renaming import unnumbered
+from phasediff.diff.sketch import operands
 from phasediff.dumps.dialect import Dialect
 from phasediff.dumps.kinds import detailed_kind
 from phasediff.dumps.node import Node, Value, fingerprint, same_bytes, written
@@ -146,16 +147,11 @@ class TreeLikeness:
             if node.kind in kinds or self._dialect.operators.search(node.kind):
                 expression.operators[self.signature(node)] += 1
                 expression.nesting.append(node.kind)
-                pending += reversed(self._operands(node))
+                pending += reversed(operands(node))
             else:
                 expression.operands.append(node)
                 expression.nesting.append("")
         return expression
-
-    def _operands(self, node: Node) -> list[Node]:
-        aside = [node.fields.get(key) for key in self._dialect.operator_details]
-        numbers = {value.number for value in aside if isinstance(value, Node)}
-        return [child for child in node.children() if child.number not in numbers]
 
 
 def _sizes(node: Node) -> list[int]:

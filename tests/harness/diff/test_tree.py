@@ -134,6 +134,11 @@ def test_wrong_precedence_is_one_difference(left, right):
     assert ("UnaryOp" in difference.title, difference.path) == ("UnaryOp" in left, "BinaryOp.right")
 
 
+def test_a_wrong_grouping_is_shown_with_brackets():
+    difference = only(binary("-", binary("-", "a", "b"), "c"), binary("-", "a", binary("-", "b", "c")))
+    assert difference.note == "the reference reads (a - b) - c, the candidate a - (b - c)"
+
+
 def test_a_lost_cast_has_one_title_whatever_it_held():
     values = [binary("+", "a", "b"), '(Name :name "a")']
     casts = [f"(Cast :target_type (Type) :value {value})" for value in values]
