@@ -174,7 +174,9 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
                 continue
             name = builder.pick(members)
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
-        if text in ("true", "false"):
+        if name[1] == "c" and text in ("data", "kind"):
+            kind = "colliding-names"
+        elif text in ("true", "false"):
             kind = "c-macro-names"
         if kind in builder.enabled and all(spelling.text != text for spelling in chosen.values()):
             chosen[name] = Spelling(name, text, kind)

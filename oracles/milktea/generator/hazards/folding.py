@@ -99,8 +99,8 @@ def _enum_cast(node: Cast, value: Value) -> bool:
 
 @hazard("const-tuple", Const | ConstBlock)
 def _tuple(constant: Stored) -> bool:
-    """A constant tuple loses members or is refused, unless it is a pair of integers on its own."""
-    flat = isinstance(constant.type, types.Tuple) and len(constant.type.items) == 2 and is_flat(constant.type)
+    """A constant tuple loses members or is refused, unless it holds only integers and stands alone."""
+    flat = isinstance(constant.type, types.Tuple) and is_flat(constant.type)
     return constant.type.holds(types.Tuple) and not flat
 
 
@@ -194,3 +194,9 @@ def _default_argument(node: Call, value: Value) -> bool:
 def _enum_block(block: ConstBlock) -> bool:
     """A `const` block that gives an enum crashes lowering when another constant uses it."""
     return isinstance(block.type, types.Enum)
+
+
+@folding_hazard("const-nested-call", Call)
+def _nested_call(node: Call, value: Value) -> bool:
+    """A constant such as `f(g())` has no value when other compile-time code uses it."""
+    return any(contains(argument, Call) for argument in node.arguments)

@@ -220,3 +220,9 @@ def _wide_literal_inference(code: Function | Closure | Stmt) -> bool:
         if not special:
             return False
     return any(number.bare for number in find(code, Number))
+
+
+@hazard("with-drops-effects", With)
+def _with_drops_effects(node: With) -> bool:
+    """`f().with(...)` calls `f` once for each field that it keeps, which may be never."""
+    return has_effects(node.base)

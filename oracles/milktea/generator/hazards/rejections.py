@@ -30,13 +30,14 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     MatchExpr,
     TuplePattern,
 )
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Variable, contains, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Stmt, Variable, contains, find, walk
+from phasediff_oracles.milktea.generator.tree.operators import Conditional, Implicit
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import IsType, Measure, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Destructure, Jump, RangeAssign
-from phasediff_oracles.milktea.generator.tree.types import Type
+from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
 _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
 
@@ -95,7 +96,7 @@ def _store_through_call(store: Assign | RangeAssign) -> bool:
     while isinstance(target, Member | Index):
         target = target.base
     if isinstance(target, Deref):
-        return not target.pointer.is_place and not str(store.target).startswith("read(")
+        return not isinstance(target.pointer, Var) and not str(store.target).startswith("read(")
     return not isinstance(target, Var)
 
 
@@ -284,12 +285,6 @@ def _field_pattern_in_expression(match: MatchExpr | Match) -> bool:
     return any(isinstance(pattern, CasePattern) and pattern.fields for pattern in patterns)
 
 
-@hazard("inference-through-tuple", Call)
-def _inference_through_tuple(call: Call) -> bool:
-    """Type arguments are not inferred if a parameter is a tuple that holds one."""
-    return call.infers_types and any("(" in argument.value.type.text for argument in call.arguments)
-
-
 @hazard("unsupported-in-closure", Closure)
 def _unsupported_in_closure(closure: Closure) -> object:
     """Lowering gives up on a cast, a tuple, a character literal, `offset_of` or `when` inside a `proc`."""
@@ -325,3 +320,23 @@ def _loop_variable_is_ref(loop: ForEach) -> bool:
     records = {each.name for each in loop.bound() if isinstance(each.type, types.Struct)}
     bases = {member.base for member in find(loop.body, Member)}
     return any(use.name in records and use not in bases for use in find(loop.body, Var))
+
+
+@hazard("generic-tuple-parameter", Function)
+def _generic_tuple_parameter(function: Function) -> bool:
+    """A call fails to infer a type argument, even a written one, that a tuple parameter holds."""
+    return any(each.type.is_generic and "(" in each.type.text for each in function.parameters)
+
+
+@hazard("literal-retyped", Conditional | MatchExpr)
+def _literal_retyped(node: Expr) -> bool:
+    """A suffixed literal in a branch of an `if` expression can be taken for an `int`."""
+    holders = (each for each in walk(node) if isinstance(each, Implicit | TupleLiteral))
+    numbers = (child for each in holders for child in each.children if isinstance(child, Number))
+    return any(each.type != INT and not each.is_cast for each in numbers)
+
+
+@hazard("nested-destructuring", Stmt)
+def _nested_destructuring(statement: Stmt) -> bool:
+    """Names that are destructured in an inner block, as under `if`, are unknown to lowering."""
+    return not isinstance(statement, Destructure) and contains(statement, Destructure)
