@@ -1,7 +1,7 @@
 """How soon a campaign with no corpus finds the bug that one commit of mtc fixed.
 
-Usage: campaign_rediscovery.py DIR [COMMIT...], where DIR holds two checkouts for each fix, COMMIT-parent and
-COMMIT-fix. A campaign stops at its first finding on which the parent is wrong and the fix is right.
+DIR holds two checkouts for each fix, COMMIT-parent and COMMIT-fix. Two moments are reported: the first finding on
+which they differ, and the first on which the expected result shows that the parent is wrong and the fix right.
 """
 
 import argparse
@@ -9,58 +9,65 @@ import os
 import shlex
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from campaign_support import cpu_seconds, start_campaign
 
 from phasediff.campaign.store import open_store
 from phasediff.errors import PhasediffError
-from phasediff.text import excerpt
+
+# What a finding's `wrong` may be at each moment. The parent is the reference.
+MOMENTS = {"difference": (None, "reference"), "blame": ("reference",)}
 
 
-def rediscovered(directory: Path) -> tuple[int, str]:
-    """The number of programs so far, and the finding if there is one. The parent is the reference."""
-    try:
-        with open_store(directory) as store:
-            for finding in store.findings.values():
-                if finding.wrong == "reference":
-                    program = excerpt(store.examples(finding)[0].evidence.sample.source, 25)
-                    return store.totals.programs, f"{finding.phase}: {finding.title}\n{program}"
-            return store.totals.programs, ""
-    except PhasediffError:
-        return 0, ""
+def look(directory: Path) -> tuple[int, dict[str, str]]:
+    """The number of programs so far, and a finding for each moment that has come."""
+    with suppress(PhasediffError), open_store(directory) as store:
+        return store.totals.programs, {
+            moment: f"{finding.cause} {finding.phase}: {finding.title}"
+            for finding in reversed(store.findings.values())
+            for moment, wrong in MOMENTS.items()
+            if finding.wrong in wrong
+        }
+    return 0, {}
+
+
+def measure(commit: str, project: Path, options: argparse.Namespace) -> None:
+    project.mkdir(parents=True)
+    words = ["--seed", options.seed, "-n", options.jobs]
+    for flag, end in (("--reference", "parent"), ("--candidate", "fix")):
+        words += [flag, shlex.join(["ruby", f"{options.checkouts.absolute()}/{commit}-{end}/bin/mtc"])]
+    started, spent, figures = time.monotonic(), 0.0, ""
+    reached: set[str] = set()
+    with start_campaign(project, "1d", *words) as campaign:
+        while options.until not in reached and spent < options.cpu_minutes * 60 and campaign.poll() is None:
+            time.sleep(2)
+            programs, found = look(project / "store")
+            spent = max(spent, cpu_seconds(campaign.pid))
+            figures = f"{programs} programs, {spent:.0f} s of CPU, {time.monotonic() - started:.0f} s in all"
+            for moment in MOMENTS:
+                if moment in found and moment not in reached:
+                    reached.add(moment)
+                    print(f"{commit}: {moment} after {figures}: {found[moment]}", flush=True)
+    if options.until not in reached:
+        print(f"{commit}: no {options.until} after {figures}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("checkouts", type=Path, metavar="DIR")
     parser.add_argument("commits", nargs="*")
+    parser.add_argument("--until", choices=MOMENTS, default="blame")
     parser.add_argument("--cpu-minutes", type=float, default=20, help="10 minutes on 2 cores, by default")
     parser.add_argument("--jobs", default=str(os.cpu_count()))
     parser.add_argument("--seed", default="1")
     parser.add_argument("--keep", type=Path, help="a directory for the stores")
     options = parser.parse_args()
-    checkouts = options.checkouts.absolute()
-    commits = options.commits or sorted(path.name.removesuffix("-fix") for path in checkouts.glob("*-fix"))
-
+    every_fix = sorted(path.name.removesuffix("-fix") for path in options.checkouts.glob("*-fix"))
     with tempfile.TemporaryDirectory() as scratch:
-        for commit in commits:
-            project = (options.keep or Path(scratch)) / commit
-            project.mkdir(parents=True)
-            parent, fix = (
-                shlex.join(["ruby", f"{checkouts}/{commit}-{end}/bin/mtc"]) for end in ("parent", "fix")
-            )
-            words = ["--reference", parent, "--candidate", fix, "--seed", options.seed, "-n", options.jobs]
-            started, spent, found = time.monotonic(), 0.0, ""
-            with start_campaign(project, "1d", *words) as campaign:
-                while not found and spent < options.cpu_minutes * 60 and campaign.poll() is None:
-                    time.sleep(2)
-                    programs, found = rediscovered(project / "store")
-                    spent = max(spent, cpu_seconds(campaign.pid))
-            figures = (
-                f"{programs} programs, {spent:.0f} s of CPU, {time.monotonic() - started:.0f} s of wall time"
-            )
-            print(f"{commit}: {'found' if found else 'MISSED'} after {figures}\n{found}\n", flush=True)
+        for commit in options.commits or every_fix:
+            measure(commit, (options.keep or Path(scratch)) / commit, options)
 
 
 if __name__ == "__main__":
