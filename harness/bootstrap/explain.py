@@ -24,6 +24,7 @@ _FAULTS = {
     Status.TIMEOUT: "hangs on the compiler's source",
 }
 _VERDICTS = {Status.CRASHED: Verdict.CRASH, Status.TIMEOUT: Verdict.TIMEOUT}
+_ENDS_EARLY = re.compile(rb"error: .*(at end of input|end of file)")
 _C_ERROR_LINE = re.compile(rb"\.c:(\d+):(?:\d+:)? error")
 
 
@@ -35,6 +36,9 @@ def failed_build(builder: int, build: Build, previous: Build | None) -> Failure:
         fault += f" ({outcome.detail})"
     elif outcome.status is Status.INVALID_C:
         cut = truncation(build, previous)
+        if not cut and _ENDS_EARLY.search(said(outcome)):
+            # The C that it kept is whole, and the copy that it compiled was not.
+            cut = "the file that it gave the C compiler ends early"
         fault = f"emits truncated C: {cut}" if cut else fault + _where_invalid(build)
     verdict = _VERDICTS.get(outcome.status, Verdict.DIVERGE)
     return Failure(f"stage {builder} {fault}", (transcript(outcome),), verdict)

@@ -1,4 +1,4 @@
-from phasediff.bootstrap.explain import broken_fixed_point
+from phasediff.bootstrap.explain import broken_fixed_point, failed_build
 from phasediff.bootstrap.listings import both_versions
 from phasediff.bootstrap.workshop import Build
 from phasediff.model import Outcome, Status
@@ -34,3 +34,9 @@ def test_declarations_in_another_order():
 def test_a_function_that_only_one_stage_has():
     report = explained(b"void f() {}\nint a;\n", b"int a;\n").describe()
     assert "f in stage 3:\n    (absent)" in report
+
+
+def test_whole_c_that_reached_the_c_compiler_cut_off():
+    complaint = b"C compiler failed:\na.c:9:1: error: expected ';' at end of input\n"
+    build = Build(Outcome(Status.INVALID_C, 1, stderr=complaint), b"int a;\n", is_c=True)
+    assert failed_build(1, build, None).title.startswith("stage 1 emits truncated C")
