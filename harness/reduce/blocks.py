@@ -54,6 +54,9 @@ def keep_only_body(text: Text) -> Iterator[Edit]:
             if block.children:
                 body = _body(text, block, block)
                 yield [(block.start, block.end, body)]
+                # The arms of a `match` cannot stand without it, though their bodies can.
+                for arm in [child for child in block.children if child.children][:2]:
+                    yield [(block.start, block.end, _body(text, arm, block))]
                 chain = _alternatives(family, index)
                 if len(chain) > 1:
                     for branch in chain:
