@@ -1,7 +1,7 @@
 """How soon a campaign with no corpus finds the bug that one commit of mtc fixed.
 
-DIR holds two checkouts for each fix, COMMIT-parent and COMMIT-fix. Two moments are reported: the first finding on
-which they differ, and the first on which the expected result shows that the parent is wrong and the fix right.
+DIR holds two checkouts for each fix, COMMIT-parent and COMMIT-fix. Two moments are reported: the first
+finding on which they differ, and the first on which the parent is shown to be wrong and the fix right.
 """
 
 import argparse

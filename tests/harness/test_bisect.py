@@ -4,6 +4,11 @@ import pytest
 from campaigns import WRONG_OPERATOR
 from projects import ECHO, PHASES
 
+from phasediff.bisect import bisect as run_bisect
+from phasediff.bisect import find_history
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sample import Sample
+
 SETTINGS = f"""
 [reference]
 command = "./reference"
@@ -84,6 +89,7 @@ def test_a_compiler_in_another_repository_is_found_by_its_path(project, tmp_path
 )
 def test_ends_that_are_not_as_stated_are_refused(project, good, bad, complaint):
     history(project, ECHO, ECHO, WRONG_OPERATOR, WRONG_OPERATOR, BROKEN)
-    finished = bisect(project, good, bad)
-    assert (finished.status, complaint in finished.output) == (2, True), finished.output
+    config, sample = project.config(), Sample({"bug.src": b"(plus :operator add)"}, "bug.src", "file")
+    with pytest.raises(PhasediffError, match=complaint):
+        run_bisect(config, find_history(config, good, bad, None, None), sample, report=print)
     assert len(git(project, "worktree", "list").splitlines()) == 1

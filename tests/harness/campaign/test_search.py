@@ -41,6 +41,14 @@ def test_a_compiler_alone_is_tested(project):
     assert (finding["wrong"], finding["program"].strip()) == ("reference", "boom")
 
 
+def test_a_difference_that_the_last_dump_hides_is_found_all_the_same(project):
+    project.script("reference", 'echo "(token :type name)"')
+    project.script("candidate", '[ $1 = lex ] && echo "(token :type word)" || echo "(token :type name)"')
+    sides = ("--language", "milktea", "--reference", "./reference", "--candidate", "./candidate")
+    finished = fuzz(project, *sides, "--source", "valid", "--phase", "lex", "--phase", "lower", programs=6)
+    assert [(each["phase"], each["hits"]) for each in finished.report["findings"]] == [("lex", 1)]
+
+
 def test_a_later_phase_that_only_follows_is_no_second_finding(project):
     candidate = WRONG_OPERATOR + """ | if [ $1 = lower ]; then sed s/boom/bang/; else cat; fi"""
     generator = 'echo "(module (plus :operator add)"; [ $1 = 3 ] && echo "(boom)"; echo ")"'

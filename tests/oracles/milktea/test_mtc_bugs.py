@@ -1,0 +1,35 @@
+"""Every program in docs/mtc-bugs.md still does to mtc 0.4.23 what the page says."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from phasediff.config.settings import Limits
+from phasediff.running.process import run_process
+
+PAGE = Path(__file__).parents[3] / "docs" / "mtc-bugs.md"
+BUG = re.compile(
+    r"^### (?P<title>.+?)\n.*?^```mt\n(?P<program>.*?)^```\n\n"
+    r"Expected: .*? Actual, from `(?P<command>[^`]+)`: .*?`(?P<actual>[^`]+)`",
+    re.MULTILINE | re.DOTALL,
+)
+
+
+@pytest.mark.parametrize(
+    "bug", list(BUG.finditer(PAGE.read_text())), ids=lambda bug: bug["title"].split(".")[0]
+)
+def test_the_bug_is_live(bug, mtc_head, tmp_path):
+    parts = ["main.mt", *re.split(r"^# (\w+\.mt)\n", bug["program"], flags=re.MULTILINE)]
+    for name, text in zip(parts[::2], parts[1::2], strict=True):
+        (tmp_path / name).write_text(text)
+    words = [*shlex.split(mtc_head), *bug["command"].split(), "main.mt"]
+    if words[-2] == "build":
+        words += ["--no-cache", "-o", "main", "-I", tmp_path]
+    finished = run_process(words, cwd=tmp_path, limits=Limits())
+    if finished.succeeded and bug["command"] == "build":
+        finished = run_process([tmp_path / "main"], cwd=tmp_path, limits=Limits())
+        assert finished.stdout.decode() == bug["actual"].replace("\\n", "\n")
+    else:
+        assert bug["actual"] in finished.stderr.decode()
