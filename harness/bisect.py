@@ -80,7 +80,8 @@ def bisect(
     report: Callable[[str, str], None],
 ) -> Bisection:
     """`report` is told each commit that is tried, and what it showed."""
-    if _git(history.repository, "merge-base", history.good, history.bad, may_fail=True) == history.bad:
+    fork = _git(history.repository, "merge-base", history.good, history.bad, may_fail=True)
+    if fork in (None, history.bad):
         raise PhasediffError("--bad must come after --good in the history")
     with _worktree(history) as tree:
 
@@ -104,21 +105,28 @@ def bisect(
         report(history.good, "good")
 
         skipped: list[str] = []
+        tried: set[str] = set()
         _git(tree, "bisect", "start", "--no-checkout", history.bad, history.good, "--")
         while True:
             suspects = (
                 _git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*") or ""
             ).split()
-            if set(suspects[1:]) <= set(skipped):
+            if set(suspects[1:]) <= set(skipped) and fork in {history.good, *tried}:
                 return Bisection(wanted, tuple(suspects), tuple(skipped))
             commit = _commit(tree, "BISECT_HEAD")
+            if commit in tried:
+                raise PhasediffError(f"git bisect cannot go on from {commit}")
             try:
                 word, reason = _judge(failures_at(commit), wanted, before), ""
             except PhasediffError as error:
                 word, reason = "skip", f": {str(error).splitlines()[0]}"
                 skipped.append(commit)
             report(commit, word + reason)
-            _git(tree, "bisect", word, commit, may_fail=word == "skip")
+            if commit == fork and word == "bad":
+                raise PhasediffError("the commit from which both ends descend is bad: give an earlier --good")
+            # It also fails when only skipped commits are left, which the next round sees for itself.
+            _git(tree, "bisect", word, commit, may_fail=True)
+            tried.add(commit)
 
 
 def _try(

@@ -68,6 +68,15 @@ def test_skipped_commits_just_before_the_bad_one_are_all_named(project):
     assert set(finished.report["suspects"]) == set(commits[2:])
 
 
+def test_a_good_end_on_a_branch_that_fixed_the_bug_is_refused(project):
+    commits = history(project, ECHO, WRONG_OPERATOR, WRONG_OPERATOR)
+    git(project, "checkout", "--quiet", "--detach", commits[1])
+    project.script("compiler.sh", ECHO)
+    git(project, "commit", "--quiet", "--all", "-m", "fix")
+    finished = bisect(project, "HEAD", commits[2])
+    assert (finished.status, "give an earlier --good" in finished.output) == (2, True), finished.output
+
+
 def test_a_compiler_in_another_repository_is_found_by_its_path(project, tmp_path):
     commits = history(project, ECHO, "kill -SEGV $$", "kill -SEGV $$")
     settings = tmp_path / "elsewhere.toml"
