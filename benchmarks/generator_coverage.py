@@ -37,7 +37,7 @@ def existing_kinds() -> dict[str, set[str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--programs", type=int, default=3000)
+    parser.add_argument("--programs", type=int, default=1200)
     options = parser.parse_args()
     existing = existing_kinds()
     missed = {phase: set(kinds) for phase, kinds in existing.items()}
@@ -46,11 +46,11 @@ def main() -> None:
     dumped = 0
     with head_of_mtc() as bench:
         for seed, sample in default_programs(bench, range(options.programs)):
-            # Past the first hundred, a program with no new word, operator or feature is not worth the calls.
+            # Past the first forty, a program with no new word, operator or feature is not worth the calls.
             own = set(
                 re.findall(rb"\b[a-z_]+\b|[-+*/%&|^<>=!.]+", re.sub(rb'".*"', b"", sample.source.encode()))
             )
-            if seed >= 100 and own <= words and sample.features <= features:
+            if seed >= 40 and own <= words and sample.features <= features:
                 continue
             words |= own
             features |= sample.features

@@ -91,12 +91,6 @@ def _member_of_literal(node: Member, value: Value) -> bool:
     return not isinstance(node.base, Var | Member)
 
 
-@folding_hazard("const-enum-cast", Cast)
-def _enum_cast(node: Cast, value: Value) -> bool:
-    """A cast to an enum is not evaluated while compiling."""
-    return isinstance(node.type, types.Enum)
-
-
 @hazard("const-tuple", Const | ConstBlock)
 def _tuple(constant: Stored) -> bool:
     """A constant tuple loses members or is refused, unless it holds only integers and stands alone."""

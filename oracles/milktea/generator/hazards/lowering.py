@@ -10,10 +10,19 @@ from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral, With
 from phasediff_oracles.milktea.generator.tree.arithmetic import SHIFTS
 from phasediff_oracles.milktea.generator.tree.control import If, Propagate
-from phasediff_oracles.milktea.generator.tree.functions import THIS, Adapt, Call, Closure, Function
+from phasediff_oracles.milktea.generator.tree.functions import THIS, Adapt, Call, Closure, Function, Invoke
 from phasediff_oracles.milktea.generator.tree.literals import Number, Text, Var
 from phasediff_oracles.milktea.generator.tree.matching import Is, MakeVariant, Match, MatchExpr, RangePattern
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, Stmt, contains, find, has_effects, walk
+from phasediff_oracles.milktea.generator.tree.nodes import (
+    Expr,
+    Init,
+    Node,
+    Stmt,
+    contains,
+    find,
+    has_effects,
+    walk,
+)
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
@@ -73,13 +82,6 @@ def _array_conditional(node: Conditional) -> bool:
 def _named_argument_borrow(call: Call) -> bool:
     """An argument given by name is not borrowed for its `ref` parameter, nor made into a span."""
     return call.by_name and any(argument.value.is_argument_only for argument in call.arguments)
-
-
-@hazard("range-subject-twice", Match | MatchExpr)
-def _range_subject_twice(match: Match | MatchExpr) -> bool:
-    """A `match` with a range pattern evaluates its subject more than once."""
-    ranged = any(isinstance(pattern, RangePattern) for arm in match.arms for pattern in arm.patterns)
-    return ranged and has_effects(match.subject)
 
 
 def _lazy_operands(node: Binary | Conditional) -> tuple[Expr, ...]:
@@ -226,3 +228,15 @@ def _wide_literal_inference(code: Function | Closure | Stmt) -> bool:
 def _with_drops_effects(node: With) -> bool:
     """`f().with(...)` calls `f` once for each field that it keeps, which may be never."""
     return has_effects(node.base)
+
+
+@hazard("evaluated-twice", Match | MatchExpr | Invoke | Binary | Unary)
+def _evaluated_twice(node: Node) -> bool:
+    """A call runs twice as a callee, a vector operand, or the subject of string or range patterns."""
+    match node:
+        case Match(subject=subject) | MatchExpr(subject=subject):
+            ranged = any(isinstance(each, RangePattern) for arm in node.arms for each in arm.patterns)
+            return (ranged or isinstance(subject.type, types.Str)) and has_effects(subject)
+        case Invoke():
+            return has_effects(node.callee)
+    return isinstance(node, Expr) and isinstance(node.type, types.Vector) and has_effects(node)

@@ -16,7 +16,7 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     TupleLiteral,
 )
 from phasediff_oracles.milktea.generator.tree.bridges import OddValue
-from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull
+from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull, Propagate
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
@@ -340,3 +340,9 @@ def _literal_retyped(node: Expr) -> bool:
 def _nested_destructuring(statement: Stmt) -> bool:
     """Names that are destructured in an inner block, as under `if`, are unknown to lowering."""
     return not isinstance(statement, Destructure) and contains(statement, Destructure)
+
+
+@hazard("propagation-in-target", Assign)
+def _propagation_in_target(store: Assign) -> bool:
+    """`a[option?] = x` crashes lowering."""
+    return contains(store.target, Propagate)

@@ -167,7 +167,7 @@ class Unary(Expr):
 
     def __str__(self) -> str:
         if self.symbol == "not":
-            return f"not {self.operand.at(Level.PREFIX)}"
+            return f"not {self.operand.at(Level.IS)}"
         return self.symbol + self.operand.at(Level.POSTFIX)
 
 
@@ -185,6 +185,8 @@ class Cast(Expr):
 
     def check(self, scope: Scope) -> None:
         require(self.exists(scope.operand(self.operand), self.type))
+        # Only casts to numbers are promised while compiling.
+        require(not (scope.compile_time and isinstance(self.type, types.Enum)))
 
     def run(self, machine: Machine) -> Value:
         value = machine.evaluate(self.operand)
