@@ -204,7 +204,13 @@ class Campaign:
         yielded = (
             Yield.NEWS if news else Yield.REPEAT if failed else Yield.NEWS if covers_more else Yield.NOTHING
         )
-        self.steering.observe(tried.source, sample.features if sample else frozenset(), yielded)
+        # Features are not to blame for a phase that cannot run, nor for an edit made to a valid program.
+        is_telling = (
+            sample and isinstance(sample.expected, Runs) and (tried.failures or tried.wasted or not failed)
+        )
+        self.steering.observe(
+            tried.source, sample.features if sample and is_telling else frozenset(), yielded
+        )
         if sample and not (failed or tried.unconfirmed or tried.glanced):
             self._canary = min(filter(None, (self._canary, sample)), key=_canary_rank)
         return news

@@ -112,7 +112,9 @@ class Performer:
             draw.source,
             replace(sample, smaller=None),
             kinds=self._new_kinds(trial),
-            wasted=trial.unsupported or bool(trial.disregarded) or (bool(trial.failures) and not failures),
+            wasted=trial.unsupported
+            or bool(trial.disregarded)
+            or (len(trial.failures) > len(errors) and not failures),
             error=errors[0] if errors else "",
         )
         excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
