@@ -50,7 +50,7 @@ def programs_at(config: Config, files: Iterable[Path]) -> list[Program]:
 
 
 def program_at(config: Config, path: Path) -> Program:
-    """Named from the project, so that a ledger holds on any machine, unless the corpus is far outside it."""
+    """Named from the project, so that a ledger holds on any machine, unless it lies outside."""
     path = absolute(Path.cwd(), path)
     name = os.path.relpath(path, config.project)
     if name.startswith("../") and not any(pattern.startswith("../") for pattern in config.corpus):

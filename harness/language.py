@@ -42,7 +42,8 @@ class Language:
     )
     usage_patterns: tuple[str, ...] = (
         r"^(?i:usage): ",
-        r"^(\S+: ){0,2}(?i:(unknown|unrecogni[sz]ed|invalid|illegal) (\S+ )?(option|(sub)?command|argument|flag))",
+        r"^(\S+: ){0,2}(?i:(unknown|unrecogni[sz]ed|invalid|illegal) "
+        r"(\S+ )?(option|(sub)?command|argument|flag))",
         r"^\S+: (can't open file|No module named|No such file or directory --) ",
     )
     invalid_c_patterns: tuple[str, ...] = ()
@@ -52,7 +53,8 @@ class Language:
     # One diagnostic. The groups severity, code, path, line, column and message are each optional.
     diagnostic_pattern: re.Pattern[str] = re.compile(
         r"^(?P<path>[^\n:]+):(?P<line>\d+):(?:(?P<column>\d+):)? "
-        r"(?:(?P<severity>(?:fatal )?error|warning|note|hint): )?(?P<message>.*?)(?: \[(?P<code>-W[^\]]+)\])?$"
+        r"(?:(?P<severity>(?:fatal )?error|warning|note|hint): )?"
+        r"(?P<message>.*?)(?: \[(?P<code>-W[^\]]+)\])?$"
     )
     # Applied to diagnostics and rejections; the second list only under `warnings = false`.
     message_rules: tuple[Rule, ...] = (Rule("directories in diagnostics", r"^{dir}(?=/)", "{dir}"),)
