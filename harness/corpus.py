@@ -59,7 +59,7 @@ def program_at(config: Config, path: Path) -> Program:
 
 
 def module_path(config: Config, path: Path) -> str:
-    """The file's path below the longest root that holds it: a copy under another root keeps its module name."""
+    """The file's path below the longest root that holds it, which keeps a copy's module name."""
     roots = [root for root in config.roots if path.is_relative_to(root)]
     return str(path.relative_to(max(roots, key=lambda root: len(root.parts), default=path.parent)))
 
