@@ -178,12 +178,16 @@ def _assign_to_this(store: Assign) -> bool:
 
 @hazard("undeclared-view-type", types.Span | types.Struct | types.Variant | Call)
 def _undeclared_view_type(part: Part) -> object:
-    """A span in a span, a `dyn` in another type, or a `dyn` that is never stored lacks its C type."""
+    """A span in a span, a `dyn` in a generic or a variant, or a `dyn` never stored lacks its C type."""
     match part:
         case Call(receiver=Expr() as receiver):
             return isinstance(receiver.type, types.Dyn) and not receiver.is_place
         case types.Span():
             return part.element.holds(types.Span)
+        case types.Struct() if all(
+            isinstance(field.type, types.Dyn) or not field.type.holds(types.Dyn) for field in part.fields
+        ):
+            return bool(part.arguments) and part.holds(types.Dyn)
         case types.Struct() | types.Variant():
             return part.holds(types.Dyn)
     return False
@@ -209,7 +213,8 @@ def _borrow_in_target(store: Assign) -> bool:
 @hazard("undeclared-view-type", Program)
 def _dyn_without_adapt(program: Program) -> bool:
     adapted = {each.type for each in find(program, Adapt)}
-    return any(isinstance(each.type, types.Dyn) and each.type not in adapted for each in find(program, Expr))
+    held = {inner for each in find(program, Expr) for inner in (each.type, *each.type.contents)}
+    return any(isinstance(each, types.Dyn) and each not in adapted for each in held)
 
 
 @hazard("wide-literal-inference", Function | InlineFor | Reflect | Closure | If | Match)
@@ -240,3 +245,10 @@ def _evaluated_twice(node: Node) -> bool:
         case Invoke():
             return has_effects(node.callee)
     return isinstance(node, Expr) and isinstance(node.type, types.Vector) and has_effects(node)
+
+
+@hazard("second-adapt", Program)
+def _second_adapt(program: Program) -> bool:
+    """Every `adapt` of one type to one interface gives the value that the first one did."""
+    pairs = [(each.type, each.place.type) for each in find(program, Adapt)]
+    return len(set(pairs)) < len(pairs)
