@@ -63,10 +63,10 @@ class Campaign:
         self._observer = observer
         self._sources = plan.make_sources()
         self._triage = Triage(store, plan.ledger, plan.all_hazards)
-        # A hazard hides whatever else is wrong with its program, and two compilers tend to share it.
+        # A hazard hides whatever else is wrong with its program, so each gets few.
         self.steering = Steering(
             {name: weight(name) for name in self._sources.names},
-            dict.fromkeys(plan.all_hazards, 0.1 if plan.config.reference and plan.config.candidate else 0.25),
+            dict.fromkeys(plan.all_hazards, 0.25),
         )
         store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
         self._canary: Sample | None = None

@@ -60,21 +60,24 @@ class Steering:
         That company holds whatever it depends on, and leaves out what would crowd it.
         """
         names, density = sorted(allowed), chance.choice(DENSITIES)
-        chances = dict.fromkeys(names, density)
+        chances: dict[str, float] = {}
         if names and chance.random() < 0.5:
-            rarities = [self._appeal(name) / (self._uses[name] + 2) for name in names]
+            rarities = [
+                self._appeal(name) * self._restraint.get(name, 1) / (self._uses[name] + 2) for name in names
+            ]
             (target,) = chance.choices(names, rarities)
-            if companies := self._companies.get(target):
-                company = chance.choice(companies)
-                chances = {name: 0.85 if name in company else 0.04 for name in names}
-            chances[target] = math.inf
-        return frozenset(
-            name for name in names if chance.random() < max(LEAST_CHANCE, chances[name] * self._appeal(name))
-        )
+            company = chance.choice(self._companies.get(target) or [frozenset()])
+            density = 0.05 if company else 0.8
+            chances = {**dict.fromkeys(company, 0.95), target: math.inf}
+
+        def chance_of(name: str) -> float:
+            usual = density * self._restraint.get(name, 1)
+            return max(LEAST_CHANCE, chances.get(name, usual) * self._appeal(name))
+
+        return frozenset(name for name in names if chance.random() < chance_of(name))
 
     def _appeal(self, feature: str) -> float:
-        aversion = math.exp(-AVERSION * self._risk.get(feature, 0))
-        return self._feature_promise.get(feature, 1) * aversion * self._restraint.get(feature, 1)
+        return self._feature_promise.get(feature, 1) * math.exp(-AVERSION * self._risk.get(feature, 0))
 
     def avoided(self) -> list[str]:
         return sorted(feature for feature, risk in self._risk.items() if risk > 0.25)
