@@ -55,7 +55,10 @@ def add_short_names(parser: pytest.Parser, args: list[str]) -> None:
     """Call once every other plugin and conftest.py has added its options."""
     if not any(f"--{name}" in _names(args) for name in OPTIONS):
         return
-    unclaimed = _names(parser.parse_known_and_unknown_args(args)[1])
+    # argparse takes an unknown word that holds a space, as `--candidate=ruby mtc` does, for a path.
+    ours = tuple(f"--{name}=" for name in OPTIONS)
+    probe = [arg.replace(" ", "_") if str(arg).startswith(ours) else arg for arg in args]
+    unclaimed = _names(parser.parse_known_and_unknown_args(probe)[1])
     for name, settings in OPTIONS.items():
         if f"--{name}" in unclaimed:
             parser.getgroup("phasediff").addoption(f"--{name}", dest=_destination(name), **settings)

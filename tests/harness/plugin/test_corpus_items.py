@@ -79,7 +79,7 @@ def test_the_corpus_runs_beside_the_projects_own_tests_and_a_phase_gates_alone(p
     ("arguments", "complaint"),
     [
         (["-n", "2", "--phase", "lx"], "unknown phase 'lx'; did you mean 'lex'?"),
-        (["--candidate", "./nowhere"], "candidate compiler is missing"),
+        (["--candidate=./nowhere -x"], "candidate compiler is missing"),
     ],
 )
 def test_a_wrong_set_up_fails_and_says_why(port, arguments, complaint):
