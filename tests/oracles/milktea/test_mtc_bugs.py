@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import signal
 from pathlib import Path
 
 import pytest
@@ -25,11 +26,15 @@ def test_the_bug_is_live(bug, mtc_head, tmp_path):
     for name, text in zip(parts[::2], parts[1::2], strict=True):
         (tmp_path / name).write_text(text)
     words = [*shlex.split(mtc_head), *bug["command"].split(), "main.mt"]
-    if words[-2] == "build":
-        words += ["--no-cache", "-o", "main", "-I", tmp_path]
+    if bug["command"] == "build":
+        words += ["--no-cache", "-o", "main"]
+    if len(parts) > 2:
+        words += ["-I", tmp_path]
     finished = run_process(words, cwd=tmp_path, limits=Limits())
     if finished.succeeded and bug["command"] == "build":
         finished = run_process([tmp_path / "main"], cwd=tmp_path, limits=Limits())
+    if finished.succeeded:
         assert finished.stdout.decode() == bug["actual"].replace("\\n", "\n")
     else:
-        assert bug["actual"] in finished.stderr.decode()
+        ending = signal.Signals(-finished.exit_code).name if finished.exit_code < 0 else ""
+        assert bug["actual"] in finished.stderr.decode() + ending
