@@ -6,7 +6,7 @@ import sys
 from itertools import islice
 
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import find, given, settings
 from pair import call, stage1
 
 from phasediff.errors import PhasediffError
@@ -156,7 +156,5 @@ def test_the_strategy_keeps_to_its_features_and_can_be_replayed(sample):
     assert GENERATOR.rebuild(sample.recipe) == sample
 
 
-def test_hypothesis_shrinks_a_program():
-    limits = settings(phases=[Phase.generate, Phase.shrink], max_examples=50)
-    sample = find(programs(features=["defer"]), lambda each: "defer" in each.features, settings=limits)
-    assert sample.source.count("\n") <= 12
+def test_the_simplest_example_is_the_empty_program():
+    assert find(programs(), lambda _: True).source == "function main() -> int:\n    return 0\n"

@@ -56,7 +56,7 @@ def var(name, value):
         (operation(INT, -7, "%", 2), "-1"),
         (operation(INT, -8, ">>", 1), "-4"),
         (operation(UINT, 0, "-", 1), "4294967295"),
-        (operation(ULONG, 2**63, "*", 2), "0"),
+        (operation(ULONG, 2**62, "*", 4), "0"),
         (operation(FLOAT, 1.0, "/", 3.0), "0.333333343"),
         (Cast(BYTE, Number(INT, 200)), "-56"),
         (Cast(INT, Number(FLOAT, -1.5)), "-1"),
