@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from campaign_support import start_campaign
+from campaign_support import cpu_seconds, start_campaign
 
 from phasediff.campaign.store import open_store
 from phasediff.config.load import Flags, load_config
@@ -46,6 +46,19 @@ def in_new_processes(config: Config, sample: Sample) -> None:
                 subprocess.run(values["out"], capture_output=True, timeout=20)
 
 
+def cost(programs: int, started: float, cpu: float) -> tuple[float, float]:
+    """Seconds for each program, by the clock and of CPU. On a busy machine only the second means much."""
+    return (time.monotonic() - started) / programs, cpu / programs
+
+
+def show(label: str, measured: tuple[float, float], baseline: tuple[float, float]) -> None:
+    print(
+        f"{label}: {1 / measured[0]:.3f} programs a second ({baseline[0] / measured[0]:.1f} times), "
+        f"{measured[1]:.2f} s of CPU each ({baseline[1] / measured[1]:.1f} times)",
+        flush=True,
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=40, help="of the campaign")
@@ -57,25 +70,25 @@ def main() -> None:
         config = load_config(Flags(language="milktea"), project)
         samples = [Sources(config).sample(seed) for seed in range(options.programs * 4)]
 
-        started = time.monotonic()
+        started, before = time.monotonic(), cpu_seconds(os.getpid())
         list(pool.map(lambda sample: in_new_processes(config, sample), samples[: options.programs]))
-        baseline = options.programs / (time.monotonic() - started)
-        print(f"a process for each side and phase: {baseline:.3f} programs a second")
+        baseline = cost(options.programs, started, cpu_seconds(os.getpid()) - before)
+        show("a process for each side and phase", baseline, baseline)
 
         with Bench(config) as bench:
-            started = time.monotonic()
+            started, before = time.monotonic(), cpu_seconds(os.getpid())
             list(pool.map(bench.attempt, samples))
-        rate = len(samples) / (time.monotonic() - started)
-        print(f"every phase, on warm compilers: {rate:.2f} ({rate / baseline:.1f} times)")
+            warm = cost(len(samples), started, cpu_seconds(os.getpid()) - before)
+        show("every phase, on warm compilers", warm, baseline)
 
-        started = time.monotonic()
+        started, spent = time.monotonic(), 0.0
         with start_campaign(project, f"{options.seconds}s", "--seed", "0") as campaign:
-            campaign.wait()
-        seconds = time.monotonic() - started
+            while campaign.poll() is None:
+                spent = max(spent, cpu_seconds(campaign.pid))
+                time.sleep(0.5)
         with open_store(project / "store") as store:
-            rate = store.totals.programs / seconds
-            print(f"a campaign, with its start and {len(store.findings)} findings to reduce: ", end="")
-        print(f"{rate:.2f} ({rate / baseline:.1f} times)")
+            label = f"a campaign of {store.totals.programs} programs and {len(store.findings)} findings"
+            show(label, cost(store.totals.programs, started, spent), baseline)
 
 
 if __name__ == "__main__":
