@@ -6,7 +6,7 @@ import sys
 from itertools import islice
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from pair import call, stage1
 
 from phasediff.errors import PhasediffError
@@ -157,4 +157,5 @@ def test_the_strategy_keeps_to_its_features_and_can_be_replayed(sample):
 
 
 def test_the_simplest_example_is_the_empty_program():
-    assert find(programs(), lambda _: True).source == "function main() -> int:\n    return 0\n"
+    simplest = find(programs(), lambda _: True, settings=settings(phases=[Phase.generate]))
+    assert simplest.source == "function main() -> int:\n    return 0\n"
