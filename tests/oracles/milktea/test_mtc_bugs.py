@@ -13,7 +13,7 @@ from phasediff.running.process import run_process
 PAGE = Path(__file__).parents[3] / "docs" / "mtc-bugs.md"
 BUG = re.compile(
     r"^### (?P<title>.+?)\n.*?^```mt\n(?P<program>.*?)^```\n\n"
-    r"Expected: .*? Actual, from `(?P<command>[^`]+)`: .*?`(?P<actual>[^`]+)`",
+    r"Expected: .*? Actual, from `(?P<command>[^`]+)`: .*?(?:nothing|`(?P<actual>[^`]+)`)",
     re.MULTILINE | re.DOTALL,
 )
 
@@ -34,7 +34,7 @@ def test_the_bug_is_live(bug, mtc_head, tmp_path):
     if finished.succeeded and bug["command"] == "build":
         finished = run_process([tmp_path / "main"], cwd=tmp_path, limits=Limits())
     if finished.succeeded:
-        assert finished.stdout.decode() == bug["actual"].replace("\\n", "\n")
+        assert finished.stdout.decode() == (bug["actual"] or "").replace("\\n", "\n")
     else:
         ending = signal.Signals(-finished.exit_code).name if finished.exit_code < 0 else ""
         assert bug["actual"] in finished.stderr.decode() + ending
