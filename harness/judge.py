@@ -198,7 +198,7 @@ class _Case:
     def _both_succeeded(self) -> Result:
         if not self.phase.allow_empty:
             if self.phase.format == "diagnostics":
-                empty = SIDES if self._both_silent() else ()
+                empty = list(SIDES) if self._both_silent() else []
             else:
                 empty = [name for name, side in self.sides.items() if _is_blank(side.stdout)]
             if len(empty) == 2:

@@ -44,8 +44,7 @@ def diff(
     if source and not source.is_file():
         raise PhasediffError(f"--source: {source} is not a file")
     program = Program(source.absolute() if source else Path("/dev/null"), str(source or candidate_dump))
-    outcomes = [_saved(config, dump) for dump in (reference_dump, candidate_dump)]
-    result = judge(config, program, phase, *outcomes)
+    result = judge(config, program, phase, _saved(config, reference_dump), _saved(config, candidate_dump))
 
     words = [
         "phasediff",

@@ -69,8 +69,8 @@ def leave(code: object, files_at_start: int) -> None:
             and streams == (sys.__stdout__, sys.__stderr__)
             and len(os.listdir("/dev/fd")) == files_at_start
         ):
-            for stream in streams:
-                stream.flush()
+            sys.stdout.flush()
+            sys.stderr.flush()
             os._exit(code if isinstance(code, int) else 0)
     raise SystemExit(code)
 
