@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from phasediff.config.load import Flags, load_config
@@ -31,26 +32,18 @@ INSTANT_COMPILER = "#!/bin/sh\necho '(dump)'\n"
 REPEATS = 3
 
 
-# Seconds on each clock. Processor time, of all processes together, is the steadier on a busy machine.
-Timing = dict[str, float]
-CLOCKS = ("wall", "CPU")
-
-
-def timed(command: tuple[str, ...], directory: Path, stdin: str = "") -> Timing:
-    """A run that fails has measured nothing."""
+def timed(command: tuple[str, ...], directory: Path, stdin: str = "") -> float:
+    """Elapsed seconds. Processor time would miss the compilers in `<(...)`, for which bash does not wait."""
     env = {**os.environ, "LANG": "C.UTF-8"}
-    before = os.times()
+    started = time.monotonic()
     finished = subprocess.run(command, cwd=directory, env=env, input=stdin, capture_output=True, text=True)
-    after = os.times()
     if finished.returncode:
         sys.exit(f"{shlex.join(command)} failed:\n{finished.stdout[-3000:]}{finished.stderr[-3000:]}")
-    processor = after.children_user + after.children_system - before.children_user - before.children_system
-    return {"wall": after.elapsed - before.elapsed, "CPU": processor}
+    return time.monotonic() - started
 
 
-def fastest(command: tuple[str, ...], directory: Path) -> Timing:
-    timings = [timed(command, directory) for _ in range(REPEATS)]
-    return {clock: min(timing[clock] for timing in timings) for clock in CLOCKS}
+def fastest(command: tuple[str, ...], directory: Path) -> float:
+    return min(timed(command, directory) for _ in range(REPEATS))
 
 
 def lay_out(directory: Path, count: int, commands: list[str], declared: str = "") -> Path:
@@ -81,7 +74,7 @@ def two_installations(mtc: str, directory: Path) -> list[str]:
     return [shlex.join(command), shlex.join(copy)]
 
 
-def shell_loop(project: Path, commands: list[str], every: int) -> Timing:
+def shell_loop(project: Path, commands: list[str], every: int) -> float:
     """One process for each side and phase, and diff, on all cores; scaled up from every Nth program."""
     programs = sorted((project / "cases").iterdir())
     sample = programs[::every]
@@ -93,11 +86,10 @@ def shell_loop(project: Path, commands: list[str], every: int) -> Timing:
             jobs.append(f"diff <({commands[0]} {args}) <({commands[1]} {args}) >/dev/null; [ $? -le 1 ]")
     # Each job keeps two processes busy, so this many leave no core idle.
     loop = ("xargs", "-0", "-n", "1", "-P", str(CORES), "bash", "-c")
-    timing = timed(loop, project, "\0".join(jobs))
-    return {clock: timing[clock] * len(programs) / len(sample) for clock in CLOCKS}
+    return timed(loop, project, "\0".join(jobs)) * len(programs) / len(sample)
 
 
-def bare_pytest(directory: Path, count: int) -> Timing:
+def bare_pytest(directory: Path, count: int) -> float:
     directory.mkdir()
     test = f"import pytest\n@pytest.mark.parametrize('n', range({count}))\ndef test_nothing(n): pass\n"
     (directory / "test_bare.py").write_text(test)
@@ -108,18 +100,16 @@ def row(*cells: str, is_met: bool) -> None:
     print(f"| {' | '.join(cells)}: {'met' if is_met else 'MISSED'} |", flush=True)
 
 
-def faster(work: str, baseline: Timing, measured: Timing, target: int) -> None:
-    for clock in CLOCKS:
-        ratio = baseline[clock] / measured[clock]
-        times = f"{baseline[clock]:.0f} s", f"{measured[clock]:.1f} s"
-        row(work, clock, *times, f"{ratio:.1f}x faster", f"{target}x", is_met=ratio >= target)
+def faster(work: str, baseline: float, measured: float, target: int) -> None:
+    ratio = baseline / measured
+    times = f"{baseline:.0f} s", f"{measured:.1f} s"
+    row(work, *times, f"{ratio:.1f}x faster", f"{target}x", is_met=ratio >= target)
 
 
-def growth(work: str, small: Timing, large: Timing) -> None:
-    for clock in CLOCKS:
-        ratio = large[clock] / small[clock]
-        times = f"{small[clock]:.1f} s", f"{large[clock]:.1f} s"
-        row(work, clock, *times, f"{ratio:.1f}x the time", "at most 12x", is_met=ratio <= 12)
+def growth(work: str, small: float, large: float) -> None:
+    ratio = large / small
+    times = f"{small:.1f} s", f"{large:.1f} s"
+    row(work, *times, f"{ratio:.1f}x the time", "at most 12x", is_met=ratio <= 12)
 
 
 def item_cost(work: str, small: Path, large: Path, count: int) -> None:
@@ -127,12 +117,9 @@ def item_cost(work: str, small: Path, large: Path, count: int) -> None:
     few, many = count // 10 * len(PHASES), count * len(PHASES)
     bare_runs = bare_pytest(small.with_suffix(".bare"), few), bare_pytest(large.with_suffix(".bare"), many)
     our_runs = fastest(PYTEST, small), fastest(PYTEST, large)
-    for clock in CLOCKS:
-        bare, ours = (
-            (long[clock] - short[clock]) * 1000 / (many - few) for short, long in (bare_runs, our_runs)
-        )
-        times = f"{bare:.2f} ms", f"{ours:.2f} ms"
-        row(work, clock, *times, f"{ours - bare:.2f} ms more", "at most 3 ms", is_met=ours - bare <= 3)
+    bare, ours = ((long - short) * 1000 / (many - few) for short, long in (bare_runs, our_runs))
+    times = f"{bare:.2f} ms", f"{ours:.2f} ms"
+    row(work, *times, f"{ours - bare:.2f} ms more", "at most 3 ms", is_met=ours - bare <= 3)
 
 
 def with_mtc(mtc: str, scratch: Path, count: int, every: int) -> None:
@@ -176,7 +163,7 @@ def main() -> None:
         parser.error("--programs must be at least 10, and --every at least 1")
     sampled = f"; the shell loop is scaled from 1 program in {options.every}" if options.every > 1 else ""
     print(f"{options.programs} programs, {len(PHASES)} phases, {CORES} cores{sampled}\n")
-    print("| Work | Clock | Baseline | phasediff | Result | Target |\n|---|---|---|---|---|---|", flush=True)
+    print("| Work | Baseline | phasediff | Result | Target |\n|---|---|---|---|---|", flush=True)
     with tempfile.TemporaryDirectory(prefix="phasediff-bench-") as name:
         if mtc := os.environ.get("PHASEDIFF_MTC"):
             with_mtc(mtc, Path(name), options.programs, options.every)
