@@ -75,6 +75,9 @@ class Project:
         inherited = {
             name: value for name, value in os.environ.items() if not name.startswith(("PYTEST_", "GITHUB_"))
         }
+        # On a CI machine pytest repeats each failure's whole text in its short summary.
+        for name in ("CI", "BUILD_NUMBER"):
+            inherited.pop(name, None)
         finished = subprocess.run(
             [sys.executable, "-m", module, *map(str, args)],
             cwd=cwd or self.root,
