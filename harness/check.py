@@ -5,9 +5,10 @@ from __future__ import annotations
 import multiprocessing
 import signal
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing.util import Finalize
 from pathlib import Path
 
@@ -25,6 +26,8 @@ from phasediff.summary import conclude
 
 Item = tuple[Program, Phase]
 Progress = Callable[[int, int], None]
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 _worker_engine: Engine
 
@@ -76,7 +79,9 @@ def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Generator[R
     pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config,))
     others = set(multiprocessing.active_children())
     try:
-        for future in as_completed([pool.submit(_compare, item) for item in items]):
+        with _holding_back_signals():
+            futures = [pool.submit(_compare, item) for item in items]
+        for future in as_completed(futures):
             yield future.result()
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
@@ -88,6 +93,16 @@ def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Generator[R
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _holding_back_signals() -> Iterator[None]:
+    """Workers started meanwhile inherit the mask, so no signal reaches them before their own handlers."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _start_worker(config: Config) -> None:
     global _worker_engine
     end_with_parent()
@@ -97,6 +112,7 @@ def _start_worker(config: Config) -> None:
     # The parent answers Ctrl-C by terminating the workers. A handler, unlike SIG_IGN, is not inherited.
     signal.signal(signal.SIGINT, lambda number, frame: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
 
 
 def _compare(item: Item) -> Result:

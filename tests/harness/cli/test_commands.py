@@ -113,3 +113,20 @@ def test_ctrl_c_ends_every_compiler(project, command):
     assert b"Traceback" not in output
     _, alive = psutil.wait_procs(sleepers, timeout=60)
     assert [process for process in alive if process.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(("number", "status"), [("SIGINT", 0), ("SIGTERM", 2)])
+@pytest.mark.skipif(sys.platform != "linux", reason="workers are forked only on Linux")
+def test_a_signal_to_a_worker_that_is_still_starting_shows_no_traceback(project, number, status):
+    project.set_up({"a.src": "(a)\n", "b.src": "(b)\n"})
+    program = (
+        "import os, signal, phasediff.cli\n"
+        f"os.register_at_fork(after_in_child=lambda: os.kill(os.getpid(), signal.{number}))\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "phasediff.cli.main()"
+    )
+    finished = subprocess.run(
+        [sys.executable, "-c", program, "check", "-n", "2"], cwd=project.root, capture_output=True, text=True
+    )
+    assert "Traceback" not in finished.stderr
+    assert finished.returncode == status
