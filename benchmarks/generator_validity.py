@@ -19,14 +19,16 @@ def main() -> None:
     counts: Counter[str] = Counter()
     lengths = []
     with head_of_mtc() as bench:
-        language, run = bench.config.language, bench.config.phase("run")
+        language, check, run = bench.config.language, bench.config.phase("check"), bench.config.phase("run")
         sanitized = next(variant for variant in language.variants if variant.sanitizes)
         seeds = range(options.first_seed, options.first_seed + options.programs)
         for seed, sample in default_programs(bench, seeds):
             with on_disk(bench, sample) as attempt:
+                checked = attempt.call("reference", check)
                 outcome = attempt.call("reference", run, sanitized)
-            fault = find_fault(language, run, outcome, sample.expected)
-            counts.update(accepted=outcome.executed, right=fault is None)
+            refusal = find_fault(language, check, checked, sample.expected)
+            fault = refusal or find_fault(language, run, outcome, sample.expected)
+            counts.update(accepted=outcome.executed and not refusal, right=fault is None)
             lengths.append(sample.source.count("\n"))
             if len(lengths) % 100 == 0:
                 print(f"after {len(lengths)}: {dict(counts)}", flush=True)
@@ -35,7 +37,7 @@ def main() -> None:
                 if options.keep:
                     sample.write(options.keep / str(seed))
     print(f"{len(lengths)} programs, median {statistics.median(lengths):.0f} lines, longest {max(lengths)}")
-    for label, key in (("built", "accepted"), ("right output, clean under the sanitizers", "right")):
+    for label, key in (("checked and built", "accepted"), ("right and clean under the sanitizers", "right")):
         print(f"{label}: {counts[key]} ({counts[key] / len(lengths):.2%})")
 
 

@@ -99,6 +99,9 @@ class Generator(Protocol):
     def hazards(self) -> frozenset[str]:
         """Valid constructs that the language's own compiler is known to get wrong; off by default."""
 
+    def prerequisites(self, feature: str) -> frozenset[str]:
+        """The features to turn on with this one, where they are allowed."""
+
     def strategy(self, allowed: frozenset[str]) -> SearchStrategy[Sample]:
         """Programs that each use a random subset of the allowed features and hazards."""
 

@@ -71,6 +71,7 @@ class Sources:
             return run_generator(self._config, self._settings.command, seed)
         assert self._generator
         enabled = self.pick_features(seed) if enabled is None else enabled & self.allowed
+        enabled = enabled.union(*map(self._generator.prerequisites, enabled)) & self.allowed
         return self._derive(source, self._generator.sample(seed, enabled), seed // 2)
 
     def opening_source(self, seed: int) -> str | None:

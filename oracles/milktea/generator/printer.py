@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -19,6 +20,7 @@ _MODULES = (("first", "first"), ("parts.second", "other"))
 _MAIN = len(_MODULES)
 # A reduced finding is easier to take in without blank lines.
 _COMPACT_LINES = 25
+_LENGTH = re.compile(rf"{types.LENGTH}(\d+)")
 
 
 def print_program(program: Program) -> dict[str, bytes]:
@@ -30,12 +32,14 @@ def print_program(program: Program) -> dict[str, bytes]:
     for module in (_MAIN, *range(len(program.modules))):
         if own := [each for each in ordered if homes.get(each, _MAIN) == module]:
             path = ENTRY if module == _MAIN else _MODULES[module][0].replace(".", "/") + ".mt"
-            files[path] = _module_text(own, module, names).encode()
+            files[path] = _module_text(own, module, names, program.named_lengths).encode()
     return files | {path: text.encode() for each in program.declarations for path, text in each.files.items()}
 
 
-def _module_text(declarations: list[Declaration], module: int, names: _Names) -> str:
+def _module_text(declarations: list[Declaration], module: int, names: _Names, named_lengths: bool) -> str:
     paragraphs = list(_paragraphs(declarations, may_nest=module == _MAIN))
+    if named_lengths and (lengths := sorted(set(_LENGTH.findall("".join(paragraphs))))):
+        paragraphs.insert(0, "\n".join(f"const LENGTH{length}: int = {length}" for length in lengths))
     if any("printf(" in paragraph for paragraph in paragraphs):
         paragraphs.insert(0, PRINTF)
     used = {names.homes.get(name, module) for each in declarations for name in each.mentions}
@@ -53,6 +57,7 @@ def _module_text(declarations: list[Declaration], module: int, names: _Names) ->
     text = (
         ("\n" if compact else "\n\n").join(paragraphs).replace(PUBLIC, "" if module == _MAIN else "public ")
     )
+    text = text.replace(types.LENGTH, "LENGTH" if named_lengths else "")
     return NAME.sub(lambda name: names.seen_from(module, name[0]), text) + "\n"
 
 
@@ -80,14 +85,20 @@ def _method_lines(methods: list[Function]) -> list[str]:
 class _Names:
     """Plain names are numbered as they first appear, so programs that differ only in them print alike.
 
-    Each module numbers its own declarations, so the same name comes to mean several things.
+    Each module numbers its own declarations, and each type its own methods, so the same name comes to mean
+    several things.
     """
 
     def __init__(self, program: Program, homes: Mapping[str, int]) -> None:
         self.homes = homes
         self._awkward = {spelling.name: spelling.text for spelling in program.spellings}
         self._plain: dict[str, str] = {}
-        self._counts: Counter[tuple[str, int | None]] = Counter()
+        self._counts: Counter[tuple[str, object]] = Counter()
+        self._owners = {
+            each.name: each.key.removesuffix(each.name)
+            for each in program.declarations
+            if isinstance(each, Function) and each.owner and not each.interface
+        }
 
     def seen_from(self, module: int, name: str) -> str:
         home = self.homes.get(name, module)
@@ -100,7 +111,9 @@ class _Names:
 
     def _numbered(self, name: str) -> str:
         if name not in self._plain:
-            series = name[1], self.homes.get(name)
+            # An interface's methods are shared among types, so they have a letter of their own.
+            letter = "i" if name[1] == "m" and name not in self._owners else name[1]
+            series = letter, self._owners.get(name, self.homes.get(name))
             self._counts[series] += 1
-            self._plain[name] = f"{name[1]}{self._counts[series]}"
+            self._plain[name] = f"{letter}{self._counts[series]}"
         return self._plain[name]

@@ -26,11 +26,12 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Node,
     Stmt,
     Variable,
+    walk,
 )
-from phasediff_oracles.milktea.generator.tree.operators import Implicit
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Implicit
 from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, expect, require, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.statements import Let
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import Type
 from phasediff_oracles.milktea.generator.usage import uses
 
@@ -39,7 +40,8 @@ _PLAINER_LAYOUTS: tuple[dict[str, object], ...] = (
     {"modules": ()},
     {"main_first": False},
     {"spellings": ()},
-    {"modules": (), "main_first": False, "spellings": ()},
+    {"named_lengths": False},
+    {"modules": (), "main_first": False, "spellings": (), "named_lengths": False},
 )
 
 
@@ -76,7 +78,7 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
         if not faults:
             machine = Machine(program.by_key, allowed, _stand_in, folding_hazard.found_in)
             status = program.run(machine, scope.always_run)
-            faults = machine.faults
+            faults = machine.faults or list(_untried_divisions(program, machine))
             if not faults:
                 features = uses(program) | scope.used | machine.used
                 require(status == 0 and features <= allowed and program.is_closed)
@@ -102,6 +104,15 @@ def _forbidden(part: Part, allowed: frozenset[str]) -> Iterator[Node]:
     if not uses(part) <= allowed and not isinstance(part, Type):
         inner = [node for child in part.children for node in _forbidden(child, allowed)]
         yield from inner or ([part] if isinstance(part, Node) else [])
+
+
+def _untried_divisions(program: Program, machine: Machine) -> Iterator[Node]:
+    """A compiler may work out that a divisor is zero, and refuse it, where the program never gets to it."""
+    for node in walk(program):
+        if isinstance(node, Binary | Assign) and node.symbol in ("/", "%"):
+            divisor = node.right if isinstance(node, Binary) else node.value
+            if not isinstance(divisor, Number) and divisor not in machine.first_values:
+                yield node
 
 
 def _stand_in(expression: Expr, value: Value = None) -> Expr:

@@ -14,7 +14,7 @@ from phasediff.errors import PhasediffError
 from phasediff.fuzz.sample import Runs, Sample
 from phasediff_oracles.milktea.generator.build.program import build
 from phasediff_oracles.milktea.generator.choices import Choices
-from phasediff_oracles.milktea.generator.features import FEATURES
+from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
@@ -43,6 +43,9 @@ class MilkTeaGenerator:
     @property
     def hazards(self) -> frozenset[str]:
         return frozenset(HAZARDS)
+
+    def prerequisites(self, feature: str) -> frozenset[str]:
+        return prerequisites(feature)
 
     def sample(self, seed: int, enabled: frozenset[str]) -> Sample:
         recipe = _Recipe(self._known(enabled), seed, [])

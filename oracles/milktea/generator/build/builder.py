@@ -10,6 +10,7 @@ from types import UnionType
 from typing import Any, NamedTuple, TypeVar
 
 from phasediff_oracles.milktea.generator.choices import MAX_DRAWS, Choices
+from phasediff_oracles.milktea.generator.features import FEATURES
 from phasediff_oracles.milktea.generator.hazards.folding import is_flat
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import Index, Member
@@ -33,6 +34,7 @@ _FOCUS_WEIGHT = 6
 # Rules call one another freely; these bound the depth and the work.
 _MAX_OPEN_RULES = 22
 _MAX_RULES_TRIED = 2500
+_MAX_NESTED_INDEXES = 3
 
 
 class Rule(NamedTuple):
@@ -59,6 +61,8 @@ class Rules(list[Rule]):
 
 # (builder, depth) -> a new type
 new_type = Rules()
+# (builder, type) -> a type that holds that one
+wrapper = Rules()
 # (builder, type, depth) -> an expression that only makes a value of that type, such as a literal
 constructor = Rules()
 # (builder, type, depth) -> any other expression of that type
@@ -88,6 +92,7 @@ class Context:
     tally: Expr | None = None
     type_parameters: tuple[types.Parameter, ...] = ()
     nesting: int = 0
+    indexing: int = 0
 
 
 class Builder:
@@ -97,7 +102,8 @@ class Builder:
         self.enabled = enabled
         self.context = Context()
         # A few features get far more than their share, so that even a rare one fills some programs.
-        self.focus = {self.pick(sorted(enabled)) for _ in range(_FOCUSED if enabled else 0)}
+        features = sorted(enabled & FEATURES.keys())
+        self.focus = {self.pick(features) for _ in range(min(_FOCUSED, len(features) // 2))}
         self.declarations: list[Declaration] = []
         self.names: list[str] = []
         self.implementers: dict[types.Interface, list[Type]] = {}
@@ -107,7 +113,7 @@ class Builder:
         self.budget = 0
         self._open_rules = 0
         self._tried = 0
-        self._tables: dict[tuple[int, type, bool], list[Rule]] = {}
+        self._tables: dict[tuple[int, type, bool, bool], list[Rule]] = {}
 
     def maybe(self, feature: str, percent: int) -> bool:
         return feature in self.enabled and self.chance(
@@ -122,9 +128,9 @@ class Builder:
         require(uses(part) <= self.enabled)
         return part
 
-    def apply(self, rules: Rules, *arguments: Any) -> Any:
-        """The result of a random rule that applies."""
-        key = id(rules), type(arguments[0] if arguments else None), self.context.compile_time
+    def apply(self, rules: Rules, *arguments: Any, evenly: bool = False) -> Any:
+        """The result of a random rule that applies; `evenly` gives rare rules the chance of common ones."""
+        key = id(rules), type(arguments[0] if arguments else None), self.context.compile_time, evenly
         if key not in self._tables:
             usable = (
                 rule
@@ -132,7 +138,7 @@ class Builder:
                 if self.enabled.issuperset(rule.needs) and issubclass(key[1], rule.kind)
             )
             self._tables[key] = [
-                rule for rule in usable if rule.folds or not key[2] for _ in range(self._weight(rule))
+                rule for rule in usable if rule.folds or not key[2] for _ in range(self._weight(rule, evenly))
             ]
         budget = self.budget
         for _ in range(_ATTEMPTS):
@@ -147,8 +153,9 @@ class Builder:
                 self._open_rules -= 1
         raise Undefined
 
-    def _weight(self, rule: Rule) -> int:
-        return rule.weight * (_FOCUS_WEIGHT if rule.needs and rule.needs[0] in self.focus else 1)
+    def _weight(self, rule: Rule, evenly: bool) -> int:
+        is_focused = rule.needs and rule.needs[0] in self.focus
+        return (1 if evenly else rule.weight) * (_FOCUS_WEIGHT if is_focused else 1)
 
     @property
     def is_spent(self) -> bool:
@@ -208,8 +215,8 @@ class Builder:
         too_deep = len(chosen.contents) > 1 + 3 * depth
         return INT if too_deep or (self.context.compile_time and not self.can_fold(chosen)) else chosen
 
-    def fresh_type(self, depth: int) -> Type:
-        made: Type = self.apply(new_type, depth)
+    def fresh_type(self, depth: int, *, evenly: bool = False) -> Type:
+        made: Type = self.apply(new_type, depth, evenly=evenly)
         if made not in self._palette and not made.is_generic:
             self._palette.append(made)
         return made
@@ -221,7 +228,8 @@ class Builder:
     def type_among(self, *kinds: builtins.type[Built]) -> Built:
         """A type of one of these kinds, of which the program has, or may well have, values."""
         held = [inner for variable in self.visible() for inner in variable.type.contents]
-        return self.pick([each for each in (*self.palette, *held) if isinstance(each, kinds)])
+        candidates = (each for each in (*self.palette, *held) if not each.open_names)
+        return self.pick([each for each in candidates if isinstance(each, kinds)])
 
     def integer_type(self) -> types.Integer:
         if self.maybe("sized-integers", 25):
@@ -268,9 +276,14 @@ class Builder:
 
     def small_number(self, subject: Type, limit: int) -> Expr:
         """A value from 0 to `limit` - 1, if the type is unsigned or the dice are kind."""
-        if self.chance(40):
+        if self.context.indexing < _MAX_NESTED_INDEXES and self.chance(40):
             mask = (1 << limit.bit_length() - 1) - 1
-            if not is_constant(varying := self.expression(subject, 1)):
+            self.context.indexing += 1
+            try:
+                varying = self.expression(subject, 1)
+            finally:
+                self.context.indexing -= 1
+            if not is_constant(varying):
                 return Binary(subject, "&", varying, Number(subject, mask))
         return Number(subject, self.choices.below(limit))
 
@@ -336,6 +349,8 @@ class Builder:
 
     def local(self, value: Expr, *, mutable: bool = False) -> Var:
         """Give a value a name, in a statement before the one being built."""
+        # Written with its type, a `let` of a callable is a hazard.
+        mutable |= value.needs_slot and isinstance(value.type, types.Signature)
         variable = Variable(self.name("v"), value.type, mutable)
         self.emit(Let(variable, value, annotated=value.needs_slot), variable)
         return Var(variable.type, variable.name)

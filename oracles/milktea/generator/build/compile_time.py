@@ -19,17 +19,19 @@ from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBl
 from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.matching import Match, RangePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Stmt, Variable, contains
+from phasediff_oracles.milktea.generator.tree.output import Show
 from phasediff_oracles.milktea.generator.tree.parts import require, rewrite
 from phasediff_oracles.milktea.generator.tree.reflection import (
     HANDLE,
+    HasSize,
     InlineFor,
     IsType,
     Measure,
     Reflect,
     Reflected,
 )
-from phasediff_oracles.milktea.generator.tree.statements import Assert, Let
-from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, Type
+from phasediff_oracles.milktea.generator.tree.statements import Assert, Do, Let
+from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, VOID, Type
 
 
 def _literal(builder: Builder, wanted: Type) -> Expr:
@@ -114,7 +116,7 @@ def _inline_match(builder: Builder) -> Stmt:
     return Match(_known(builder, matched), made, builder.pick(("inline match", "when")))
 
 
-@statement(2, "inline-for", "arrays")
+@statement(2, "inline-for", "arrays", folds=True)
 def _inline_for(builder: Builder) -> Stmt:
     builder.need_room()
     item = Variable(builder.name("v"), builder.type_among(types.Scalar) if builder.chance(40) else INT)
@@ -152,6 +154,13 @@ def _measure(builder: Builder, wanted: Type, depth: int) -> Expr:
     keyword = builder.pick(("align_of", "offset_of")) if builder.maybe("layout", 50) else "size_of"
     member = builder.pick(list(typing_rules.layout(subject)[2])) if keyword == "offset_of" else ""
     return converted(Measure(types.PTR_UINT, keyword, subject, member), wanted)
+
+
+@statement(2, "size-of-any")
+def _measure_any(builder: Builder) -> Stmt:
+    subject = builder.type()
+    require(not typing_rules.has_layout(subject))
+    return Do(Show(VOID, (HasSize(BOOL, subject),)))
 
 
 @statement(1, "static-assert")

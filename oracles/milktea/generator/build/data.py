@@ -31,7 +31,7 @@ from phasediff_oracles.milktea.generator.tree.statements import Destructure, Let
 from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, Type
 
 
-def _fields(builder: Builder, count: int, depth: int) -> tuple[types.Field, ...]:
+def new_fields(builder: Builder, count: int, depth: int) -> tuple[types.Field, ...]:
     return tuple(types.Field(builder.name("x"), builder.type(depth - 1)) for _ in range(count))
 
 
@@ -49,7 +49,7 @@ def struct_type(builder: Builder, depth: int) -> Type:
     require(depth > 0)
     parameters = _new_parameters(builder)
     with builder.within(type_parameters=parameters):
-        fields = _fields(builder, builder.between(1, 3), depth)
+        fields = new_fields(builder, builder.between(1, 3), depth)
     declared = types.Struct(builder.name("S"), parameters, parameters, fields)
     if not parameters and builder.maybe("attributes", 20):
         only_scalars = all(isinstance(field.type, types.Integer | types.Float) for field in fields)
@@ -61,25 +61,10 @@ def struct_type(builder: Builder, depth: int) -> Type:
 
 @new_type(5, "variants", folds=True)
 def _variant_type(builder: Builder, depth: int) -> Type:
-    return _declare_variant(builder, depth, builder.name("V"), _new_parameters(builder), [])
+    return declare_variant(builder, depth, builder.name("V"), _new_parameters(builder), [])
 
 
-@new_type(2, "recursive-variants", "variants")
-def _recursive_variant_type(builder: Builder, depth: int) -> Type:
-    itself = types.Itself(builder.name("V"))
-    wrapped = (
-        types.Array(itself, 2),
-        types.Nullable(itself),
-        types.option(itself),
-        types.Span(itself),
-        types.Pointer("ptr", itself),
-    )
-    held = builder.accept(builder.pick(wrapped) if builder.chance(50) else itself)
-    payload = (*_fields(builder, builder.between(0, 1), 1), types.Field(builder.name("x"), held))
-    return _declare_variant(builder, depth, itself.name, (), [payload])
-
-
-def _declare_variant(
+def declare_variant(
     builder: Builder,
     depth: int,
     name: str,
@@ -88,7 +73,7 @@ def _declare_variant(
 ) -> Type:
     require(depth > 0)
     with builder.within(type_parameters=parameters):
-        payloads = [_fields(builder, builder.between(0, 2), depth) for _ in range(builder.between(1, 3))]
+        payloads = [new_fields(builder, builder.between(0, 2), depth) for _ in range(builder.between(1, 3))]
     cases = tuple(types.Case(builder.name("c"), payload) for payload in payloads + last)
     return _instance(
         builder, declare_type(builder, types.Variant(name, parameters, parameters, cases)), depth
@@ -106,7 +91,7 @@ def _another_instance(builder: Builder, depth: int) -> Type:
 def _union_type(builder: Builder, depth: int) -> Type:
     require(depth > 0)
     with builder.within(type_parameters=()):
-        return declare_type(builder, types.Union(builder.name("U"), _fields(builder, 2, 1)))
+        return declare_type(builder, types.Union(builder.name("U"), new_fields(builder, 2, 1)))
 
 
 @new_type(8, "arrays", folds=True)
@@ -192,7 +177,8 @@ def _tuple(builder: Builder, wanted: types.Tuple, depth: int) -> Expr:
 @expression(4, kind=types.Variant, folds=True)
 def _variant(builder: Builder, wanted: types.Variant, depth: int) -> Expr:
     cases = [case.name for case in wanted.cases if depth > -2 or not case.is_recursive]
-    case = builder.pick([*cases, cases[-1]])
+    # Recursive cases come last, and are the ones worth making.
+    case = builder.pick(cases + cases[len(cases) // 2 :])
     return MakeVariant(wanted, case, _inits(builder, wanted.payloads[case].items(), depth))
 
 
@@ -249,7 +235,7 @@ def _destructure(builder: Builder) -> Stmt:
 
 @statement(1, "named-tuples")
 def _named_tuple(builder: Builder) -> Stmt:
-    fields = _fields(builder, 2, 2)
+    fields = new_fields(builder, 2, 2)
     inits = tuple(Init(field.name, builder.expression(field.type, 1)) for field in fields)
     record = types.Anonymous(fields)
     return Let(

@@ -91,7 +91,7 @@ def _let(builder: Builder) -> Stmt:
     return Let(variable, value, annotated=value.needs_slot or bool(variable.alias) or builder.chance(50))
 
 
-@statement(8)
+@statement(5)
 def _let_of_new_type(builder: Builder) -> Stmt:
     """Keeps the rarer kinds of type coming after the palette has filled."""
     builder.need_room()
@@ -336,10 +336,14 @@ def _arm_value(builder: Builder, wanted: Type, bound: list[Variable]) -> Expr:
         return builder.value(wanted, 1)
 
 
-@statement(1, "match", "match-expressions")
+@statement(2, "match", "match-expressions")
 def _match_with_calls(builder: Builder) -> Stmt:
+    def body(bound: list[Variable]) -> Block | Expr:
+        return nested(builder, bound) if builder.maybe("mixed-arms", 40) else _arm_value(builder, VOID, bound)
+
+    builder.need_room()
     subject = _subject(builder, 1)
-    return Match(subject, arms(builder, subject.type, partial(_arm_value, builder, VOID)))
+    return Match(subject, arms(builder, subject.type, body))
 
 
 @ending(4, "match-expressions", folds=True)

@@ -46,13 +46,13 @@ def _interface(builder: Builder, result: Type) -> types.Interface:
     return declare_type(builder, types.Interface(builder.name("I"), tuple(methods)))
 
 
-def _implementer(builder: Builder, interface: types.Interface) -> Type:
+def _implementer(builder: Builder, interface: types.Interface, *, reuse: bool = True) -> Type:
     owners = [
         each.owner
         for each in builder.declared(Function)
         if each.name == interface.methods[-1].name and each.owner
     ]
-    if owners and (builder.budget <= 0 or builder.chance(60)):
+    if owners and reuse and (builder.budget <= 0 or builder.chance(60)):
         return builder.pick(owners)
     require(builder.context.nesting < 6)
     started = builder.implementers.setdefault(interface, [])
@@ -118,7 +118,8 @@ def _dyn_type(builder: Builder, depth: int) -> Type:
 
 @constructor(8, kind=types.Dyn)
 def _adapt(builder: Builder, wanted: types.Dyn, depth: int) -> Expr:
-    return Adapt(wanted, builder.place(_implementer(builder, wanted.interface)))
+    implementer = _implementer(builder, wanted.interface, reuse="second-adapt" in builder.enabled)
+    return Adapt(wanted, builder.place(implementer))
 
 
 def _signature(builder: Builder, kind: str, depth: int) -> Type:

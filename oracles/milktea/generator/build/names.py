@@ -165,27 +165,37 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
     # A field that a pattern binds is also a variable, which a keyword cannot be.
     bound = {pattern.name for pattern in find(program, FieldPattern)}
     bound.update(name for each in find(program, Destructure) for name in each.names)
+    members = [name for name in names if name[1] in _MEMBERS and name not in bound]
     chosen: dict[str, Spelling] = {}
-    for _ in range(builder.between(0, 6) if kinds and names else 0):
-        kind, name = builder.pick(kinds), builder.pick(names)
-        if kind == "keyword-names" and (name[1] not in _MEMBERS or name in bound):
-            members = [name for name in names if name[1] in _MEMBERS and name not in bound]
-            if not members:
-                continue
-            name = builder.pick(members)
+    for _ in range(builder.between(0, 10) if kinds and names else 0):
+        kind = builder.pick(kinds)
+        if kind == "keyword-names" and not members:
+            continue
+        name = _of_any_kind(builder, members if kind == "keyword-names" else names)
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
+        if kind == "underscore-names" and builder.chance(40):
+            text = builder.pick(_KEYWORDS) + "_"
         if name[1] == "c" and text in ("data", "kind"):
             kind = "colliding-names"
         elif text in ("true", "false"):
             kind = "c-macro-names"
-        if kind in builder.enabled and all(spelling.text != text for spelling in chosen.values()):
+        # `default` is a built-in function, and a pattern for an Option binds `value`.
+        is_taken = text in ("default", "value") and name not in members and name[1] != "m"
+        if kind in builder.enabled and not is_taken and all(each.text != text for each in chosen.values()):
             chosen[name] = Spelling(name, text, kind)
     return tuple(chosen.values())
 
 
+def _of_any_kind(builder: Builder, names: list[str]) -> str:
+    """Locals are most of the names, and would otherwise get most of the awkward ones."""
+    letter = builder.pick(sorted({name[1] for name in names}))
+    return builder.pick([name for name in names if name[1] == letter])
+
+
 def _collision(builder: Builder, name: str, names: list[str]) -> str:
     """A spelling that a compiler might also derive from other names."""
+    if builder.chance(50):
+        sibling = builder.pick([each for each in names if each[1] == name[1]])
+        return builder.pick((f"{sibling}_", f"_{sibling}", f"__{sibling}"))
     other = builder.pick(names)
-    if name[1] in "vp":
-        return f"generated_{other}"
-    return builder.pick((f"{other}_", f"_{other}", f"{other}_{builder.pick(names)}"))
+    return f"generated_{other}" if name[1] in "vp" else f"{other}_{builder.pick(names)}"

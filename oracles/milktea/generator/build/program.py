@@ -13,11 +13,13 @@ from phasediff_oracles.milktea.generator.build import (  # noqa: F401
     flow,
     indirect,
     memory,
+    nesting,
     scalars,
 )
 from phasediff_oracles.milktea.generator.build.builder import Builder, statement
 from phasediff_oracles.milktea.generator.build.names import spellings
 from phasediff_oracles.milktea.generator.build.observing import observe_variables
+from phasediff_oracles.milktea.generator.build.tours import tour
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
 from phasediff_oracles.milktea.generator.tree.bridges import Event, Oddity
@@ -30,6 +32,8 @@ from phasediff_oracles.milktea.generator.tree.statements import Return
 from phasediff_oracles.milktea.generator.tree.types import INT
 
 _SIZES = (0, *range(6, 20), *range(30, 80))
+# The chance in a hundred that a turn in `main` goes to a tour.
+_TOURING = (0, 10, 30, 70)
 _ATTEMPTS = 5
 
 
@@ -48,10 +52,15 @@ def _draft(builder: Builder) -> Program:
     # The smallest draw gives the empty program, which is where Hypothesis shrinks to.
     builder.budget = builder.pick(_SIZES)
 
+    touring = builder.pick(_TOURING)
+
     def fill() -> None:
         while builder.budget > 0 and not builder.is_spent:
             builder.budget -= 1
             with suppress(Undefined):
+                if builder.chance(touring):
+                    tour(builder)
+                    continue
                 made = builder.apply(statement)
                 require(not made.exits)
                 builder.emit(made, *made.declares)
@@ -76,4 +85,5 @@ def _draft(builder: Builder) -> Program:
         spellings=spellings(builder, program),
         modules=tuple(builder.pick(movable) for _ in range(count)),
         main_first=builder.maybe("forward-references", 25),
+        named_lengths=builder.maybe("named-lengths", 25),
     )

@@ -147,7 +147,8 @@ def number(builder: Builder, wanted: types.Integer, depth: int) -> Number:
         notation = "character"
     elif builder.maybe("number-notations", 20):
         notation = builder.pick(("hex", "binary", "grouped"))
-    return Number(wanted, _integer(builder, wanted), notation, builder.maybe("suffixes", 30))
+    may_suffix = not builder.context.type_parameters or "wide-literal-inference" in builder.enabled
+    return Number(wanted, _integer(builder, wanted), notation, may_suffix and builder.maybe("suffixes", 30))
 
 
 @constructor(8, kind=types.Float, folds=True)
@@ -342,6 +343,9 @@ def converted(value: Expr, wanted: Type) -> Expr:
 
 @statement(2, "bare-wide-literals", "wide-literals", "sized-integers")
 def _let_wide_literal(builder: Builder) -> Stmt:
+    if builder.maybe("floats", 30):
+        huge = Number(types.DOUBLE, builder.pick((4e38, -1e39, 1.5e200)), bare=True)
+        return Do(Show(VOID, (builder.local(huge),)))
     value = (1 << builder.pick((31, 32, 40, 62, 63))) + builder.between(1, 999)
     wide = types.LONG if value in types.LONG.values else types.ULONG
     notation = (

@@ -169,8 +169,8 @@ def _aggregate_in_choice(node: If | Match | Assert | InlineFor) -> bool:
 
 @folding_hazard("const-member-argument", Call)
 def _member_argument(node: Call, value: Value) -> bool:
-    """A call with an enum's member or a struct literal as an argument is not evaluated while compiling."""
-    return contains(node, EnumMember, Construct, MakeVariant)
+    """While compiling, a call has no value if an argument is a member, a field or a struct literal."""
+    return contains(node, EnumMember, Construct, MakeVariant, Member)
 
 
 @folding_hazard("const-false", Let | Assign)

@@ -15,8 +15,15 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Slice,
     TupleLiteral,
 )
-from phasediff_oracles.milktea.generator.tree.bridges import OddValue
-from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull, Propagate
+from phasediff_oracles.milktea.generator.tree.bridges import ForeignCall, OddValue
+from phasediff_oracles.milktea.generator.tree.control import (
+    ForEach,
+    If,
+    IfPresent,
+    IsNull,
+    LetElse,
+    Propagate,
+)
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
@@ -32,11 +39,18 @@ from phasediff_oracles.milktea.generator.tree.matching import (
 )
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Stmt, Variable, contains, find, walk
 from phasediff_oracles.milktea.generator.tree.operators import Conditional, Implicit
-from phasediff_oracles.milktea.generator.tree.parts import Part, listed
+from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.reflection import IsType, Measure, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import Assign, Destructure, Jump, RangeAssign
+from phasediff_oracles.milktea.generator.tree.reflection import HasSize, IsType, Measure, Reflect
+from phasediff_oracles.milktea.generator.tree.statements import (
+    Assign,
+    Destructure,
+    Jump,
+    Let,
+    RangeAssign,
+    Return,
+)
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
 _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
@@ -91,11 +105,13 @@ def _early_generic_instance(part: types.Requirement | Alias) -> object:
 
 @hazard("store-through-call", Assign | RangeAssign)
 def _store_through_call(store: Assign | RangeAssign) -> bool:
-    """A store through a span or pointer that is not in a variable, as in `f()[0] = 1`, is refused."""
+    """A store through a call, as in `f()[0] = 1`, and a store to a range through a `ref` are refused."""
     target = store.target
     while isinstance(target, Member | Index):
         target = target.base
     if isinstance(target, Deref):
+        if isinstance(store, RangeAssign):
+            return True
         return not isinstance(target.pointer, Var) and not str(store.target).startswith("read(")
     return not isinstance(target, Var)
 
@@ -130,17 +146,19 @@ def spelled_types(node: Part) -> Iterable[Type]:
             return (node.operand.type,)
         case CasePattern():
             return (node.variant,)
-        case Measure() | Reflect():
+        case Measure() | HasSize() | Reflect():
             return (node.subject,)
         case Call():
             return (*(() if node.infers_types else node.type_arguments), *filter(None, [node.owner]))
     return ()
 
 
-@hazard("ref-to-callable", types.Pointer)
-def _ref_to_callable(pointer: types.Pointer) -> bool:
-    """A callable that takes a `ref` is itself treated as one: it cannot be borrowed or returned."""
-    return pointer.kind == "ref" and "ref[" in pointer.target.text
+@hazard(
+    "ref-to-callable", types.Pointer | types.Array | types.Span | types.Generic | types.Nullable | types.Tuple
+)
+def _ref_to_callable(outer: Type) -> bool:
+    """A callable that takes a `ref` is itself treated as one: it cannot be nested, captured or returned."""
+    return any(map(_names_ref, outer.spelled_inside))
 
 
 @hazard("callable-type-argument", types.Pointer | types.Array | types.Span | types.Generic)
@@ -178,14 +196,16 @@ def _written(root: Part) -> Iterator[Expr]:
                 Assign(target=place) | RangeAssign(target=place) | AddressOf(place=place) | Adapt(place=place)
             ):
                 yield place
+            case ForeignCall(exponent=Expr() as place):
+                yield place
             case SpanOf(array=place) | Slice(base=place) | Get(base=place) | Call(receiver=Expr() as place):
                 yield place
 
 
 @hazard("named-arguments-misplaced", Call)
 def _named_arguments_misplaced(call: Call) -> object:
-    """Named arguments are taken by position if the callee is generic or a default is left out."""
-    return call.by_name and (call.omits_default or call.type_arguments)
+    """Named arguments are taken by position by a method or a generic function, or beside a default."""
+    return call.by_name and (call.omits_default or call.type_arguments or call.receiver or call.owner)
 
 
 @hazard("one-line-else-if", If)
@@ -293,7 +313,8 @@ def _unsupported_in_closure(closure: Closure) -> object:
 
 def _is_list(part: Part) -> bool:
     named = isinstance(part, Construct) and isinstance(part.type, types.Anonymous)
-    return named or isinstance(part, TupleLiteral | TuplePattern | RangeAssign)
+    spelled = any("(" in each.text for each in spelled_types(part))
+    return named or spelled or isinstance(part, TupleLiteral | TuplePattern | RangeAssign)
 
 
 @hazard("jump-in-inline-branch", If | Match | IsType)
@@ -304,7 +325,7 @@ def _jump_in_inline_branch(branch: If | Match | IsType) -> bool:
 
 @hazard("ref-to-callable", Function)
 def _returns_callable_with_ref(function: Function) -> bool:
-    return "ref[" in function.result.text
+    return _names_ref(function.result)
 
 
 @hazard("operator-named-member", Program)
@@ -316,8 +337,8 @@ def _operator_named_member(program: Program) -> bool:
 
 @hazard("loop-variable-is-ref", ForEach)
 def _loop_variable_is_ref(loop: ForEach) -> bool:
-    """A loop over structs makes its variable a `ref`, which cannot be used as a value."""
-    records = {each.name for each in loop.bound() if isinstance(each.type, types.Struct)}
+    """A loop over structs or unions makes its variable a `ref`, which cannot be used as a value."""
+    records = {each.name for each in loop.bound() if isinstance(each.type, types.Struct | types.Union)}
     bases = {member.base for member in find(loop.body, Member)}
     return any(use.name in records and use not in bases for use in find(loop.body, Var))
 
@@ -344,5 +365,102 @@ def _nested_destructuring(statement: Stmt) -> bool:
 
 @hazard("propagation-in-target", Assign)
 def _propagation_in_target(store: Assign) -> bool:
-    """`a[option?] = x` crashes lowering."""
-    return contains(store.target, Propagate)
+    """`?` or `is` in the target of an assignment, as in `a[option?] = x`, crashes lowering."""
+    return contains(store.target, Propagate, Is)
+
+
+@hazard("generic-tuple-field", types.Field)
+def _generic_tuple_field(field: types.Field) -> bool:
+    """In a generic type's field, a type parameter that a tuple holds is not substituted."""
+    return any(isinstance(each, types.Tuple) and each.is_generic for each in _spelled_within(field.type))
+
+
+def _spelled_within(subject: Type) -> Iterator[Type]:
+    yield subject
+    for inner in subject.spelled_inside:
+        yield from _spelled_within(inner)
+
+
+@hazard("capture-in-let-else", Closure)
+def _capture_in_let_else(closure: Closure) -> bool:
+    """A `proc` does not capture a local that only the `else` block of a `let` names."""
+    own = {variable.name for variable in find(closure, Variable)}
+    named = (use.name for guard in find(closure, LetElse) for use in find(guard.otherwise, Var))
+    return any(name[1] not in "gC" and name not in own for name in named)
+
+
+@hazard("nested-callable-types", types.Record | types.Variant)
+def _closure_beside_callable(outer: Type) -> bool:
+    kinds = {each.kind for each in outer.contents if isinstance(each, types.Signature)}
+    return "proc" in kinds and ("fn" in kinds or outer.holds(types.Dyn))
+
+
+@hazard("widening-to-type-parameter", Call)
+def _widening_to_type_parameter(call: Call) -> bool:
+    """A generic type's method infers the type's parameter again, from an argument that is to be widened."""
+    owner = call.receiver.type if call.receiver else call.owner
+    widened = {each.value.type for each in call.arguments if isinstance(each.value, Implicit)}
+    return isinstance(owner, types.Generic) and not widened.isdisjoint(owner.arguments)
+
+
+@hazard("annotated-let", Let)
+def _annotated_let(let: Let) -> bool:
+    """`check` crashes in its linter on a `let` whose written type is a `fn` or a `proc`."""
+    written = let.annotated and not (let.variable.mutable or let.variable.alias)
+    return written and isinstance(let.variable.type, types.Signature)
+
+
+@hazard("size-of-tuple", HasSize)
+def _size_of_tuple(node: HasSize) -> bool:
+    """`size_of` crashes on a tuple type."""
+    return "(" in node.subject.text
+
+
+@hazard("ref-to-callable", Call)
+def _instantiates_callable_with_ref(call: Call) -> bool:
+    return any(map(_names_ref, call.type_arguments))
+
+
+@hazard("ref-to-callable", Closure)
+def _captures_callable_with_ref(closure: Closure) -> bool:
+    return any(_names_ref(use.type) and not types.is_ref(use.type) for use in find(closure, Var))
+
+
+def _names_ref(subject: Type) -> bool:
+    return any("ref[" in each.text for each in subject.contents)
+
+
+@hazard("dyn-argument-borrow", Call)
+def _dyn_argument_borrow(call: Call) -> object:
+    """An array is not made into a span for a method of a `dyn`."""
+    is_dyn = call.receiver and isinstance(call.receiver.type, types.Dyn)
+    return is_dyn and any(argument.value.is_argument_only for argument in call.arguments)
+
+
+@hazard("length-in-interface", Program)
+def _length_in_interface(program: Program) -> bool:
+    """An interface or an alias cannot name a constant as an array's length."""
+    early = (each for each in program.declarations if each.name[1] in "IA")
+    return program.named_lengths and any(types.LENGTH in each.text for each in early)
+
+
+@hazard("returned-comparison", Return)
+def _returned_comparison(statement: Return) -> bool:
+    """Any result that is computed from `ptr_of(local)`, even a `bool`, is refused as a dangling pointer."""
+    return "ptr_of(" in statement.lines[0] and any(map(_is_local_address, walk(statement)))
+
+
+def _is_local_address(part: Part) -> bool:
+    return isinstance(part, AddressOf | SpanOf) and any(use.name[1] != "g" for use in find(part, Var))
+
+
+@hazard("nested-callable-types", types.Requirement)
+def _method_gives_callable(method: types.Requirement) -> bool:
+    return isinstance(method.result, types.Signature)
+
+
+@hazard("imported-default-argument", Program)
+def _imported_default_argument(program: Program) -> bool:
+    """The names in a default argument are looked up in the caller's module."""
+    defaults = (default for each in program.homes if isinstance(each, Function) for default in each.defaults)
+    return any(NAME.search(str(default.value)) for default in defaults)

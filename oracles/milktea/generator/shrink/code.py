@@ -56,7 +56,8 @@ from phasediff_oracles.milktea.generator.tree.types import INT, VOID, Type
 
 def plain_layout(valid: Valid) -> Iterator[Edit]:
     program = valid.program
-    yield partial(program.but, spellings=(), modules=(), main_first=False)
+    yield partial(program.but, spellings=(), modules=(), main_first=False, named_lengths=False)
+    yield partial(program.but, named_lengths=False)
     yield partial(program.but, modules=())
     yield partial(program.but, main_first=False)
     for module in program.modules:

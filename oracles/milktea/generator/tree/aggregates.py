@@ -189,6 +189,13 @@ def elements(machine: Machine, subject: Expr) -> tuple[Place, ...]:
     return span
 
 
+def _is_in_unnamed_span(place: Expr) -> bool:
+    """The manual does not say whether `f()[0]` is addressable, which an array must be to be indexed."""
+    while isinstance(place, Member | Index):
+        place = place.base
+    return not place.is_place
+
+
 class Index(Expr):
     folds = True
     base: Expr
@@ -201,7 +208,7 @@ class Index(Expr):
         base = scope.operand(self.base)
         require(element_type(base) == self.type and isinstance(scope.operand(self.index), types.Integer))
         if isinstance(base, types.Sequence):
-            require(self.base.is_place)
+            require(self.base.is_place and not _is_in_unnamed_span(self.base))
             if is_constant(self.index) or isinstance(base, types.Simd):
                 require(isinstance(self.index, Number) and 0 <= self.index.value < base.length)
 

@@ -214,7 +214,8 @@ class IfPresent(Stmt):
         tested = scope.operand(self.subject)
         if not (isinstance(self.subject, Var) and isinstance(tested, types.Nullable)):
             raise Undefined
-        require(not self.subject.is_writable(scope))
+        # After a body that exits, the local's type would be that of `null`.
+        require(not self.subject.is_writable(scope) and not self.body.exits)
         narrowed = Variable(self.subject.name, tested.base)
         scope.block(self.body, variables=scope.variables | {narrowed.name: narrowed})
 

@@ -127,7 +127,7 @@ class Global(Stored):
 
 def is_static(value: Expr) -> bool:
     """Whether it may initialise a module variable."""
-    if value.type.holds(types.Vector, types.Simd):
+    if value.type.holds(types.Vector):
         return False
     literal = (
         Number

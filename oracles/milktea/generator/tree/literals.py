@@ -60,7 +60,12 @@ class Number(Expr):
             require(self.value in limits and (self.notation != "character" or self.type == types.UBYTE))
 
     def run(self, machine: Machine) -> Value:
-        return self.type.round(self.value) if isinstance(self.type, types.Float) else self.value
+        if not isinstance(self.type, types.Float):
+            return self.value
+        rounded = self.type.round(self.value)
+        if machine.compile_time and rounded != self.value:
+            machine.note("const-float-precision")
+        return rounded
 
     @property
     def digits(self) -> str:
@@ -77,7 +82,9 @@ class Number(Expr):
     @property
     def suffix(self) -> str:
         if isinstance(self.type, types.Float):
-            return self.type.name[0] if self.suffixed or self.type == types.DOUBLE else ""
+            by_magnitude = self.bare and abs(self.value) > types.LARGEST_FLOAT
+            needed = self.type == types.DOUBLE and not by_magnitude
+            return self.type.name[0] if self.suffixed or needed else ""
         if not (self.suffixed and isinstance(self.type, types.Integer)) or self.notation == "character":
             return ""
         # After hexadecimal digits `b` would be one more digit, and a minus sign is not part of the literal.

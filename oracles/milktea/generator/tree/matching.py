@@ -284,10 +284,11 @@ class Match(Stmt):
             yield "inline-branches"
         if any(isinstance(arm.body, Expr) for arm in self.arms):
             yield "match-expressions"
+            if any(isinstance(arm.body, Block) for arm in self.arms):
+                yield "mixed-arms"
 
     def check(self, scope: Scope) -> None:
         _check_arms(scope, self.subject, self.arms, VOID, inline=self.keyword != "match")
-        require(len({isinstance(arm.body, Block) for arm in self.arms}) == 1)
         if self.keyword != "match":
             require(isinstance(self.subject.type, types.Enum | types.Integer))
             require(all(len(arm.patterns) < 2 and isinstance(arm.body, Block) for arm in self.arms))

@@ -53,6 +53,8 @@ def check_divisor(symbol: str, divisor: Expr) -> None:
 
 def adapts(operand: Expr) -> bool:
     """Whether its type may give way to that of the other operand."""
+    if isinstance(operand, Conditional):
+        return adapts(operand.then) or adapts(operand.otherwise)
     return not isinstance(operand, Cast) and is_constant(operand)
 
 

@@ -146,7 +146,7 @@ class SpanOf(Expr):
         if self.notation == "fields":
             length = expect(self.array.type, types.Array).length
             return f"{self.type}(data = ptr_of({self.array}[0]), len = {length})"
-        return f"{self.array}.as_span()" if self.notation == "method" else str(self.array)
+        return f"{self.array.as_receiver}.as_span()" if self.notation == "method" else str(self.array)
 
 
 class Get(Expr):

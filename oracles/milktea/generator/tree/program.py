@@ -32,12 +32,16 @@ class Program(Part):
     # For each extra module, a declaration that moves there with all it needs.
     modules: tuple[str, ...] = ()
     main_first: bool = False
+    # Whether the lengths of arrays are written as constants.
+    named_lengths: bool = False
 
     def marks(self) -> Iterable[str]:
         if self.modules:
             yield "modules"
         if self.main_first:
             yield "forward-references"
+        if self.named_lengths:
+            yield "named-lengths"
 
     @cached_property
     def by_key(self) -> dict[str, Declaration]:
@@ -82,6 +86,7 @@ class Program(Part):
             ),
             modules=tuple(name for name in self.modules if name in names),
             main_first=self.main_first and len(kept) > 1,
+            named_lengths=self.named_lengths and any(types.LENGTH in each.text for each in kept),
         )
 
     @property

@@ -47,6 +47,26 @@ class Measure(Expr):
         return f"{self.keyword}({listed(filter(None, (self.subject, self.member)))})"
 
 
+class HasSize(Expr):
+    """What can be said of the size of a type whose layout is the compiler's choice."""
+
+    feature = "size-of-any"
+    subject: Type
+
+    def check(self, scope: Scope) -> None:
+        require(self.type == types.BOOL)
+
+    def run(self, machine: Machine) -> Value:
+        return True
+
+    @property
+    def level(self) -> int:
+        return Level.ORDER
+
+    def __str__(self) -> str:
+        return f"size_of({self.subject}) >= align_of({self.subject})"
+
+
 class IsType(Stmt):
     """`inline if T == type:` in a generic function."""
 
@@ -72,7 +92,6 @@ class InlineFor(Stmt):
     """A loop unrolled over a constant array."""
 
     feature = "inline-for"
-    folds = False
     variable: Variable
     source: Expr
     body: Block

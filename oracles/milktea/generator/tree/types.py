@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import math
 import struct
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, listed, require
+
+# Marks an array's length, which the printer may spell as a constant.
+LENGTH = "¤"
 
 
 class Type(Part):
@@ -47,6 +49,16 @@ class Type(Part):
         plain = isinstance(self, Record | Sequence) and not isinstance(self, Union)
         return frozenset([self]).union(*(held.reachable for held in self.stored() if plain))
 
+    @property
+    def spelled_inside(self) -> Iterable[Type]:
+        """The types that are written as part of this one."""
+        return [child for child in self.children if isinstance(child, Type)]
+
+    @cached_property
+    def open_names(self) -> frozenset[str]:
+        """The recursive types that it stands inside of, and names."""
+        return frozenset[str]().union(*(each.open_names for each in self.spelled_inside))
+
     def holds(self, *kinds: type) -> bool:
         return any(isinstance(inner, kinds) for inner in self.contents)
 
@@ -71,6 +83,10 @@ class Named(Type):
 
     def spell(self) -> str:
         return self.name
+
+    @property
+    def spelled_inside(self) -> Iterable[Type]:
+        return ()
 
 
 class Scalar(Named):
@@ -102,7 +118,8 @@ class Float(Scalar):
     feature = "floats"
 
     def round(self, value: float) -> float:
-        require(math.isfinite(value) and (value == 0 or 1e-30 < abs(value) < 1e30))
+        limit = 1e30 if self.size == 4 else 1e300
+        require(value == 0 or 1 / limit < abs(value) < limit)
         return float(struct.unpack("f", struct.pack("f", value))[0] if self.size == 4 else value)
 
     def zero(self) -> Value:
@@ -143,6 +160,7 @@ PTR_UINT = Integer("ptr_uint", 8, False, "z")
 INTEGERS = (INT, UINT, LONG, ULONG, UBYTE, BYTE, USHORT, SHORT, PTR_UINT, PTR_INT)
 FLOAT = Float("float", 4)
 DOUBLE = Float("double", 8)
+LARGEST_FLOAT = 3.5e38
 BOOL = Bool("bool", 1)
 CHAR = Char("char", 1)
 STR = Str("str", 16)
@@ -184,6 +202,23 @@ class Generic(Named):
     def bindings(self) -> dict[Type, Type]:
         return dict(zip(self.parameters, self.arguments, strict=True))
 
+    @property
+    def spelled_inside(self) -> Iterable[Type]:
+        return self.arguments
+
+    @property
+    def declared_fields(self) -> Iterable[Field]:
+        raise NotImplementedError
+
+    @cached_property
+    def open_names(self) -> frozenset[str]:
+        inner = (*self.arguments, *(field.type for field in self.declared_fields))
+        return frozenset[str]().union(*(each.open_names for each in inner)) - {self.name}
+
+    def unfolded(self, field: Field) -> Type:
+        """The type of one of its fields, as code that holds a value of this type sees it."""
+        return substitute(field.type, self.bindings or {Itself(self.name): self})
+
 
 class Struct(Generic, Record):
     feature = "structs"
@@ -196,10 +231,16 @@ class Struct(Generic, Record):
             yield "generic-types"
         if self.packed or self.alignment:
             yield "attributes"
+        if any(self.name in field.type.open_names for field in self.fields):
+            yield "linked-structs"
+
+    @property
+    def declared_fields(self) -> Iterable[Field]:
+        return self.fields
 
     @cached_property
     def members(self) -> Mapping[str, Type]:
-        return {field.name: substitute(field.type, self.bindings) for field in self.fields}
+        return {field.name: self.unfolded(field) for field in self.fields}
 
 
 class Union(Named, Record):
@@ -238,6 +279,10 @@ class Anonymous(Record):
 
     def spell(self) -> str:
         return f"({listed(self.fields)})"
+
+    @property
+    def spelled_inside(self) -> Iterable[Type]:
+        return self.members.values()
 
     @cached_property
     def members(self) -> Mapping[str, Type]:
@@ -281,7 +326,7 @@ class Array(Sequence):
     feature = "arrays"
 
     def spell(self) -> str:
-        return f"array[{self.element}, {self.length}]"
+        return f"array[{self.element}, {LENGTH}{self.length}]"
 
 
 class Simd(Sequence):
@@ -322,18 +367,7 @@ class Case(Part):
 
     @property
     def is_recursive(self) -> bool:
-        return any(_names_itself(field.type) for field in self.fields)
-
-
-def _names_itself(subject: Part) -> bool:
-    inner = (
-        subject.arguments
-        if isinstance(subject, Generic)
-        else ()
-        if isinstance(subject, Named)
-        else subject.children
-    )
-    return isinstance(subject, Itself) or any(map(_names_itself, inner))
+        return any(field.type.open_names for field in self.fields)
 
 
 class Variant(Generic):
@@ -346,23 +380,27 @@ class Variant(Generic):
             yield self.name.lower()
         else:
             yield from ("variants", "generic-types") if self.parameters else ("variants",)
+        if any(self.name in field.type.open_names for field in self.declared_fields):
+            yield "recursive-variants"
+
+    @property
+    def declared_fields(self) -> Iterable[Field]:
+        return [field for case in self.cases for field in case.fields]
 
     @cached_property
     def payloads(self) -> Mapping[str, Mapping[str, Type]]:
-        bindings = self.bindings or {Itself(self.name): self}
-        return {
-            case.name: {field.name: substitute(field.type, bindings) for field in case.fields}
-            for case in self.cases
-        }
+        return {case.name: {field.name: self.unfolded(field) for field in case.fields} for case in self.cases}
 
     def stored(self) -> Iterable[Type]:
-        return [substitute(field.type, self.bindings) for case in self.cases for field in case.fields]
+        return [substitute(field.type, self.bindings) for field in self.declared_fields]
 
 
 class Itself(Named):
-    """Stands for a recursive variant among its own fields."""
+    """Stands for a recursive type among its own fields, and among those of the types that it holds."""
 
-    feature = "recursive-variants"
+    @cached_property
+    def open_names(self) -> frozenset[str]:
+        return frozenset({self.name})
 
 
 class Nullable(Type):
@@ -460,16 +498,16 @@ def is_ref(subject: Type) -> bool:
 def substitute(subject: Type, bindings: Mapping[Type, Type]) -> Type:
     if isinstance(subject, Parameter | Itself):
         return bindings.get(subject, subject)
-    if not (bindings and (subject.is_generic or any(isinstance(name, Itself) for name in bindings))):
+    if not (bindings and (subject.is_generic or subject.open_names)):
         return subject
-    if isinstance(subject, Named) and not isinstance(subject, Generic):
-        return subject
-    if isinstance(subject, Generic):
+    if isinstance(subject, Generic) and subject.arguments:
         return subject.but(arguments=tuple(substitute(argument, bindings) for argument in subject.arguments))
 
     def replaced(value: object) -> object:
         if isinstance(value, tuple):
             return tuple(map(replaced, value))
+        if isinstance(value, Case):
+            return value.but(fields=replaced(value.fields))
         if isinstance(value, Field):
             return value.but(type=replaced(value.type))
         return substitute(value, bindings) if isinstance(value, Type) else value

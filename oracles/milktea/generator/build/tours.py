@@ -1,0 +1,79 @@
+"""Takes a value of a new type through the places where values go.
+
+A compiler has code for each pair of a kind of type and a place. Left to chance, a program meets few pairs.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from phasediff_oracles.milktea.generator.build.builder import Builder, Rules
+from phasediff_oracles.milktea.generator.build.nesting import nested_type, recursive_variant_type
+from phasediff_oracles.milktea.generator.build.observing import observe
+from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree.declarations import Global
+from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function, Invoke
+from phasediff_oracles.milktea.generator.tree.literals import Var
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Variable
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Return
+from phasediff_oracles.milktea.generator.tree.types import VOID
+
+# (builder, value) -> an expression for the same value, after it has been somewhere
+_stop = Rules()
+
+
+def tour(builder: Builder) -> None:
+    if builder.maybe("recursive-variants", 25):
+        subject = recursive_variant_type(builder, 1)
+    else:
+        subject = nested_type(builder, 2) if builder.chance(60) else builder.fresh_type(2, evenly=True)
+    # One value shows only one of a variant's cases.
+    for _ in range(2 if subject.holds(types.Variant, types.Nullable) else 1):
+        value = builder.value(subject, 0)
+        for _ in range(builder.between(0, 2)):
+            with suppress(Undefined):
+                value = builder.apply(_stop, value)
+        observe(builder, builder.local(value, mutable=builder.chance(50)))
+
+
+@_stop(1)
+def _local(builder: Builder, value: Expr) -> Expr:
+    return builder.local(value, mutable=True)
+
+
+@_stop(3, "functions")
+def _argument_and_result(builder: Builder, value: Expr) -> Expr:
+    generic = (types.Parameter(builder.name("T")),) if builder.maybe("generic-functions", 30) else ()
+    taken = Variable(builder.name("p"), generic[0] if generic else value.type)
+    body = Block((Return(Var(taken.type, taken.name)),))
+    builder.declare(Function(name := builder.name("f"), (taken,), taken.type, body, type_parameters=generic))
+    return Call(value.type, name, (Init(taken.name, value),), type_arguments=(value.type,) * len(generic))
+
+
+@_stop(1, "refs", "functions")
+def _store_through_reference(builder: Builder, value: Expr) -> Expr:
+    target = builder.local(builder.value(value.type, 0), mutable=True)
+    borrowed = Variable(builder.name("p"), types.Pointer("ref", value.type))
+    given = Variable(builder.name("p"), value.type)
+    store = Assign(Deref(value.type, Var(borrowed.type, borrowed.name)), Var(given.type, given.name))
+    builder.declare(Function(name := builder.name("f"), (borrowed, given), VOID, Block((store,))))
+    arguments = Init(borrowed.name, AddressOf(borrowed.type, target, implicit=True)), Init(given.name, value)
+    builder.emit(Do(Call(VOID, name, arguments)))
+    return target.but()
+
+
+@_stop(1, "module-variables")
+def _module_variable(builder: Builder, value: Expr) -> Expr:
+    require(value.type.has_zero)
+    builder.declare(Global(name := builder.name("g"), value.type, None))
+    builder.emit(Assign(Var(value.type, name), value))
+    return Var(value.type, name)
+
+
+@_stop(1, "closures")
+def _capture(builder: Builder, value: Expr) -> Expr:
+    body = Block((Return(builder.local(value)),))
+    closure = Closure(types.Signature("proc", (), value.type), (), body, short=True)
+    return Invoke(value.type, builder.local(closure), ())
