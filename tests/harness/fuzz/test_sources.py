@@ -34,6 +34,15 @@ def test_only_features_that_both_sides_declare_are_generated(project):
         assert sources.sample(seed, GENERATOR.features, "valid").features <= sources.allowed
 
 
+def test_a_feature_brings_its_prerequisites_unless_a_side_lacks_them(project):
+    def used(sources):
+        samples = (sources.sample(seed, frozenset({"spans"}), "valid") for seed in range(10))
+        return frozenset().union(*(sample.features for sample in samples))
+
+    assert used(milktea(project)) == {"spans", "arrays"}
+    assert "arrays" not in used(milktea(project, sides(["all"], ["-arrays"])))
+
+
 def test_hazards_are_off_until_asked_for(project):
     hazard = min(GENERATOR.hazards)
     assert milktea(project).allowed == GENERATOR.features

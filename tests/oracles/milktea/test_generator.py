@@ -11,7 +11,7 @@ from pair import call, stage1
 
 from phasediff.errors import PhasediffError
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR, MTC_0_3_FEATURES
-from phasediff_oracles.milktea.generator.features import FEATURES
+from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 from phasediff_oracles.milktea.strategies import programs
 
@@ -98,6 +98,34 @@ def test_features_and_hazards_are_distinct_and_documented(request):
         assert f"| `{name}` |" in page
 
 
+def test_every_prerequisite_is_a_feature_of_the_same_sets():
+    assert prerequisites("dyn") == {
+        "interfaces",
+        "methods",
+        "generic-functions",
+        "refs",
+        "functions",
+        "structs",
+    }
+    for features in (MTC_0_3_FEATURES, GENERATOR.features):
+        assert all(prerequisites(name) <= features for name in features)
+
+
+@pytest.mark.parametrize(
+    ("features", "pattern"),
+    [
+        ("recursive-variants nullables", r"variant (\w+):\n(    .*\n)*    .*: \1\?"),
+        ("recursive-variants arrays", r"variant (\w+):\n(    .*\n)*    .*: array\[\1, "),
+        ("linked-structs", r"struct (\w+):\n(    .*\n)*    .*: ptr\[\1\]\?"),
+        ("option spans", r"span\[Option\["),
+        ("named-lengths", r"array\[\w+, [A-Z]"),
+    ],
+)
+def test_types_hold_one_another_and_themselves(features, pattern):
+    enabled = frozenset(features.split()).union(*map(prerequisites, features.split()))
+    assert any(re.search(pattern, GENERATOR.sample(seed, enabled).source) for seed in range(200))
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_the_evaluator_agrees_with_the_self_hosted_compiler(seed, tmp_path):
     sample = GENERATOR.sample(seed, CORE_FEATURES)
@@ -154,6 +182,20 @@ def test_a_foreign_recipe_rebuilds_nothing(recipe):
 def test_the_strategy_keeps_to_its_features_and_can_be_replayed(sample):
     assert sample.features <= CORE_FEATURES | {"narrow-arithmetic"}
     assert GENERATOR.rebuild(sample.recipe) == sample
+
+
+def test_hypothesis_shrinks_a_failing_program():
+    seen = []
+
+    def has_defer(sample):
+        seen.append(sample)
+        return "defer" in sample.features
+
+    seeded = settings(derandomize=True, database=None, max_examples=20)
+    smallest = find(programs(features=["defer"]), has_defer, settings=seeded)
+    first = next(sample for sample in seen if "defer" in sample.features)
+    assert "defer:" in smallest.source
+    assert len(smallest.source) < len(first.source)
 
 
 def test_the_simplest_example_is_the_empty_program():

@@ -5,17 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from phasediff_oracles.milktea.generator.build.builder import (
-    Builder,
-    expression,
-    statement,
-)
+from phasediff_oracles.milktea.generator.build.builder import Builder, expression, statement
 from phasediff_oracles.milktea.generator.build.flow import let_else, returning
-from phasediff_oracles.milktea.generator.build.observing import (
-    argument,
-    observe,
-    observe_variables,
-)
+from phasediff_oracles.milktea.generator.build.observing import argument, observe, observe_variables
 from phasediff_oracles.milktea.generator.build.scalars import converted, formatted
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.control import If, Propagate

@@ -10,6 +10,8 @@ from phasediff_oracles.milktea.generator.tree.statements import Destructure
 
 # The kinds of name, by their letter, that are only ever written after a dot or before `=`.
 _MEMBERS = "xec"
+# Names that mtc gives to something else beside a case or a parameter.
+_TAKEN_IN_C = {("c", "data"), ("c", "kind"), ("p", "data"), ("p", "env")}
 _C_KEYWORDS = [
     "auto",
     "case",
@@ -175,7 +177,7 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
         if kind == "underscore-names" and builder.chance(40):
             text = builder.pick(_KEYWORDS) + "_"
-        if name[1] == "c" and text in ("data", "kind"):
+        if (name[1], text) in _TAKEN_IN_C:
             kind = "colliding-names"
         elif text in ("true", "false"):
             kind = "c-macro-names"

@@ -4,4 +4,10 @@ The same tests keep a hazard out of programs when it is off, so no builder needs
 """
 
 # Importing these registers their hazards.
-from phasediff_oracles.milktea.generator.hazards import folding, lowering, rejections  # noqa: F401
+from phasediff_oracles.milktea.generator.hazards import (  # noqa: F401
+    crashes,
+    folding,
+    invalid_c,
+    miscompilations,
+    rejections,
+)

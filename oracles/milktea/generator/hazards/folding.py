@@ -184,10 +184,12 @@ def _default_argument(node: Call, value: Value) -> bool:
     return node.omits_default
 
 
-@hazard("const-enum-block", ConstBlock)
-def _enum_block(block: ConstBlock) -> bool:
-    """A `const` block that gives an enum crashes lowering when another constant uses it."""
-    return isinstance(block.type, types.Enum)
+@hazard("const-computed-enum", ConstBlock | Const)
+def _computed_enum(constant: ConstBlock | Const) -> bool:
+    """An enum that a `const` block or a call gives crashes lowering when another constant uses it."""
+    return isinstance(constant.type, types.Enum) and (
+        isinstance(constant, ConstBlock) or contains(constant, Call)
+    )
 
 
 @folding_hazard("const-nested-call", Call)

@@ -1,4 +1,4 @@
-"""Valid programs that mtc 0.4.23 refuses, or that crash it."""
+"""Valid programs that mtc 0.4.23 refuses."""
 
 from __future__ import annotations
 
@@ -15,42 +15,26 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Slice,
     TupleLiteral,
 )
-from phasediff_oracles.milktea.generator.tree.bridges import ForeignCall, OddValue
-from phasediff_oracles.milktea.generator.tree.control import (
-    ForEach,
-    If,
-    IfPresent,
-    IsNull,
-    LetElse,
-    Propagate,
-)
+from phasediff_oracles.milktea.generator.tree.bridges import ForeignCall
+from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, ConstBlock, Global, TypeDeclaration
-from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function
-from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero, is_constant
+from phasediff_oracles.milktea.generator.tree.functions import Adapt, Call, Closure, Function, Invoke
+from phasediff_oracles.milktea.generator.tree.literals import Number, Var, Zero
 from phasediff_oracles.milktea.generator.tree.matching import (
-    Arm,
     CasePattern,
     FieldPattern,
     Is,
     MakeVariant,
     Match,
     MatchExpr,
-    TuplePattern,
 )
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Stmt, Variable, contains, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find, walk
 from phasediff_oracles.milktea.generator.tree.operators import Conditional, Implicit
 from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.reflection import HasSize, IsType, Measure, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import (
-    Assign,
-    Destructure,
-    Jump,
-    Let,
-    RangeAssign,
-    Return,
-)
+from phasediff_oracles.milktea.generator.tree.reflection import HasSize, Measure, Reflect
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Destructure, RangeAssign, Return
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
 _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
@@ -64,6 +48,11 @@ def _most_negative(number: Number) -> bool:
         and number.type.size >= 4
         and number.value == number.type.values.start < 0
     )
+
+
+@hazard("most-negative-literal", types.Enum)
+def _most_negative_member(enum: types.Enum) -> bool:
+    return any(member.value == -(2**63) for member in enum.enumerators)
 
 
 @hazard("imported-array-index", Program)
@@ -101,6 +90,11 @@ def _early_generic_instance(part: types.Requirement | Alias) -> object:
     """A generic type in an interface or an alias, or a generic variant in a struct, loses its members."""
     named = part.target if isinstance(part, Alias) else (part.result, *part.parameters)
     return re.search(r"§[SV]\d+\[", listed(named) if isinstance(named, tuple) else named.text)
+
+
+@hazard("early-generic-instance", types.Struct | types.Union)
+def _generic_variant_field(record: types.Struct | types.Union) -> bool:
+    return any(re.search(r"§V\d+\[", field.type.text) for field in record.fields)
 
 
 @hazard("store-through-call", Assign | RangeAssign)
@@ -153,6 +147,11 @@ def spelled_types(node: Part) -> Iterable[Type]:
     return ()
 
 
+@hazard("callable-type-argument", types.Pointer | types.Array | types.Span | types.Generic)
+def _holds_callable(outer: Type) -> bool:
+    return any(word in outer.text for word in _CALLABLE_TYPES)
+
+
 @hazard(
     "ref-to-callable", types.Pointer | types.Array | types.Span | types.Generic | types.Nullable | types.Tuple
 )
@@ -161,9 +160,23 @@ def _ref_to_callable(outer: Type) -> bool:
     return any(map(_names_ref, outer.spelled_inside))
 
 
-@hazard("callable-type-argument", types.Pointer | types.Array | types.Span | types.Generic)
-def _holds_callable(outer: Type) -> bool:
-    return any(word in outer.text for word in _CALLABLE_TYPES)
+@hazard("ref-to-callable", Function)
+def _returns_callable_with_ref(function: Function) -> bool:
+    return _names_ref(function.result)
+
+
+@hazard("ref-to-callable", Call)
+def _instantiates_callable_with_ref(call: Call) -> bool:
+    return any(map(_names_ref, call.type_arguments))
+
+
+@hazard("ref-to-callable", Closure)
+def _captures_callable_with_ref(closure: Closure) -> bool:
+    return any(_names_ref(use.type) and not types.is_ref(use.type) for use in find(closure, Var))
+
+
+def _names_ref(subject: Type) -> bool:
+    return any("ref[" in each.text for each in subject.contents)
 
 
 @hazard("nested-callable-types", types.Signature | types.Pointer)
@@ -171,6 +184,17 @@ def _nested_callables(outer: types.Signature | types.Pointer) -> bool:
     """A callable type within another, or behind a pointer, is refused or gives an invalid C declarator."""
     inner = (outer.target,) if isinstance(outer, types.Pointer) else (*outer.parameters, outer.result)
     return any(each.holds(types.Signature) for each in inner)
+
+
+@hazard("nested-callable-types", types.Record | types.Variant)
+def _closure_beside_callable(outer: Type) -> bool:
+    kinds = {each.kind for each in outer.contents if isinstance(each, types.Signature)}
+    return "proc" in kinds and ("fn" in kinds or outer.holds(types.Dyn))
+
+
+@hazard("nested-callable-types", types.Requirement)
+def _method_gives_callable(method: types.Requirement) -> bool:
+    return isinstance(method.result, types.Signature)
 
 
 @hazard("imported-variable-write", Program)
@@ -214,49 +238,6 @@ def _one_line_else_if(branch: If) -> bool:
     return len(branch.then.under("")) == 1 and " else if " in branch.lines[0] and len(branch.lines) > 1
 
 
-@hazard("record-payload-patterns", Match | MatchExpr)
-def _record_payload_patterns(match: Match | MatchExpr) -> bool:
-    """Field patterns crash lowering if another arm's payload is one struct or union."""
-    patterns = [pattern for arm in match.arms for pattern in arm.patterns if isinstance(pattern, CasePattern)]
-    if not any(pattern.fields for pattern in patterns) or not isinstance(match.subject.type, types.Variant):
-        return False
-    payloads = [list(payload.values()) for payload in match.subject.type.payloads.values()]
-    return any(len(held) == 1 and isinstance(held[0], types.Record) for held in payloads)
-
-
-@hazard("nested-capture", Closure)
-def _nested_capture(outer: Closure) -> bool:
-    """A `proc` inside another cannot capture a local from outside both."""
-    own = {variable.name for variable in find(outer, Variable)}
-    return any(name[1] not in "gC" for inner in find(outer.body, Closure) for name in inner.names - own)
-
-
-@hazard("match-binding-after-generic", Function)
-def _match_binding_after_generic(function: Function) -> bool:
-    """A `match` expression that binds a name crashes lowering in a function that calls a generic one."""
-    binds = any(
-        isinstance(each, CasePattern) and (each.binding or each.fields)
-        for arm in find(function, Arm)
-        if isinstance(arm.body, Expr)
-        for each in arm.patterns
-    )
-    return binds and (
-        contains(function, OddValue)
-        or any(
-            call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
-            for call in find(function, Call)
-        )
-    )
-
-
-@hazard("constant-else-if", If | Arm)
-def _constant_else_if(branch: If | Arm) -> bool:
-    """An `if` with a constant condition, alone in an `else` or a last arm, crashes the C backend."""
-    last = branch.otherwise if isinstance(branch, If) else branch.body
-    chained = last.statements if isinstance(last, Block) else ()
-    return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)
-
-
 @hazard("type-declared-later", Program)
 def _type_declared_later(program: Program) -> bool:
     """Interfaces, aliases and generic instances cannot name a type that is declared further down."""
@@ -275,57 +256,16 @@ def _variant_static_method(function: Function) -> bool:
     return function.kind == "static" and isinstance(function.owner, types.Variant)
 
 
-@hazard("wildcard-tuple-pattern", TuplePattern)
-def _wildcard_tuple(pattern: TuplePattern) -> bool:
-    """The pattern `(_, _)` crashes the C backend."""
-    return not any(pattern.items)
-
-
 @hazard("nullable-compound", types.Nullable)
 def _nullable_compound(nullable: types.Nullable) -> bool:
     """The `?` after a tuple type is dropped, after `dyn[I]` counts twice, and after an array is invalid C."""
     return isinstance(nullable.base, types.Tuple | types.Dyn | types.Array)
 
 
-@hazard("early-generic-instance", types.Struct | types.Union)
-def _generic_variant_field(record: types.Struct | types.Union) -> bool:
-    return any(re.search(r"§V\d+\[", field.type.text) for field in record.fields)
-
-
 @hazard("generic-default-argument", Function)
 def _generic_default_argument(function: Function) -> object:
     """A generic function's default argument cannot be left out."""
     return function.generics and function.defaults
-
-
-@hazard("field-pattern-in-expression", MatchExpr | Match)
-def _field_pattern_in_expression(match: MatchExpr | Match) -> bool:
-    """Field patterns crash lowering, or are ignored, in an arm that is an expression."""
-    patterns = (pattern for arm in match.arms if isinstance(arm.body, Expr) for pattern in arm.patterns)
-    return any(isinstance(pattern, CasePattern) and pattern.fields for pattern in patterns)
-
-
-@hazard("unsupported-in-closure", Closure)
-def _unsupported_in_closure(closure: Closure) -> object:
-    """Lowering gives up on a cast, a tuple, a character literal, `offset_of` or `when` inside a `proc`."""
-    return any(map(_is_list, walk(closure))) or re.search(r"<-|'|offset_of|  when ", str(closure))
-
-
-def _is_list(part: Part) -> bool:
-    named = isinstance(part, Construct) and isinstance(part.type, types.Anonymous)
-    spelled = any("(" in each.text for each in spelled_types(part))
-    return named or spelled or isinstance(part, TupleLiteral | TuplePattern | RangeAssign)
-
-
-@hazard("jump-in-inline-branch", If | Match | IsType)
-def _jump_in_inline_branch(branch: If | Match | IsType) -> bool:
-    """`break` and `continue` lose their loop under `inline if`, `inline match` or `when`."""
-    return contains(branch, Jump) and branch.lines[0].startswith(("inline", "when"))
-
-
-@hazard("ref-to-callable", Function)
-def _returns_callable_with_ref(function: Function) -> bool:
-    return _names_ref(function.result)
 
 
 @hazard("operator-named-member", Program)
@@ -357,18 +297,6 @@ def _literal_retyped(node: Expr) -> bool:
     return any(each.type != INT and not each.is_cast for each in numbers)
 
 
-@hazard("nested-destructuring", Stmt)
-def _nested_destructuring(statement: Stmt) -> bool:
-    """Names that are destructured in an inner block, as under `if`, are unknown to lowering."""
-    return not isinstance(statement, Destructure) and contains(statement, Destructure)
-
-
-@hazard("propagation-in-target", Assign)
-def _propagation_in_target(store: Assign) -> bool:
-    """`?` or `is` in the target of an assignment, as in `a[option?] = x`, crashes lowering."""
-    return contains(store.target, Propagate, Is)
-
-
 @hazard("generic-tuple-field", types.Field)
 def _generic_tuple_field(field: types.Field) -> bool:
     """In a generic type's field, a type parameter that a tuple holds is not substituted."""
@@ -381,53 +309,12 @@ def _spelled_within(subject: Type) -> Iterator[Type]:
         yield from _spelled_within(inner)
 
 
-@hazard("capture-in-let-else", Closure)
-def _capture_in_let_else(closure: Closure) -> bool:
-    """A `proc` does not capture a local that only the `else` block of a `let` names."""
-    own = {variable.name for variable in find(closure, Variable)}
-    named = (use.name for guard in find(closure, LetElse) for use in find(guard.otherwise, Var))
-    return any(name[1] not in "gC" and name not in own for name in named)
-
-
-@hazard("nested-callable-types", types.Record | types.Variant)
-def _closure_beside_callable(outer: Type) -> bool:
-    kinds = {each.kind for each in outer.contents if isinstance(each, types.Signature)}
-    return "proc" in kinds and ("fn" in kinds or outer.holds(types.Dyn))
-
-
 @hazard("widening-to-type-parameter", Call)
 def _widening_to_type_parameter(call: Call) -> bool:
     """A generic type's method infers the type's parameter again, from an argument that is to be widened."""
     owner = call.receiver.type if call.receiver else call.owner
     widened = {each.value.type for each in call.arguments if isinstance(each.value, Implicit)}
     return isinstance(owner, types.Generic) and not widened.isdisjoint(owner.arguments)
-
-
-@hazard("annotated-let", Let)
-def _annotated_let(let: Let) -> bool:
-    """`check` crashes in its linter on a `let` whose written type is a `fn` or a `proc`."""
-    written = let.annotated and not (let.variable.mutable or let.variable.alias)
-    return written and isinstance(let.variable.type, types.Signature)
-
-
-@hazard("size-of-tuple", HasSize)
-def _size_of_tuple(node: HasSize) -> bool:
-    """`size_of` crashes on a tuple type."""
-    return "(" in node.subject.text
-
-
-@hazard("ref-to-callable", Call)
-def _instantiates_callable_with_ref(call: Call) -> bool:
-    return any(map(_names_ref, call.type_arguments))
-
-
-@hazard("ref-to-callable", Closure)
-def _captures_callable_with_ref(closure: Closure) -> bool:
-    return any(_names_ref(use.type) and not types.is_ref(use.type) for use in find(closure, Var))
-
-
-def _names_ref(subject: Type) -> bool:
-    return any("ref[" in each.text for each in subject.contents)
 
 
 @hazard("dyn-argument-borrow", Call)
@@ -454,13 +341,15 @@ def _is_local_address(part: Part) -> bool:
     return isinstance(part, AddressOf | SpanOf) and any(use.name[1] != "g" for use in find(part, Var))
 
 
-@hazard("nested-callable-types", types.Requirement)
-def _method_gives_callable(method: types.Requirement) -> bool:
-    return isinstance(method.result, types.Signature)
-
-
 @hazard("imported-default-argument", Program)
 def _imported_default_argument(program: Program) -> bool:
     """The names in a default argument are looked up in the caller's module."""
     defaults = (default for each in program.homes if isinstance(each, Function) for default in each.defaults)
     return any(NAME.search(str(default.value)) for default in defaults)
+
+
+@hazard("imported-callable", Program)
+def _imported_callable(program: Program) -> bool:
+    """A `fn` in another module's variable cannot be called."""
+    callees = (call.callee for call in find(program, Invoke))
+    return any(isinstance(each, Var) and each.name in program.imported for each in callees)

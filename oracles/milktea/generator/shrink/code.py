@@ -24,19 +24,9 @@ from phasediff_oracles.milktea.generator.tree.declarations import (
     Global,
     TypeDeclaration,
 )
-from phasediff_oracles.milktea.generator.tree.functions import (
-    THIS,
-    Call,
-    Closure,
-    Function,
-    method_key,
-)
+from phasediff_oracles.milktea.generator.tree.functions import THIS, Call, Closure, Function, method_key
 from phasediff_oracles.milktea.generator.tree.literals import Number, Truth, Var
-from phasediff_oracles.milktea.generator.tree.matching import (
-    Arm,
-    FieldPattern,
-    Pattern,
-)
+from phasediff_oracles.milktea.generator.tree.matching import Arm, FieldPattern, Pattern
 from phasediff_oracles.milktea.generator.tree.nodes import (
     Block,
     Declaration,

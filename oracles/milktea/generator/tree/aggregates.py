@@ -7,23 +7,9 @@ from functools import partial
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var, is_constant
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Overlay,
-    Place,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Expr,
-    Init,
-    Level,
-    Node,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Undefined,
-    Value,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Overlay, Place
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Init, Level, Node
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import INT, STR, Type
 

@@ -9,24 +9,9 @@ from itertools import repeat, takewhile
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import elements
 from phasediff_oracles.milktea.generator.tree.literals import Var
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Returned,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Block,
-    Expr,
-    Init,
-    Level,
-    Stmt,
-    Variable,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Undefined,
-    Value,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Returned
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Level, Stmt, Variable
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, Type
 
@@ -67,9 +52,9 @@ class If(Stmt):
                 rest = ["else " + chained.lines[0], *chained.lines[1:]]
             case _:
                 rest = self.otherwise.under("else")
-        # After `let` on the same line, `else` would be that of `let ... else`.
-        declares = any(statement.declares for statement in self.then.statements)
-        lines = (self.then.but(on_one_line=False) if declares else self.then).under(header)
+        # On the same line, `else` would be that of `let ... else`, or be taken for what `return` gives.
+        is_open = any(each.declares or each.lines == ["return"] for each in self.then.statements)
+        lines = (self.then.but(on_one_line=False) if is_open else self.then).under(header)
         return [f"{lines[0]} {rest[0]}", *rest[1:]] if len(lines) == 1 else lines + rest
 
 

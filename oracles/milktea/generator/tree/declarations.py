@@ -8,23 +8,9 @@ from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
 from phasediff_oracles.milktea.generator.tree.functions import FunctionPointer
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Null, Number, Text, Truth, Var, Zero
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    PUBLIC,
-    Block,
-    Declaration,
-    Expr,
-    Variable,
-    find,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Value,
-    indented,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine
+from phasediff_oracles.milktea.generator.tree.nodes import PUBLIC, Block, Declaration, Expr, Variable, find
+from phasediff_oracles.milktea.generator.tree.parts import Value, indented, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 

@@ -9,10 +9,7 @@ from typing import NamedTuple
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import run_inits
 from phasediff_oracles.milktea.generator.tree.literals import Var
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Place,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
 from phasediff_oracles.milktea.generator.tree.nodes import (
     PUBLIC,
     Block,
@@ -23,14 +20,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Variable,
     find,
 )
-from phasediff_oracles.milktea.generator.tree.parts import (
-    NAME,
-    Undefined,
-    Value,
-    expect,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.parts import NAME, Undefined, Value, expect, listed, require
 from phasediff_oracles.milktea.generator.tree.pointers import is_borrowable
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.statements import Return

@@ -5,21 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from phasediff_oracles.milktea.generator.tree import types
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Place,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Expr,
-    Level,
-    find,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Undefined,
-    Value,
-    indented,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Level, find
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, indented, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR
 

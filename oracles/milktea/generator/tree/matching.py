@@ -8,25 +8,9 @@ from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import check_inits, run_inits
 from phasediff_oracles.milktea.generator.tree.arithmetic import COMPARISONS
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Block,
-    Expr,
-    Init,
-    Level,
-    Stmt,
-    Variable,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Part,
-    Undefined,
-    Value,
-    indented,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Level, Stmt, Variable
+from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, indented, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, VOID, Type
 
@@ -106,7 +90,9 @@ class ValuePattern(Pattern):
         return (self.value.member,) if isinstance(self.value, EnumMember) else ()
 
     def __str__(self) -> str:
-        return self.value.in_slot
+        written = self.value.in_slot
+        # A cast is no pattern.
+        return written.rpartition("<-")[2] if isinstance(self.value, Number) else written
 
 
 class RangePattern(Pattern):

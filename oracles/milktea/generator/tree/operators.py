@@ -15,19 +15,9 @@ from phasediff_oracles.milktea.generator.tree.arithmetic import (
     operators_for,
 )
 from phasediff_oracles.milktea.generator.tree.literals import Number, is_constant
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Place,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Expr,
-    Level,
-    Node,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Value,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Level, Node
+from phasediff_oracles.milktea.generator.tree.parts import Value, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, STR, Type
 

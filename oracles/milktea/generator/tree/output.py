@@ -4,21 +4,9 @@ from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.literals import Text, quoted
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Expr,
-    Level,
-    contains,
-    has_effects,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Part,
-    Value,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Level, contains, has_effects
+from phasediff_oracles.milktea.generator.tree.parts import Part, Value, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import STR, VOID, Type
 

@@ -7,24 +7,9 @@ from functools import partial
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import elements
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-    Place,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Block,
-    Expr,
-    Level,
-    Node,
-    Stmt,
-    find,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Undefined,
-    Value,
-    expect,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Level, Node, Stmt, find
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, expect, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 
 

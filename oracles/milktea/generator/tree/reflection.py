@@ -5,21 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Machine,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Block,
-    Expr,
-    Level,
-    Stmt,
-    Variable,
-)
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Value,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Machine
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Level, Stmt, Variable
+from phasediff_oracles.milktea.generator.tree.parts import Value, listed, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import Type
 

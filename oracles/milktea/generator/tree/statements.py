@@ -9,29 +9,10 @@ from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import Slice, elements
 from phasediff_oracles.milktea.generator.tree.arithmetic import calculate, operators_for
 from phasediff_oracles.milktea.generator.tree.literals import Var
-from phasediff_oracles.milktea.generator.tree.machine import (
-    Break,
-    Continue,
-    Machine,
-    Place,
-    Returned,
-)
-from phasediff_oracles.milktea.generator.tree.nodes import (
-    Expr,
-    Node,
-    Stmt,
-    Variable,
-    find,
-    has_effects,
-    walk,
-)
+from phasediff_oracles.milktea.generator.tree.machine import Break, Continue, Machine, Place, Returned
+from phasediff_oracles.milktea.generator.tree.nodes import Expr, Node, Stmt, Variable, find, has_effects, walk
 from phasediff_oracles.milktea.generator.tree.operators import Unary, check_divisor
-from phasediff_oracles.milktea.generator.tree.parts import (
-    Undefined,
-    Value,
-    listed,
-    require,
-)
+from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, listed, require
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, SpanOf
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, STR, VOID, Type
