@@ -245,7 +245,7 @@ def _zero_of_generic(zero: Zero) -> object:
 @hazard("offset-without-header", LetElse | Format)
 def _offset_without_header(node: LetElse | Format) -> bool:
     """`offset_of` in a format string, or in the `else` block of a `let`, does not bring in its C header."""
-    return any("offset_of(" in str(measure) for measure in find(node, Measure))
+    return any("offset_of(" in line for line in (node.lines if isinstance(node, LetElse) else [str(node)]))
 
 
 @hazard("member-through-element", Deref)
