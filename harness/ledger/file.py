@@ -53,7 +53,7 @@ class Document:
 
 
 def parse(text: str, origin: str) -> Document:
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     _check_version(lines, origin)
     entries: dict[Key, Entry] = {}
     header = None

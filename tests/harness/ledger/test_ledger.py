@@ -110,6 +110,10 @@ def test_a_ledger_saved_with_crlf_and_a_bom_works_and_keeps_its_line_ends_link_a
     assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o664)
 
 
+def test_a_ledger_saved_with_lone_carriage_returns_is_not_one_comment():
+    assert render(parse(accepted(TWO_BUGS).replace("\n", "\r"), "")) == accepted(TWO_BUGS)
+
+
 def test_a_line_that_a_merge_left_twice_keeps_both_reasons():
     twice = accepted(TWO_BUGS, reason="ours") + accepted(TWO_BUGS, reason="theirs").split("\n")[4]
     assert sorted(entry.gap.reason for entry in parse(twice, "").entries.values()) == ["ours", "ours; theirs"]
