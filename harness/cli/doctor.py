@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -20,10 +21,11 @@ _COLOURS = {"ok": "green", "note": "blue", "warning": "yellow", "problem": "red"
 def doctor(paths: tuple[Path, ...], flags: Flags, phases: tuple[str, ...]) -> None:
     """Try each side and phase once, and say what is wrong."""
     config = load_config(flags)
-    problems = 0
+    levels: Counter[str] = Counter()
     for remark in examine(config, paths, config.select(phases)):
-        problems += remark.level == "problem"
+        levels[remark.level] += 1
         text = inert(f"{remark.subject}: {remark.text}").replace("\n", "\n" + " " * 11)
         click.echo(click.style(f"{remark.level:<9}", fg=_COLOURS[remark.level]) + text)
-    click.echo(f"{counted(problems, 'problem')}." if problems else "No problems found.")
-    sys.exit(2 if problems else 0)
+    totals = [counted(levels[level], level) for level in ("problem", "warning") if levels[level]]
+    click.echo(f"{', '.join(totals)}." if totals else "No problems found.")
+    sys.exit(2 if levels["problem"] else 0)

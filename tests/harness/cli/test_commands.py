@@ -81,6 +81,7 @@ def test_init_finds_the_language_and_the_programs(project):
         ("echo 'usage: x' >&2; exit 2", 2, "set `args` under [candidate.phases.parse]"),
         ("echo '(a (b'", 2, "cannot be read as sexpr"),
         ("true", 2, "empty output"),
+        ("echo 'error: no' >&2; exit 1", 0, "\n1 warning.\n"),
     ],
 )
 def test_doctor(project, candidate, status, remark):
