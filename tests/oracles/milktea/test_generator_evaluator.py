@@ -6,10 +6,11 @@ from phasediff_oracles.milktea.generator import GENERATOR
 from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import repaired
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Index
-from phasediff_oracles.milktea.generator.tree.control import Defer, While
+from phasediff_oracles.milktea.generator.tree.control import Defer, If, While
 from phasediff_oracles.milktea.generator.tree.declarations import Const, Global
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Truth, Var
+from phasediff_oracles.milktea.generator.tree.matching import ValuePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast
 from phasediff_oracles.milktea.generator.tree.output import Show
@@ -19,6 +20,7 @@ from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Let,
 from phasediff_oracles.milktea.generator.tree.types import (
     BOOL,
     BYTE,
+    CHAR,
     FLOAT,
     INT,
     UBYTE,
@@ -134,3 +136,12 @@ def test_a_dangling_pointer_is_never_followed():
 
 def test_an_endless_loop_is_taken_out():
     assert "while" not in run(While(Truth(BOOL, True), Block(())))[0]
+
+
+def test_a_bare_return_does_not_share_its_line_with_else():
+    then, otherwise = (Block((each,), on_one_line=True) for each in (Return(), show(Number(INT, 1))))
+    assert If(Truth(BOOL, True), then, otherwise).lines[:2] == ["if true:", "    return"]
+
+
+def test_a_pattern_is_never_written_as_a_cast():
+    assert str(ValuePattern(Number(CHAR, 97))) == "97"

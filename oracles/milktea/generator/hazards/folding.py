@@ -173,6 +173,12 @@ def _member_argument(node: Call, value: Value) -> bool:
     return contains(node, EnumMember, Construct, MakeVariant, Member)
 
 
+@folding_hazard("const-cast-argument", Call)
+def _cast_argument(node: Call, value: Value) -> bool:
+    """While compiling, a call with a cast as an argument can have no value, and a store of it is dropped."""
+    return any(isinstance(argument.value, Cast) for argument in node.arguments)
+
+
 @folding_hazard("const-false", Let | Assign)
 def _stores_truth(node: Let | Assign, value: Value) -> bool:
     return node.value is not None and node.value.type == BOOL
@@ -187,9 +193,8 @@ def _default_argument(node: Call, value: Value) -> bool:
 @hazard("const-computed-enum", ConstBlock | Const)
 def _computed_enum(constant: ConstBlock | Const) -> bool:
     """An enum that a `const` block or a call gives crashes lowering when another constant uses it."""
-    return isinstance(constant.type, types.Enum) and (
-        isinstance(constant, ConstBlock) or contains(constant, Call)
-    )
+    is_computed = isinstance(constant, ConstBlock) or contains(constant, Call)
+    return is_computed and isinstance(constant.type, types.Enum)
 
 
 @folding_hazard("const-nested-call", Call)

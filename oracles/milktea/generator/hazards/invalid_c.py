@@ -18,7 +18,6 @@ from phasediff_oracles.milktea.generator.tree.output import Format
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
-from phasediff_oracles.milktea.generator.tree.reflection import Measure
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import STR, Type
 

@@ -165,6 +165,12 @@ def _returns_callable_with_ref(function: Function) -> bool:
     return _names_ref(function.result)
 
 
+@hazard("ref-to-callable", Function)
+def _generic_takes_callable_with_ref(function: Function) -> object:
+    held = (each.type for each in function.parameters if not types.is_ref(each.type))
+    return function.generics and any(map(_names_ref, held))
+
+
 @hazard("ref-to-callable", Call)
 def _instantiates_callable_with_ref(call: Call) -> bool:
     return any(map(_names_ref, call.type_arguments))
