@@ -16,7 +16,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, co
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit
 from phasediff_oracles.milktea.generator.tree.output import Format
 from phasediff_oracles.milktea.generator.tree.parts import Part, listed
-from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
+from phasediff_oracles.milktea.generator.tree.pointers import Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import STR, Type
@@ -201,10 +201,10 @@ def _nullable_literal_argument(call: Call) -> bool:
     return any(number.suffix for each in wrapped for number in each.children if isinstance(number, Number))
 
 
-@hazard("nullable-read-of-address", IsNull)
-def _nullable_read_of_address(test: IsNull) -> bool:
-    """`read(ref_of(x)) == null` compares the C struct of a nullable with a pointer."""
-    return isinstance(test.operand, Deref) and isinstance(test.operand.pointer, AddressOf)
+@hazard("nullable-behind-pointer", IsNull)
+def _nullable_behind_pointer(test: IsNull) -> bool:
+    """`read(p) == null` does not follow the pointer to a nullable value."""
+    return isinstance(test.operand, Deref)
 
 
 @hazard("same-interface-name", Program)
