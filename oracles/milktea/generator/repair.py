@@ -15,7 +15,14 @@ from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
 from phasediff_oracles.milktea.generator.tree.functions import Function
-from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Null, Number, Text, Truth
+from phasediff_oracles.milktea.generator.tree.literals import (
+    EnumMember,
+    Null,
+    Number,
+    Text,
+    Truth,
+    is_constant,
+)
 from phasediff_oracles.milktea.generator.tree.machine import Machine, TooLong
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant
 from phasediff_oracles.milktea.generator.tree.nodes import (
@@ -28,7 +35,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Variable,
     walk,
 )
-from phasediff_oracles.milktea.generator.tree.operators import Binary, Implicit
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, Value, expect, require, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
@@ -78,7 +85,7 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
         if not faults:
             machine = Machine(program.by_key, allowed, _stand_in, folding_hazard.found_in)
             status = program.run(machine, scope.always_run)
-            faults = machine.faults or list(_untried_divisions(program, machine))
+            faults = machine.faults or list(_untried_arithmetic(program, machine))
             if not faults:
                 features = uses(program) | scope.used | machine.used
                 require(status == 0 and features <= allowed and program.is_closed)
@@ -106,12 +113,16 @@ def _forbidden(part: Part, allowed: frozenset[str]) -> Iterator[Node]:
         yield from inner or ([part] if isinstance(part, Node) else [])
 
 
-def _untried_divisions(program: Program, machine: Machine) -> Iterator[Node]:
-    """A compiler may work out that a divisor is zero, and refuse it, where the program never gets to it."""
+def _untried_arithmetic(program: Program, machine: Machine) -> Iterator[Node]:
+    """A compiler may work out a zero divisor or an overflow, and refuse it, in code that never runs."""
     for node in walk(program):
         if isinstance(node, Binary | Assign) and node.symbol in ("/", "%"):
             divisor = node.right if isinstance(node, Binary) else node.value
             if not isinstance(divisor, Number) and divisor not in machine.first_values:
+                yield node
+        elif isinstance(node, Unary) and node.symbol == "-" and isinstance(node.type, types.Integer):
+            is_tried = node in machine.first_values
+            if not is_tried and is_constant(node.operand):
                 yield node
 
 

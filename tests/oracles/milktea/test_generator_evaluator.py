@@ -12,9 +12,9 @@ from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Truth, Var
 from phasediff_oracles.milktea.generator.tree.matching import ValuePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Variable
-from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Unary
 from phasediff_oracles.milktea.generator.tree.output import Show
-from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, UnsafeExpr
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Unsafe, UnsafeExpr
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Let, Return
 from phasediff_oracles.milktea.generator.tree.types import (
@@ -145,3 +145,14 @@ def test_a_bare_return_does_not_share_its_line_with_else():
 
 def test_a_pattern_is_never_written_as_a_cast():
     assert str(ValuePattern(Number(CHAR, 97))) == "97"
+
+
+def test_a_declaration_does_not_share_its_line_with_unsafe():
+    let = var("v", Number(INT, 0)).but(annotated=False)
+    assert Unsafe(Block((let,), on_one_line=True)).lines == ["unsafe:", "    var v = 0"]
+
+
+def test_a_constant_overflow_is_taken_out_of_code_that_never_runs():
+    source, _, _ = run(If(Truth(BOOL, False), Block((show(Unary(BYTE, "-", Number(BYTE, -128))),))))
+    assert "-128" in source
+    assert "-(" not in source

@@ -42,7 +42,7 @@ def _literal(builder: Builder, wanted: Type) -> Expr:
 
 
 @expression(3, "module-variables")
-def _module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
+def module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
     builder.need_declaration()
     require(not wanted.is_generic)
     value = None
@@ -55,7 +55,7 @@ def _module_variable(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 
 @expression(3, "consts", folds=True)
-def _constant(builder: Builder, wanted: Type, depth: int) -> Expr:
+def constant(builder: Builder, wanted: Type, depth: int) -> Expr:
     builder.need_declaration()
     require(typing_rules.is_plain_data(wanted))
     with builder.top_level(compile_time=True):

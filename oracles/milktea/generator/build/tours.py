@@ -8,17 +8,19 @@ from __future__ import annotations
 from contextlib import suppress
 
 from phasediff_oracles.milktea.generator.build.builder import Builder, Rules
+from phasediff_oracles.milktea.generator.build.compile_time import constant, module_variable
 from phasediff_oracles.milktea.generator.build.nesting import nested_type, recursive_variant_type
 from phasediff_oracles.milktea.generator.build.observing import observe
-from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.declarations import Global
 from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function, Invoke
 from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Variable
+from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Return
-from phasediff_oracles.milktea.generator.tree.types import VOID
+from phasediff_oracles.milktea.generator.tree.types import BOOL, VOID, Type
 
 # (builder, value) -> an expression for the same value, after it has been somewhere
 _stop = Rules()
@@ -31,11 +33,20 @@ def tour(builder: Builder) -> None:
         subject = nested_type(builder, 2) if builder.chance(60) else builder.fresh_type(2, evenly=True)
     # One value shows only one of a variant's cases.
     for _ in range(2 if subject.holds(types.Variant, types.Nullable) else 1):
-        value = builder.value(subject, 0)
+        value = _first_value(builder, subject)
         for _ in range(builder.between(0, 2)):
             with suppress(Undefined):
                 value = builder.apply(_stop, value)
         observe(builder, builder.local(value, mutable=builder.chance(50)))
+
+
+def _first_value(builder: Builder, subject: Type) -> Expr:
+    with suppress(Undefined):
+        if builder.maybe("module-variables", 20):
+            return module_variable(builder, subject, 0)
+        if builder.maybe("const-aggregates", 15):
+            return constant(builder, subject, 0)
+    return builder.value(subject, 0)
 
 
 @_stop(1)
@@ -65,7 +76,7 @@ def _store_through_reference(builder: Builder, value: Expr) -> Expr:
 
 
 @_stop(1, "module-variables")
-def _module_variable(builder: Builder, value: Expr) -> Expr:
+def _store_in_module_variable(builder: Builder, value: Expr) -> Expr:
     require(value.type.has_zero)
     builder.declare(Global(name := builder.name("g"), value.type, None))
     builder.emit(Assign(Var(value.type, name), value))
@@ -77,3 +88,12 @@ def _capture(builder: Builder, value: Expr) -> Expr:
     body = Block((Return(builder.local(value)),))
     closure = Closure(types.Signature("proc", (), value.type), (), body, short=True)
     return Invoke(value.type, builder.local(closure), ())
+
+
+@_stop(4)
+def _compare(builder: Builder, value: Expr) -> Expr:
+    require(typing_rules.is_comparable(value.type))
+    kept = builder.local(value)
+    other = builder.local(kept.but() if builder.chance(50) else builder.value(value.type, 0))
+    observe(builder, Binary(BOOL, builder.pick(("==", "!=")), kept, other))
+    return kept.but()

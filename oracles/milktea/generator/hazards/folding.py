@@ -192,8 +192,8 @@ def _default_argument(node: Call, value: Value) -> bool:
 
 @hazard("const-computed-enum", ConstBlock | Const)
 def _computed_enum(constant: ConstBlock | Const) -> bool:
-    """An enum that a `const` block or a call gives crashes lowering when another constant uses it."""
-    is_computed = isinstance(constant, ConstBlock) or contains(constant, Call)
+    """An enum that a `const` block, a call or an `if` gives can crash lowering where it is used."""
+    is_computed = isinstance(constant, ConstBlock) or contains(constant, Call, Conditional)
     return is_computed and isinstance(constant.type, types.Enum)
 
 

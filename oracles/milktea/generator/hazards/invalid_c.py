@@ -127,7 +127,7 @@ def _undeclared_view_type(part: Part) -> object:
             return isinstance(receiver.type, types.Dyn) and not receiver.is_place
         case types.Span():
             rows = isinstance(part.element, types.Array) and part.element.holds(types.Record, types.Variant)
-            return rows or part.element.holds(types.Span, types.Simd)
+            return rows or part.element.holds(types.Span, types.Simd) or "span[" in part.element.text
         case types.Struct() if all(
             isinstance(field.type, types.Dyn) or not field.type.holds(types.Dyn) for field in part.fields
         ):
@@ -140,7 +140,7 @@ def _undeclared_view_type(part: Part) -> object:
 @hazard("undeclared-view-type", Program)
 def _dyn_without_adapt(program: Program) -> bool:
     adapted = {each.type for each in find(program, Adapt)}
-    held = {inner for each in find(program, Expr) for inner in (each.type, *each.type.contents)}
+    held = _with_inner_types({each.type for each in find(program, Expr)})
     return any(isinstance(each, types.Dyn) and each not in adapted for each in held)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from phasediff_oracles.milktea.generator.hazards.registry import hazard
+from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard, hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral, With
 from phasediff_oracles.milktea.generator.tree.arithmetic import SHIFTS
@@ -33,10 +33,13 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
 )
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, Interpolation, Show
+from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
 from phasediff_oracles.milktea.generator.tree.statements import Return
 from phasediff_oracles.milktea.generator.tree.types import INT
+
+_MISWRITTEN = re.compile(rb"\0|\?\?|[\x80-\xff][0-9a-fA-F]")
 
 
 def _is_bare(value: Expr) -> bool:
@@ -81,9 +84,12 @@ def _array_in_hidden_constructor(node: Propagate | Call) -> bool:
 @hazard("string-escapes", Text | Interpolation)
 def _string_escapes(part: Text | Interpolation) -> object:
     """In a string, `\\\\0` gives invalid C, `??!` becomes `|`, and a non-ASCII byte swallows a hex digit."""
-    return re.search(
-        rb"\0|\?\?|[\x80-\xff][0-9a-fA-F]", part.value if isinstance(part, Text) else part.before
-    )
+    return _MISWRITTEN.search(part.value if isinstance(part, Text) else part.before)
+
+
+@folding_hazard("string-escapes", Binary)
+def _joined_string(node: Binary, value: Value) -> object:
+    return isinstance(value, bytes) and _MISWRITTEN.search(value)
 
 
 @hazard("complex-tuple-item", TupleLiteral | Construct)

@@ -14,6 +14,7 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Member,
     Slice,
     TupleLiteral,
+    With,
 )
 from phasediff_oracles.milktea.generator.tree.bridges import ForeignCall
 from phasediff_oracles.milktea.generator.tree.control import ForEach, If, IfPresent, IsNull
@@ -29,7 +30,7 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     MatchExpr,
 )
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find, walk
-from phasediff_oracles.milktea.generator.tree.operators import Conditional, Implicit
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit
 from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
 from phasediff_oracles.milktea.generator.tree.program import Program
@@ -303,6 +304,14 @@ def _literal_retyped(node: Expr) -> bool:
     return any(each.type != INT and not each.is_cast for each in numbers)
 
 
+@hazard("conditional-retyped", Binary)
+def _conditional_retyped(node: Binary) -> bool:
+    """In a wider sum, a narrow `if` expression is widened before `&`, `|` or `^` gets it."""
+    is_narrow = isinstance(node.type, types.Integer) and node.type.size < 4
+    is_bitwise = node.symbol in ("&", "|", "^")
+    return is_narrow and is_bitwise and any(isinstance(each, Conditional) for each in node.children)
+
+
 @hazard("generic-tuple-field", types.Field)
 def _generic_tuple_field(field: types.Field) -> bool:
     """In a generic type's field, a type parameter that a tuple holds is not substituted."""
@@ -359,3 +368,9 @@ def _imported_callable(program: Program) -> bool:
     """A `fn` in another module's variable cannot be called."""
     callees = (call.callee for call in find(program, Invoke))
     return any(isinstance(each, Var) and each.name in program.imported for each in callees)
+
+
+@hazard("get-under-with", With)
+def _get_under_with(node: With) -> bool:
+    """`get(a, i)` in the operand of `.with(...)` is refused by the C backend."""
+    return contains(node.base, Get)

@@ -192,4 +192,6 @@ class Unsafe(Stmt):
         return self.body.exits
 
     def render(self) -> list[str]:
-        return self.body.under("unsafe")
+        # On one line, a declaration must put `unsafe:` before its value.
+        declares = any(each.declares for each in self.body.statements)
+        return (self.body.but(on_one_line=False) if declares else self.body).under("unsafe")
