@@ -65,10 +65,13 @@ def _match_binding_after_generic(function: Function) -> bool:
 
 @hazard("constant-else-if", If | Arm)
 def _constant_else_if(branch: If | Arm) -> bool:
-    """An `if` with a constant condition, alone in an `else` or a last arm, crashes the C backend."""
+    """An `if` or a `match` on a constant, alone in an `else` or a last arm, crashes the C backend."""
     last = branch.otherwise if isinstance(branch, If) else branch.body
     chained = last.statements if isinstance(last, Block) else ()
-    return len(chained) == 1 and isinstance(chained[0], If) and is_constant(chained[0].condition)
+    match chained:
+        case [If(condition=tested) | Match(subject=tested)]:
+            return is_constant(tested)
+    return False
 
 
 @hazard("wildcard-tuple-pattern", TuplePattern)

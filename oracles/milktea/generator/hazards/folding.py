@@ -176,7 +176,7 @@ def _member_argument(node: Call, value: Value) -> bool:
 @folding_hazard("const-cast-argument", Call)
 def _cast_argument(node: Call, value: Value) -> bool:
     """While compiling, a call with a cast as an argument can have no value, and a store of it is dropped."""
-    return any(isinstance(argument.value, Cast) for argument in node.arguments)
+    return any("<-" in argument.value.in_slot for argument in node.arguments)
 
 
 @folding_hazard("const-false", Let | Assign)

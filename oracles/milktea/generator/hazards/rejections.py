@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.tree import types, typing_rules
@@ -29,7 +30,7 @@ from phasediff_oracles.milktea.generator.tree.matching import (
     Match,
     MatchExpr,
 )
-from phasediff_oracles.milktea.generator.tree.nodes import Expr, contains, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, contains, find, walk
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit
 from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, listed
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, Get, SpanOf
@@ -374,3 +375,10 @@ def _imported_callable(program: Program) -> bool:
 def _get_under_with(node: With) -> bool:
     """`get(a, i)` in the operand of `.with(...)` is refused by the C backend."""
     return contains(node.base, Get)
+
+
+@hazard("bracket-after-block", Block)
+def _bracket_after_block(block: Block) -> bool:
+    """A statement that starts with `(` is read as a call of the `proc` that ends the one before."""
+    followed = (one for one, after in pairwise(block.statements) if after.lines[0].startswith("("))
+    return any(len(each.lines) > 1 and contains(each, Closure, MatchExpr) for each in followed)
