@@ -106,7 +106,7 @@ class Performer:
         trial = bench.attempt(
             sample, variants=draw.seed % VARIANTS_EVERY == 0, dumps=self._trees if wants_dumps else ()
         )
-        errors = [each.result.summary for each in trial.failures if each.result.verdict is Verdict.ERROR]
+        errors = [each.result for each in trial.failures if each.result.verdict is Verdict.ERROR]
         failures = self._worth_reporting(sample, trial)
         tried = Tried(
             draw.source,
@@ -115,7 +115,7 @@ class Performer:
             wasted=trial.unsupported
             or bool(trial.disregarded)
             or (len(trial.failures) > len(errors) and not failures),
-            error=errors[0] if errors else "",
+            error=f"{errors[0].phase}: {errors[0].summary}" if errors else "",
         )
         excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
         new = [cause for each in failures[:1] for cause in each.result.causes if cause.id not in excused]

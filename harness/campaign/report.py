@@ -48,7 +48,7 @@ def caveats(store: Store) -> list[str]:
     reasons = {
         "that may hold a new cause: not reduced yet, so resume the campaign": suspects,
         "that failed once, and then not in a cold process": store.totals.unconfirmed,
-        "that could not be made or judged": store.totals.errors,
+        "that could not be made, or not judged in every phase": store.totals.errors,
     }
     return [f"{counted(count, 'program')} {reason}" for reason, count in reasons.items() if count]
 
