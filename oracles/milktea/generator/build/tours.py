@@ -17,8 +17,10 @@ from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Fu
 from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Variable
 from phasediff_oracles.milktea.generator.tree.operators import Binary
+from phasediff_oracles.milktea.generator.tree.output import Show
 from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
 from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref
+from phasediff_oracles.milktea.generator.tree.reflection import HasSize
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Return
 from phasediff_oracles.milktea.generator.tree.types import BOOL, VOID, Type
 
@@ -58,7 +60,8 @@ def _local(builder: Builder, value: Expr) -> Expr:
 def _argument_and_result(builder: Builder, value: Expr) -> Expr:
     generic = (types.Parameter(builder.name("T")),) if builder.maybe("generic-functions", 30) else ()
     taken = Variable(builder.name("p"), generic[0] if generic else value.type)
-    body = Block((Return(Var(taken.type, taken.name)),))
+    measures = (Do(Show(VOID, (HasSize(BOOL, taken.type),))),) if builder.maybe("size-of-any", 40) else ()
+    body = Block((*measures, Return(Var(taken.type, taken.name))))
     builder.declare(Function(name := builder.name("f"), (taken,), taken.type, body, type_parameters=generic))
     return Call(value.type, name, (Init(taken.name, value),), type_arguments=(value.type,) * len(generic))
 

@@ -194,11 +194,11 @@ def _nullable_indirect_argument(call: Call | Invoke) -> bool:
     return any(isinstance(each, Implicit) and isinstance(each.type, types.Nullable) for each in values)
 
 
-@hazard("nullable-literal-argument", Call)
-def _nullable_literal_argument(call: Call) -> bool:
-    """A suffixed literal, such as `0l`, is not wrapped for a nullable parameter."""
-    wrapped = (each.value for each in call.arguments if isinstance(each.value.type, types.Nullable))
-    return any(number.suffix for each in wrapped for number in each.children if isinstance(number, Number))
+@hazard("nullable-suffixed-literal", Implicit)
+def _nullable_suffixed_literal(node: Implicit) -> bool:
+    """A suffixed literal, such as `0l`, is not wrapped for a nullable parameter or result."""
+    is_suffixed = isinstance(node.operand, Number) and node.operand.suffixed
+    return is_suffixed and isinstance(node.type, types.Nullable)
 
 
 @hazard("nullable-behind-pointer", IsNull)

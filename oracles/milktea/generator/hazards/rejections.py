@@ -57,6 +57,12 @@ def _most_negative_member(enum: types.Enum) -> bool:
     return any(member.value == -(2**63) for member in enum.enumerators)
 
 
+@hazard("most-negative-literal", Assign)
+def _most_negative_operand(store: Assign) -> bool:
+    is_narrow = isinstance(store.value, Number) and store.value.value in (-(2**7), -(2**15))
+    return is_narrow and bool(store.symbol)
+
+
 @hazard("imported-array-index", Program)
 def _imported_array_index(program: Program) -> bool:
     """`module.array[0]` is read as a specialisation."""
