@@ -118,6 +118,7 @@ def test_every_prerequisite_is_a_feature_of_the_same_sets():
         ("recursive-variants arrays", r"variant (\w+):\n(    .*\n)*    .*: array\[\1, "),
         ("linked-structs", r"struct (\w+):\n(    .*\n)*    .*: ptr\[\1\]\?"),
         ("simd module-variables", r"\nvar \w+: simd\[.* = simd\["),
+        ("refs spans", r"\((\w+): ref\[array.*\n.* = \1\.as_span\(\)"),
         ("option spans", r"span\[Option\["),
         ("named-lengths", r"array\[\w+, [A-Z]"),
     ],

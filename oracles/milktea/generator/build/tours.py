@@ -19,7 +19,7 @@ from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Va
 from phasediff_oracles.milktea.generator.tree.operators import Binary
 from phasediff_oracles.milktea.generator.tree.output import Show
 from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
-from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref
+from phasediff_oracles.milktea.generator.tree.pointers import AddressOf, Deref, SpanOf
 from phasediff_oracles.milktea.generator.tree.reflection import HasSize
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Do, Return
 from phasediff_oracles.milktea.generator.tree.types import BOOL, VOID, Type
@@ -76,6 +76,24 @@ def _store_through_reference(builder: Builder, value: Expr) -> Expr:
     arguments = Init(borrowed.name, AddressOf(borrowed.type, target, implicit=True)), Init(given.name, value)
     builder.emit(Do(Call(VOID, name, arguments)))
     return target.but()
+
+
+@_stop(2, "refs", "functions")
+def _read_through_reference(builder: Builder, value: Expr) -> Expr:
+    kept = builder.local(value, mutable=True)
+    borrowed = Variable(builder.name("p"), types.Pointer("ref", value.type))
+
+    def look() -> None:
+        seen: Expr = Deref(value.type, Var(borrowed.type, borrowed.name), "auto")
+        if isinstance(value.type, types.Array) and builder.maybe("spans", 60):
+            seen = builder.local(SpanOf(types.Span(value.type.element), seen))
+        observe(builder, seen)
+
+    with builder.top_level():
+        body = builder.block(0, [borrowed], start=look)
+    builder.declare(Function(name := builder.name("f"), (borrowed,), VOID, body))
+    builder.emit(Do(Call(VOID, name, (Init(borrowed.name, AddressOf(borrowed.type, kept, implicit=True)),))))
+    return kept.but()
 
 
 @_stop(1, "module-variables")

@@ -221,11 +221,12 @@ def _recursive_tuple(subject: types.Tuple) -> object:
 
 
 @hazard("this-as-value", Function)
-def _this_as_value(function: Function) -> bool:
-    """In an editable method, `this` is the pointer when it is compared or put in a tuple."""
+def _this_as_value(function: Function) -> object:
+    """`this` is the pointer when compared or put in a tuple, if it is editable or holds an array."""
     users = (part for part in walk(function) if isinstance(part, Binary | TupleLiteral | Init))
     operands = (child for part in users for child in part.children if isinstance(child, Var))
-    return function.kind == "editable" and any(str(each) == THIS for each in operands)
+    is_pointer = function.kind == "editable" or (function.owner and function.owner.holds(types.Array))
+    return is_pointer and any(str(each) == THIS for each in operands)
 
 
 @hazard("recursive-field-pattern", CasePattern)

@@ -36,7 +36,7 @@ from phasediff_oracles.milktea.generator.tree.output import Format, Interpolatio
 from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import InlineFor, Reflect
-from phasediff_oracles.milktea.generator.tree.statements import Return
+from phasediff_oracles.milktea.generator.tree.statements import Assign, Return
 from phasediff_oracles.milktea.generator.tree.types import INT
 
 _MISWRITTEN = re.compile(rb"\0|\?\?|[\x80-\xff][0-9a-fA-F]")
@@ -119,7 +119,7 @@ def _with_drops_effects(node: With) -> bool:
     return has_effects(node.base)
 
 
-@hazard("evaluated-twice", Match | MatchExpr | Invoke | Binary | Unary)
+@hazard("evaluated-twice", Match | MatchExpr | Invoke | Binary | Unary | Assign)
 def _evaluated_twice(node: Node) -> bool:
     """A call is not run just once as a callee, a vector operand, or the subject of compound patterns."""
     match node:
@@ -127,6 +127,8 @@ def _evaluated_twice(node: Node) -> bool:
             patterns = (each for arm in node.arms for each in arm.patterns)
             tested = any(contains(each, RangePattern, FieldPattern) for each in patterns)
             return (tested or isinstance(subject.type, types.Str | types.Tuple)) and has_effects(subject)
+        case Assign(value=Expr(type=types.Vector())):
+            return bool(node.symbol) and has_effects(node.value)
         case Invoke():
             return has_effects(node.callee)
     return isinstance(node, Expr) and isinstance(node.type, types.Vector) and has_effects(node)

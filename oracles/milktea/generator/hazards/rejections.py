@@ -179,6 +179,11 @@ def _generic_takes_callable_with_ref(function: Function) -> object:
     return function.generics and any(map(_names_ref, held))
 
 
+@hazard("ref-to-callable", types.Requirement)
+def _method_takes_callable_with_ref(method: types.Requirement) -> bool:
+    return any(_names_ref(each.type) for each in method.parameters if not types.is_ref(each.type))
+
+
 @hazard("ref-to-callable", Call)
 def _instantiates_callable_with_ref(call: Call) -> bool:
     return any(map(_names_ref, call.type_arguments))
