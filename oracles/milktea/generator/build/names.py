@@ -177,7 +177,8 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
         text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
         if kind == "underscore-names" and builder.chance(40):
             text = builder.pick(_KEYWORDS) + "_"
-        if (name[1], text) in _TAKEN_IN_C:
+        escaped_alike = any(f"{text}_" == each.text or text == f"{each.text}_" for each in chosen.values())
+        if (name[1], text) in _TAKEN_IN_C or escaped_alike:
             kind = "colliding-names"
         elif text in ("true", "false"):
             kind = "c-macro-names"

@@ -60,7 +60,8 @@ def _local(builder: Builder, value: Expr) -> Expr:
 def _argument_and_result(builder: Builder, value: Expr) -> Expr:
     generic = (types.Parameter(builder.name("T")),) if builder.maybe("generic-functions", 30) else ()
     taken = Variable(builder.name("p"), generic[0] if generic else value.type)
-    measures = (Do(Show(VOID, (HasSize(BOOL, taken.type),))),) if builder.maybe("size-of-any", 40) else ()
+    is_measured = typing_rules.is_sized(value.type) and builder.maybe("size-of-any", 40)
+    measures = (Do(Show(VOID, (HasSize(BOOL, taken.type),))),) if is_measured else ()
     body = Block((*measures, Return(Var(taken.type, taken.name))))
     builder.declare(Function(name := builder.name("f"), (taken,), taken.type, body, type_parameters=generic))
     return Call(value.type, name, (Init(taken.name, value),), type_arguments=(value.type,) * len(generic))

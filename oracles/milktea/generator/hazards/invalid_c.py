@@ -259,3 +259,10 @@ def _array_in_signature(signature: types.Signature) -> bool:
     """A `proc` type that takes or gives an array of variants is declared before they are."""
     arrays = (each for each in (*signature.parameters, signature.result) if isinstance(each, types.Array))
     return any(each.holds(types.Variant) for each in arrays)
+
+
+@hazard("nested-recursive-equality", Binary)
+def _nested_recursive_equality(node: Binary) -> bool:
+    """`==` is invalid C on a type that holds a variant with an array of itself."""
+    inner = (each for each in node.left.type.contents[1:] if isinstance(each, types.Variant))
+    return any(case.is_recursive for each in inner for case in each.cases)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree import types, typing_rules
 from phasediff_oracles.milktea.generator.tree.aggregates import run_inits
 from phasediff_oracles.milktea.generator.tree.literals import Var
 from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
@@ -18,10 +18,12 @@ from phasediff_oracles.milktea.generator.tree.nodes import (
     Init,
     Level,
     Variable,
+    contains,
     find,
 )
 from phasediff_oracles.milktea.generator.tree.parts import NAME, Undefined, Value, expect, listed, require
 from phasediff_oracles.milktea.generator.tree.pointers import is_borrowable
+from phasediff_oracles.milktea.generator.tree.reflection import HasSize
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.statements import Return
 from phasediff_oracles.milktea.generator.tree.types import VOID, Type
@@ -177,6 +179,8 @@ class Call(Expr):
         for parameter in callee.type_parameters:
             if parameter.interface:
                 _require_implements(scope, bindings[parameter], parameter.interface)
+        if bindings and contains(callee, HasSize):
+            require(all(typing_rules.is_sized(each) and not each.is_generic for each in bindings.values()))
         expected = {parameter.name: parameter.type for parameter in callee.parameters}
         given = [argument.name for argument in self.arguments]
         require(set(given) <= set(expected) <= {*given, *(default.name for default in callee.defaults)})

@@ -42,7 +42,7 @@ class HasSize(Expr):
     subject: Type
 
     def check(self, scope: Scope) -> None:
-        require(self.type == types.BOOL)
+        require(self.type == types.BOOL and typing_rules.is_sized(self.subject))
 
     def run(self, machine: Machine) -> Value:
         return True

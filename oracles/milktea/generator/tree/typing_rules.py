@@ -83,6 +83,11 @@ def _record_layout(subject: types.Struct | types.Union) -> tuple[int, int, dict[
     return end + -end % widest, widest, offsets
 
 
+def is_sized(subject: Type) -> bool:
+    """The manual does not promise `size_of` for the others."""
+    return not isinstance(subject, types.Signature | types.Dyn | types.Simd | types.Vector)
+
+
 def has_layout(subject: Type) -> bool:
     try:
         layout(subject)
