@@ -7,7 +7,7 @@ from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import repaired
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Index
 from phasediff_oracles.milktea.generator.tree.control import Defer, If, While
-from phasediff_oracles.milktea.generator.tree.declarations import Const, Global
+from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Truth, Var
 from phasediff_oracles.milktea.generator.tree.matching import ValuePattern
@@ -28,7 +28,9 @@ from phasediff_oracles.milktea.generator.tree.types import (
     ULONG,
     VOID,
     Array,
+    Field,
     Pointer,
+    Struct,
 )
 
 
@@ -156,3 +158,15 @@ def test_a_constant_overflow_is_taken_out_of_code_that_never_runs():
     source, _, _ = run(If(Truth(BOOL, False), Block((show(Unary(BYTE, "-", Number(BYTE, -128))),))))
     assert "-128" in source
     assert "-(" not in source
+
+
+def test_the_most_negative_int_is_cast_where_nothing_gives_its_type():
+    assert str(operation(INT, -(2**31), "^", 0)) == "int<--2147483648 ^ 0"
+
+
+@pytest.mark.parametrize(("kind", "printed"), [("static", "7"), ("", "0")])
+def test_only_a_static_method_is_called_on_its_type(kind, printed):
+    owner = Struct("§S1", (), (), (Field("§x1", INT),))
+    method = Function("§m1", (), INT, Block((Return(Number(INT, 7)),)), owner=owner, kind=kind)
+    called = show(Call(INT, "§m1", (), owner=owner))
+    assert run(called, declarations=(TypeDeclaration("§S1", owner), method))[1] == [printed]

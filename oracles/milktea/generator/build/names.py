@@ -10,8 +10,8 @@ from phasediff_oracles.milktea.generator.tree.statements import Destructure
 
 # The kinds of name, by their letter, that are only ever written after a dot or before `=`.
 _MEMBERS = "xec"
-# Names that mtc gives to something else beside a case or a parameter.
-_TAKEN_IN_C = {("c", "data"), ("c", "kind"), ("p", "data"), ("p", "env")}
+# Names that mtc gives to something else beside a case, a method or a parameter.
+_TAKEN_IN_C = {("c", "data"), ("c", "kind"), ("m", "kind"), ("p", "data"), ("p", "env")}
 _C_KEYWORDS = [
     "auto",
     "case",

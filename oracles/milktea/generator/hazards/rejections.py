@@ -44,7 +44,7 @@ _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
 
 @hazard("most-negative-literal", Number)
 def _most_negative(number: Number) -> bool:
-    """`-2147483648` is a `long`, and the most negative `long` cannot be written."""
+    """A type's most negative value is not always taken for one of that type, and that of `long` never is."""
     return (
         isinstance(number.type, types.Integer)
         and number.type.size >= 4
@@ -174,9 +174,9 @@ def _returns_callable_with_ref(function: Function) -> bool:
 
 
 @hazard("ref-to-callable", Function)
-def _generic_takes_callable_with_ref(function: Function) -> object:
+def _takes_callable_with_ref(function: Function) -> bool:
     held = (each.type for each in function.parameters if not types.is_ref(each.type))
-    return function.generics and any(map(_names_ref, held))
+    return any(_names_ref(each) and (function.generics or each.holds(types.Record)) for each in held)
 
 
 @hazard("ref-to-callable", types.Requirement)

@@ -174,6 +174,7 @@ class Call(Expr):
             types.substitute(callee.result, bindings) == self.type
             and (callee.const or not scope.compile_time)
         )
+        require((callee.kind == "static") == bool(self.owner))
         if callee.kind == "editable":
             require(self.receiver and is_borrowable(self.receiver, scope))
         for parameter in callee.type_parameters:

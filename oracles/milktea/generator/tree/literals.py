@@ -82,7 +82,9 @@ class Number(Expr):
 
     @property
     def is_cast(self) -> bool:
-        natural = self.type == INT or isinstance(self.type, types.Float) or self.notation == "character"
+        # Without its sign, the most negative `int` is a `long`.
+        is_int = self.type == INT and self.value != INT.values.start
+        natural = is_int or isinstance(self.type, types.Float) or self.notation == "character"
         by_magnitude = types.LONG if abs(self.value) < 2**63 else types.ULONG
         return not (
             natural or self.suffix or (self.bare and abs(self.value) > 2**31 and self.type == by_magnitude)
