@@ -32,6 +32,7 @@ from phasediff_oracles.milktea.generator.tree.types import (
     Pointer,
     Struct,
 )
+from phasediff_oracles.milktea.generator.usage import uses
 
 
 def run(*statements, declarations=(), hazards=()):
@@ -170,3 +171,11 @@ def test_only_a_static_method_is_called_on_its_type(kind, printed):
     method = Function("§m1", (), INT, Block((Return(Number(INT, 7)),)), owner=owner, kind=kind)
     called = show(Call(INT, "§m1", (), owner=owner))
     assert run(called, declarations=(TypeDeclaration("§S1", owner), method))[1] == [printed]
+
+
+@pytest.mark.parametrize(("modules", "is_hazard"), [(("§C1",), True), ((), False)])
+def test_only_an_imported_name_is_a_hazard_before_a_negative_operand(modules, is_hazard):
+    compared = show(Binary(BOOL, "<", Var(INT, "§C1"), Number(INT, -1)))
+    main = Function("main", (), INT, Block((compared, Return(Number(INT, 0)))))
+    program = Program((Const("§C1", INT, Number(INT, 1)), main), modules=modules)
+    assert ("less-than-negative" in uses(program)) == is_hazard

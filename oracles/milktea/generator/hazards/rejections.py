@@ -40,6 +40,7 @@ from phasediff_oracles.milktea.generator.tree.statements import Assign, Destruct
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
 _CALLABLE_TYPES = ("dyn[", "fn(", "proc(")
+_BEFORE_NEGATIVE = re.compile(rf"({NAME.pattern})((?:\.{NAME.pattern})*) < -")
 
 
 @hazard("most-negative-literal", Number)
@@ -393,3 +394,10 @@ def _bracket_after_block(block: Block) -> bool:
     """A statement that starts with `(` is read as a call of the `proc` that ends the one before."""
     followed = (one for one, after in pairwise(block.statements) if after.lines[0].startswith("("))
     return any(len(each.lines) > 1 and contains(each, Closure, MatchExpr) for each in followed)
+
+
+@hazard("less-than-negative", Program)
+def _less_than_negative(program: Program) -> bool:
+    """`module.name < -1`, and so for an enum's member, is refused as a mistyped cast."""
+    paths = (path for each in program.declarations for path in _BEFORE_NEGATIVE.finditer(each.text))
+    return any((path[1][1] == "E" and path[2]) or path[1] in program.imported for path in paths)
