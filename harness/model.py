@@ -90,6 +90,8 @@ class Difference:
     note: str = ""
     # The enclosing nodes as rows of (reference, candidate), indented, with equal parts folded.
     view: tuple[tuple[str, str], ...] = ()
+    # What to call the two values where they do not come from the two compilers.
+    labels: tuple[str, str] = ("reference", "candidate")
 
 
 @dataclass(frozen=True)
@@ -160,8 +162,8 @@ class Result:
         fields["verdict"] = Verdict(data["verdict"])
         fields["causes"] = tuple(Cause(data["phase"], cause["title"]) for cause in data["causes"])
         fields["differences"] = tuple(
-            Difference(**{**difference, "view": tuple(map(tuple, difference["view"]))})
-            for difference in data["differences"]
+            Difference(**{**each, "view": tuple(map(tuple, each["view"])), "labels": tuple(each["labels"])})
+            for each in data["differences"]
         )
         fields["evidence"] = tuple(map(tuple, data["evidence"]))
         fields["normalised"] = tuple(data["normalised"])

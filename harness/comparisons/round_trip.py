@@ -28,9 +28,8 @@ def _differences(outputs: Outputs, side: SideName, printed: bytes) -> Iterator[D
     if outcome.status is not Status.OK:
         reason = "it times out" if outcome.status is Status.TIMEOUT else symptom(outcome, outputs.language)
         title = f"{side} cannot read its own output: {reason}"
-        yield Difference(
-            "changed", "round trip", "read again", one_line(said(outcome) or outcome.status), title
-        )
+        actual = one_line(said(outcome) or outcome.status)
+        yield Difference("changed", "round trip", "read again", actual, title, labels=("expected", "actual"))
         return
     again = Normaliser(outputs.config, outputs.phase, (outcome,)).output(outcome)
     if again == printed:
@@ -39,5 +38,5 @@ def _differences(outputs: Outputs, side: SideName, printed: bytes) -> Iterator[D
         outputs.phase.format, printed, again, source=outputs.source, language=outputs.language
     )
     for difference in explanation.differences:
-        note = f"the values are the {side}'s first output, then its second"
-        yield replace(difference, title=f"{side}'s round trip: {difference.title}", line=None, note=note)
+        title = f"{side}'s round trip: {difference.title}"
+        yield replace(difference, title=title, line=None, note="", labels=("first", "second"))

@@ -13,6 +13,8 @@ from phasediff.model import Difference, Outcome, Status, Verdict
 from phasediff.symptoms import said, symptom
 from phasediff.text import one_line, printable
 
+_LABELS = ("expected", "actual")
+
 
 @dataclass(frozen=True)
 class Fault:
@@ -54,7 +56,6 @@ def is_unsupported(language: Language, outcome: Outcome) -> bool:
 
 
 def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
-    """The difference's `reference` is the expected line, and its `candidate` the printed one."""
     pairs = zip_longest(expected.splitlines(keepends=True), printed.splitlines(keepends=True))
     number, (wanted, found) = next(
         (number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]
@@ -65,7 +66,7 @@ def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
         reference=None if wanted is None else one_line(wanted),
         candidate=None if found is None else one_line(found),
         title=title,
-        note="the first is what was expected",
+        labels=_LABELS,
     )
 
 
@@ -81,6 +82,7 @@ def _fault_at_run_time(outcome: Outcome, expected: Runs) -> Fault | None:
         return Fault(title, differences=(first_wrong_line(expected.stdout, outcome.stdout, title),))
     if outcome.exit_code != expected.exit_status:
         title = "the program exits with a wrong status"
-        wrong = Difference("changed", "exit status", str(expected.exit_status), str(outcome.exit_code), title)
+        statuses = str(expected.exit_status), str(outcome.exit_code)
+        wrong = Difference("changed", "exit status", *statuses, title, labels=_LABELS)
         return Fault(title, differences=(wrong,))
     return None

@@ -48,8 +48,8 @@ def difference_lines(result: Result, difference: Difference) -> list[str]:
         lines.append(
             f"  {difference.line or '':>9} | {one_line(difference.source_line.strip(), VALUE_WIDTH)}"
         )
-    reference, candidate = values(difference)
-    lines += [f"  reference: {reference}", f"  candidate: {candidate}"]
+    for label, value in zip(difference.labels, values(difference), strict=True):
+        lines.append(f"  {one_line(label):>9}: {value}")
     if difference.note:
         lines.append(f"  note: {one_line(difference.note, LINE_WIDTH)}")
     return lines

@@ -93,6 +93,7 @@ def _difference(difference: Difference, whole: bool) -> dict[str, object]:
         name: printable(value) if isinstance(value, str) else value
         for name, value in vars(difference).items()
     }
+    fields["labels"] = [printable(label) for label in difference.labels]
     fields["view"] = [[printable(side) for side in row] for row in difference.view] if whole else None
     return {name: value for name, value in fields.items() if value is not None}
 

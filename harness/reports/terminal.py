@@ -18,8 +18,8 @@ _UNLIMITED = sys.maxsize
 
 # Colour goes on last, by how a line starts; text from a program is always behind a label.
 _COLOURS = (
-    (r" +reference: ", "32"),
-    (r" +candidate: ", "31"),
+    (r" +(reference|expected): ", "32"),
+    (r" +(candidate|actual): ", "31"),
     (r" +reproduce: |normalised: ", "2"),
     (r"\d+\. |phase  |\S.*:$", "1"),
     (r"warning: ", "33"),

@@ -21,8 +21,8 @@ function marked(left, right) {
   });
 }
 
-function sidesView(rows) {
-  const heading = element("tr", "", element("th", "", "reference"), element("th", "", "candidate"));
+function sidesView(labels, rows) {
+  const heading = element("tr", "", labels.map((label) => element("th", "", label)));
   const body = rows.map(([left, right]) =>
     element("tr", left === right ? "" : "differs", marked(left, right).map((side) => element("td", "", side))),
   );
@@ -37,7 +37,7 @@ function differenceView(difference) {
     "difference",
     element("p", "", element("span", "badge", difference.kind), " ", element("code", "", difference.path)),
     line && element("pre", "", line, difference.source_line),
-    sidesView(difference.view?.length ? difference.view : [values]),
+    sidesView(difference.labels, difference.view?.length ? difference.view : [values]),
     difference.note && element("p", "faint", difference.note),
   );
 }

@@ -1,5 +1,6 @@
 """What a trial makes of compilers that are wrong in known ways."""
 
+import json
 import pickle
 from dataclasses import replace
 
@@ -9,6 +10,8 @@ from shell_compilers import calls, script, shell_project
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sample import Refused, Runs, SameTree
 from phasediff.fuzz.trial import Bench
+from phasediff.model import Result
+from phasediff.reports.detail import result_lines
 
 SEVEN = script("echo 7", Runs(b"7\n"))
 MISCOMPILES = "edit=s/7/8/"
@@ -96,6 +99,15 @@ def test_one_compiler_is_called_once_for_a_valid_program(project):
 )
 def test_one_compiler_is_held_against_the_expected_result(project, fault, phase, title):
     assert story(attempt(project, SEVEN, fault)) == [(phase, title, "reference")]
+
+
+@pytest.mark.parametrize(
+    ("fault", "expected", "actual"), [(MISCOMPILES, "7\\n", "8\\n"), ("edit='s/7/7; exit 3/'", "0", "3")]
+)
+def test_the_expected_result_is_not_shown_as_the_references(project, fault, expected, actual):
+    result = attempt(project, SEVEN, fault).gravest.result
+    assert Result.from_data(json.loads(json.dumps(result.to_data()))) == result
+    assert f"   expected: {expected}\n     actual: {actual}\n" in "\n".join(result_lines(result))
 
 
 def test_a_program_that_does_not_end_is_stopped_by_the_fuzz_timeout(project):
