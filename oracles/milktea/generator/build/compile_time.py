@@ -69,6 +69,17 @@ def constant(builder: Builder, wanted: Type, depth: int) -> Expr:
 @expression(2, "const-blocks", folds=True)
 def _constant_block(builder: Builder, wanted: Type, depth: int) -> Expr:
     builder.need_declaration()
+    return _block_of(builder, wanted)
+
+
+@statement(3, "const-blocks")
+def _computed_integer(builder: Builder) -> Stmt:
+    """Only an integer result carries the tally of all that a block did."""
+    builder.need_room()
+    return Do(Show(VOID, (_block_of(builder, builder.integer_type()),)))
+
+
+def _block_of(builder: Builder, wanted: Type) -> Expr:
     require(builder.can_fold(wanted, passed=True))
     with builder.top_level(compile_time=True):
         statements = body(builder, (), wanted)

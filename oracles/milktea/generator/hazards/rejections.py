@@ -383,10 +383,10 @@ def _imported_callable(program: Program) -> bool:
     return any(isinstance(each, Var) and each.name in program.imported for each in callees)
 
 
-@hazard("get-under-with", With)
-def _get_under_with(node: With) -> bool:
-    """`get(a, i)` in the operand of `.with(...)` is refused by the C backend."""
-    return contains(node.base, Get)
+@hazard("nested-get", With | Conditional)
+def _nested_get(node: With | Conditional) -> bool:
+    """`get(a, i)` under `.with(...)` or in an `if` expression can be refused by the C backend."""
+    return contains(node, Get)
 
 
 @hazard("bracket-after-block", Block)
