@@ -99,17 +99,22 @@ def _trailing_commas(text: str, line: Line, chance: random.Random) -> Insertions
             yield token.end, "," + chance.choice(("", _new_line(line, chance)))
 
 
+def _has_long_string(text: str, line: Line) -> bool:
+    """The lines of a heredoc or a continued string may hold nothing else."""
+    return "<<-" in line.text or any("\n" in text[token.start : token.end] for token in line.tokens)
+
+
 def _comments(text: str, line: Line, chance: random.Random) -> Insertions:
     if chance.random() < 0.5:
         yield line.start, f"{' ' * chance.choice((0, 3, 4 * line.level))}{chance.choice(_COMMENTS)}\n"
-    if chance.random() < 0.5 and "<<-" not in line.text:
+    if chance.random() < 0.5 and not _has_long_string(text, line):
         yield line.tokens[-1].end, chance.choice(("", "  ")) + chance.choice(_COMMENTS)
 
 
 def _blank_space(text: str, line: Line, chance: random.Random) -> Insertions:
     if chance.random() < 0.3:
         yield line.start, " " * chance.randrange(10) + "\n"
-    if "<<-" not in line.text:
+    if not _has_long_string(text, line):
         for token in line.tokens:
             if text[token.end : token.end + 1] in (" ", "\n") and chance.random() < 0.3:
                 yield token.end, " " * chance.randint(1, 5)

@@ -53,6 +53,13 @@ def test_every_rewrite_keeps_the_tree(bench):
         assert (trial.failures, list(trial.dumps)) == ((), ["parse"]), rewrite
 
 
+def test_nothing_is_put_beside_a_continued_string():
+    valid = Sample({"p.mt": b'const A: str = "a"\n    "b"\nconst B: int = 1\n'}, "p.mt", "test")
+    samples = [relaid(valid, seed, frozenset()) for seed in range(100)]
+    assert "comments" in {sample.expected.rewrite for sample in samples}
+    assert all('"a"\n    "b"\n' in sample.source.replace("\r", "") for sample in samples)
+
+
 def test_a_mistake_never_goes_where_it_might_not_be_checked():
     text = (
         b"function generic[T](a: T) -> int:\n    return 1\n"

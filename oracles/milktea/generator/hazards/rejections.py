@@ -177,7 +177,9 @@ def _returns_callable_with_ref(function: Function) -> bool:
 @hazard("ref-to-callable", Function)
 def _takes_callable_with_ref(function: Function) -> bool:
     held = (each.type for each in function.parameters if not types.is_ref(each.type))
-    return any(_names_ref(each) and (function.generics or each.holds(types.Record)) for each in held)
+    return any(
+        _names_ref(each) and (function.generics or each.holds(types.Record, types.Variant)) for each in held
+    )
 
 
 @hazard("ref-to-callable", types.Requirement)
