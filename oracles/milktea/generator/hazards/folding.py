@@ -11,7 +11,7 @@ from phasediff_oracles.milktea.generator.tree.aggregates import (
     Member,
     TupleLiteral,
 )
-from phasediff_oracles.milktea.generator.tree.control import If
+from phasediff_oracles.milktea.generator.tree.control import ForEach, If
 from phasediff_oracles.milktea.generator.tree.declarations import Const, ConstBlock, Stored, is_static
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Var
@@ -53,6 +53,12 @@ def _patterns(node: Match | MatchExpr, value: Value) -> bool:
 def _tuple_store(node: Assign, value: Value) -> bool:
     """While compiling, a store to a tuple's member is dropped."""
     return any(isinstance(member.base.type, types.Tuple) for member in find(node.target, Member))
+
+
+@folding_hazard("const-loop-in-step", ForEach)
+def _loop_in_step(node: ForEach, value: Value) -> bool:
+    """While compiling, a `for` over two arrays gives its second variable no value."""
+    return len(node.sources) > 1
 
 
 @folding_hazard("const-char", Cast | Number)
