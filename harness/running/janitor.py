@@ -79,6 +79,8 @@ def _forget_after_fork() -> None:
 
 def _finish() -> None:
     global _janitor
+    # Never released: a daemon thread that went on would start calls that nobody clears up.
+    _lock.acquire()
     if _janitor:
         _janitor.finish()
     _janitor = None
@@ -96,8 +98,9 @@ def scratch_space() -> Path:
 @contextmanager
 def scratch_directory() -> Iterator[Path]:
     """An empty directory for one call. Every name has the same length."""
-    directory = scratch_space() / f"call-{next(_numbers):09}"
-    directory.mkdir(parents=True)
+    with _lock:
+        directory = scratch_space() / f"call-{next(_numbers):09}"
+        directory.mkdir(parents=True)
     try:
         yield directory
     finally:

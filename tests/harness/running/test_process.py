@@ -150,3 +150,25 @@ def test_the_environment_keeps_the_users_variables_and_drops_the_noise(monkeypat
     assert not {*noise, "LC_CTYPE"} & set(env)
     assert {env[name] for name in kept} == {"/value", str(tmp_path / "lib")}
     assert env["LC_ALL"].endswith(".UTF-8")
+
+
+def test_a_thread_makes_no_scratch_directory_while_the_process_ends(tmp_path):
+    script = """
+import atexit, threading, time
+atexit.register(time.sleep, 0.3)  # runs after the janitor's own handler
+from phasediff.running.janitor import scratch_directory, scratch_space
+def litter():
+    while True:
+        with scratch_directory():
+            time.sleep(0.01)
+print(scratch_space())
+atexit.register(time.sleep, 0.05)
+threading.Thread(target=litter, daemon=True).start()
+"""
+    script += "import os; os.mkdir = lambda path, *_, made=os.mkdir: (print(path, flush=True), made(path))"
+    env = {**os.environ, "TMPDIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    space, *made = ended.stdout.splitlines()
+    assert made
+    assert all(path.startswith(f"{space}/call-") for path in made)
+    assert not os.path.exists(space)
