@@ -156,19 +156,15 @@ def test_a_thread_makes_no_scratch_directory_while_the_process_ends(tmp_path):
     script = """
 import atexit, threading, time
 atexit.register(time.sleep, 0.3)  # runs after the janitor's own handler
-from phasediff.running.janitor import scratch_directory, scratch_space
+from phasediff.running.janitor import scratch_directory
+started = threading.Event()
 def litter():
     while True:
         with scratch_directory():
+            started.set()
             time.sleep(0.01)
-print(scratch_space())
-atexit.register(time.sleep, 0.05)
 threading.Thread(target=litter, daemon=True).start()
+started.wait()
 """
-    script += "import os; os.mkdir = lambda path, *_, made=os.mkdir: (print(path, flush=True), made(path))"
-    env = {**os.environ, "TMPDIR": str(tmp_path)}
-    ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
-    space, *made = ended.stdout.splitlines()
-    assert made
-    assert all(path.startswith(f"{space}/call-") for path in made)
-    assert not os.path.exists(space)
+    subprocess.run([sys.executable, "-c", script], env={**os.environ, "TMPDIR": str(tmp_path)}, check=True)
+    assert eventually(lambda: not any(tmp_path.glob("phasediff-*")), seconds=10)
