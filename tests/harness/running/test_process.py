@@ -160,11 +160,14 @@ from phasediff.running.janitor import scratch_directory
 started = threading.Event()
 def litter():
     while True:
-        with scratch_directory():
+        with scratch_directory() as directory:
+            print(directory.parent, flush=True)
             started.set()
             time.sleep(0.01)
 threading.Thread(target=litter, daemon=True).start()
 started.wait()
 """
-    subprocess.run([sys.executable, "-c", script], env={**os.environ, "TMPDIR": str(tmp_path)}, check=True)
+    env = {**os.environ, "TMPDIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, check=True)
+    assert len(set(ended.stdout.splitlines())) == 1, "a second scratch space was made"
     assert eventually(lambda: not any(tmp_path.glob("phasediff-*")), seconds=10)
