@@ -93,6 +93,11 @@ class Difference:
     # What to call the two values where they do not come from the two compilers.
     labels: tuple[str, str] = ("reference", "candidate")
 
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Difference:
+        view, labels = tuple(map(tuple, data["view"])), tuple(data.get("labels", cls.labels))
+        return cls(**{**data, "view": view, "labels": labels})
+
 
 @dataclass(frozen=True)
 class Explanation:
@@ -161,10 +166,7 @@ class Result:
         fields = {key: value for key, value in data.items() if key != "cause"}
         fields["verdict"] = Verdict(data["verdict"])
         fields["causes"] = tuple(Cause(data["phase"], cause["title"]) for cause in data["causes"])
-        fields["differences"] = tuple(
-            Difference(**{**each, "view": tuple(map(tuple, each["view"])), "labels": tuple(each["labels"])})
-            for each in data["differences"]
-        )
+        fields["differences"] = tuple(map(Difference.from_data, data["differences"]))
         fields["evidence"] = tuple(map(tuple, data["evidence"]))
         fields["normalised"] = tuple(data["normalised"])
         fields["gaps"] = tuple(Gap(**gap) for gap in data["gaps"])

@@ -110,6 +110,12 @@ def test_the_expected_result_is_not_shown_as_the_references(project, fault, expe
     assert f"   expected: {expected}\n     actual: {actual}\n" in "\n".join(result_lines(result))
 
 
+def test_a_stored_difference_needs_no_labels(project):
+    data = attempt(project, SEVEN, MISCOMPILES).gravest.result.to_data()
+    del data["differences"][0]["labels"]
+    assert Result.from_data(data).differences[0].labels == ("reference", "candidate")
+
+
 def test_a_program_that_does_not_end_is_stopped_by_the_fuzz_timeout(project):
     trial = attempt(project, SEVEN, "edit='s,echo 7,/bin/sleep 60,'", more="[fuzz]\ntimeout = 2")
     assert story(trial) == [("run", "the program does not finish", "reference")]
