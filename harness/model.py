@@ -150,6 +150,8 @@ class Result:
     seconds: float = 0.0  # spent in compiler calls; those answered from a store count as nothing
     gaps: tuple[Gap, ...] = ()  # what the ledger records, whether or not it still holds
     before_ledger: Verdict | None = None  # set when the ledger made the verdict `known` or `fixed`
+    warnings: tuple[str, ...] = ()  # what is suspect about this comparison, whatever its verdict
+    output: str = ""  # a digest of the dump that was compared, if both sides gave one
 
     def to_data(self) -> dict[str, Any]:
         """The form that `--json` writes. `cause` is the first of `causes`."""
@@ -169,6 +171,7 @@ class Result:
         fields["differences"] = tuple(map(Difference.from_data, data["differences"]))
         fields["evidence"] = tuple(map(tuple, data["evidence"]))
         fields["normalised"] = tuple(data["normalised"])
+        fields["warnings"] = tuple(data.get("warnings", ()))
         fields["gaps"] = tuple(Gap(**gap) for gap in data["gaps"])
         fields["before_ledger"] = data["before_ledger"] and Verdict(data["before_ledger"])
         for key in ("reference_status", "candidate_status"):
