@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 import tempfile
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -71,6 +74,11 @@ class Engine:
             outcomes["candidate"],
             lambda side, text: self.recompile(side, program, phase, text),
         )
+        result = replace(
+            result,
+            output=_dump_digest(program, phase, outcomes),
+            warnings=(*result.warnings, *self._overlooked_errors(phase, outcomes)),
+        )
         for name, outcome in outcomes.items():
             if outcome.stored or outcome.status is Status.TIMEOUT or result.verdict is Verdict.ERROR:
                 continue
@@ -93,6 +101,15 @@ class Engine:
             if not repeats(self.config, phase, outcome, again):
                 return again
         return None
+
+    def _overlooked_errors(self, phase: Phase, outcomes: Mapping[SideName, Outcome]) -> Iterator[str]:
+        """Beside a dump, nothing compares what a compiler says."""
+        for name, outcome in outcomes.items():
+            if outcome.status is Status.OK and outcome.stderr and phase.format not in ("diagnostics", "run"):
+                from phasediff.symptoms import reported_error
+
+                if error := reported_error(outcome.stderr, self.config.language):
+                    yield f"the {name} reports an error and exits with 0: {error}"
 
     def _check_modes(self) -> None:
         for phase in self.config.phases:
@@ -142,6 +159,16 @@ def repeats(config: Config, phase: Phase, first: Outcome, second: Outcome) -> bo
     if compares_errors and normaliser.program_errors(first) != normaliser.program_errors(second):
         return False
     return normaliser.output(first) == normaliser.output(second)
+
+
+def _dump_digest(program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome]) -> str:
+    """Of the reference's dump without the program's path, so that the dumps of two programs can be equal."""
+    if phase.format in ("diagnostics", "run") or any(o.status is not Status.OK for o in outcomes.values()):
+        return ""
+    dump = outcomes["reference"].stdout
+    for spelling in (program.path, program.name, program.path.name):
+        dump = dump.replace(os.fsencode(spelling), b"")
+    return hashlib.sha256(dump).hexdigest()[:12]
 
 
 def _flaky_cause(side: SideName, phase: Phase) -> Cause:
