@@ -11,6 +11,7 @@ from pathlib import Path
 from types import TracebackType
 
 from phasediff.config.settings import Config, Phase
+from phasediff.controls import Controls
 from phasediff.corpus import skip_reason
 from phasediff.errors import PhasediffError
 from phasediff.judge import judge, undecided
@@ -25,6 +26,7 @@ class Engine:
         self.compilers: dict[SideName, Compiler] = {
             name: Compiler(config, config.side(name)) for name in sides
         }
+        self._controls = Controls(config, self.compilers)
         self._prepared = False
         self._failure: PhasediffError | None = None
 
@@ -62,23 +64,19 @@ class Engine:
         except (PhasediffError, OSError) as error:
             return undecided(program, phase, Verdict.ERROR, str(error))
 
-    def examine(self, program: Program, phase: Phase, cold: bool = False) -> tuple[Result, Outcome, Outcome]:
-        """The result, with the reference's and the candidate's outcomes."""
+    def examine(
+        self,
+        program: Program,
+        phase: Phase,
+        cold: bool = False,
+        called: Mapping[SideName, Outcome] | None = None,
+    ) -> tuple[Result, Outcome, Outcome]:
+        """The result, with the reference's and the candidate's outcomes. `called` holds those of `call`."""
         self.prepare()
-        outcomes = {name: self.compilers[name].run(program, phase, fresh=cold, cold=cold) for name in SIDES}
-        result = judge(
-            self.config,
-            program,
-            phase,
-            outcomes["reference"],
-            outcomes["candidate"],
-            lambda side, text: self.recompile(side, program, phase, text),
-        )
-        result = replace(
-            result,
-            output=_dump_digest(program, phase, outcomes),
-            warnings=(*result.warnings, *self._overlooked_errors(phase, outcomes)),
-        )
+        outcomes = called or {
+            name: self.compilers[name].run(program, phase, fresh=cold, cold=cold) for name in SIDES
+        }
+        result, read = self._judge(program, phase, outcomes)
         for name, outcome in outcomes.items():
             if outcome.stored or outcome.status is Status.TIMEOUT or result.verdict is Verdict.ERROR:
                 continue
@@ -90,7 +88,12 @@ class Engine:
                 result = self._flaky(name, program, phase, outcome, other, result)
             else:
                 self.compilers[name].keep(program, phase, outcome)
-        return result, outcomes["reference"], outcomes["candidate"]
+        return result, read["reference"], read["candidate"]
+
+    def call(self, side: SideName, program: Program, phase: Phase, cold: bool = False) -> Outcome:
+        """One side's outcome, not from the cache."""
+        outcome = self.compilers[side].run(program, phase, fresh=True, cold=cold)
+        return self._controls.after_checking(side, program, phase, outcome)
 
     def contradiction(
         self, side: SideName, program: Program, phase: Phase, outcome: Outcome, cold: bool = False
@@ -102,14 +105,47 @@ class Engine:
                 return again
         return None
 
-    def _overlooked_errors(self, phase: Phase, outcomes: Mapping[SideName, Outcome]) -> Iterator[str]:
-        """Beside a dump, nothing compares what a compiler says."""
-        for name, outcome in outcomes.items():
+    def _judge(
+        self, program: Program, phase: Phase, called: Mapping[SideName, Outcome]
+    ) -> tuple[Result, Mapping[SideName, Outcome]]:
+        """The result, and the outcomes as the controls read them. Two failures pass only past a control."""
+
+        def judged(outcomes: Mapping[SideName, Outcome]) -> Result:
+            return judge(
+                self.config,
+                program,
+                phase,
+                outcomes["reference"],
+                outcomes["candidate"],
+                lambda side, text: self.recompile(side, program, phase, text),
+            )
+
+        controls = self._controls
+        read = first = {name: controls.after_checking(name, program, phase, called[name]) for name in SIDES}
+        result = judged(first)
+        if result.verdict is Verdict.BOTH_REJECT:
+            read = {name: controls.refusal(name, program, phase, first) for name in SIDES}
+        elif result.verdict is Verdict.AGREE and first["reference"].exit_code:
+            read = {name: controls.failed_run(name, program, phase, first[name]) for name in SIDES}
+        if read != first:
+            result = judged(read)
+        warnings = (*result.warnings, *self._suspicions(program, phase, read, result.verdict))
+        return replace(result, output=_dump_digest(program, phase, read), warnings=warnings), read
+
+    def _suspicions(
+        self, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome], verdict: Verdict
+    ) -> Iterator[str]:
+        """What a side said that the comparison does not look at."""
+        for name, other in zip(SIDES, reversed(SIDES), strict=True):
+            outcome = outcomes[name]
             if outcome.status is Status.OK and outcome.stderr and phase.format not in ("diagnostics", "run"):
                 from phasediff.symptoms import reported_error
 
                 if error := reported_error(outcome.stderr, self.config.language):
                     yield f"the {name} reports an error and exits with 0: {error}"
+            is_unread = verdict is Verdict.BOTH_REJECT and not phase.messages
+            if is_unread and self._controls.is_unlike_a_refusal(program, outcome, outcomes[other]):
+                yield f"the {name} fails without a diagnostic, so its refusal may be a crash"
 
     def _check_modes(self) -> None:
         for phase in self.config.phases:

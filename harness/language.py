@@ -11,12 +11,14 @@ from phasediff.bootstrap.conventions import Conventions
 from phasediff.config.settings import Phase, Rule
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
+from phasediff.runtimes import RUNTIMES
 
 if TYPE_CHECKING:
     from phasediff.dumps.dialect import Dialect
     from phasediff.fuzz.sample import Derivation, Generator, Variant
 
 ENTRY_POINTS = "phasediff.languages"
+_UNKNOWN = r"^(\S+: ){0,2}(?i:unknown|unrecogni[sz]ed|invalid|illegal) "
 
 
 class Language:
@@ -27,25 +29,21 @@ class Language:
     phases: tuple[Phase, ...] = ()
     root_flag: str = "-I"
 
-    # The patterns below are matched line by line against what a compiler says when it fails.
-    # Each is anchored, so that a quoted line of the program cannot match.
+    # The patterns below are matched line by line against what a compiler says, leaving out what it quotes.
     crash_patterns: tuple[str, ...] = (
-        r"^Traceback \(most recent call last\):",
-        r"^\S.*:\d+:in [`'].*$",
-        r"^thread '.*' .*panicked at",
-        r"^(panic|fatal error): .*\n(.*\n){0,3}goroutine \d+",
-        r"^Exception in thread ",
-        r"^    at .*:\d+:\d+\)?$",
         r"^(\S+: ){0,2}(?i:internal (compiler )?error)",
-        r"^==\d+==ERROR: \w+Sanitizer",
-        r"^(.*: )?(line \d+: +\d+ )?(Segmentation fault|Aborted|Killed|Bus error)\b",
+        *(pattern for runtime in RUNTIMES for pattern in runtime.crash),
     )
+    # A complaint whose group `subject` is a word of the program, and not of the call, is a refusal.
     usage_patterns: tuple[str, ...] = (
         r"^(?i:usage): ",
-        r"^(\S+: ){0,2}(?i:(unknown|unrecogni[sz]ed|invalid|illegal) "
-        r"(\S+ )?(option|(sub)?command|argument|flag))",
-        r"^\S+: (can't open file|No module named|No such file or directory --) ",
+        rf"{_UNKNOWN}(\S+ )?(?i:option|command|argument|flag).*?(?<![\w-])(?P<subject>--?[a-zA-Z][\w-]*)",
+        rf"{_UNKNOWN}(?i:option|(sub)?command|flag)\b\W*(?P<subject>[\w-]*)",
     )
+    # Refusals that have neither a position nor the label "error".
+    refusal_patterns: tuple[str, ...] = ()
+    # The phase that makes every check. What it accepts, a later phase can refuse only with a diagnostic.
+    checking_phase: str | None = None
     invalid_c_patterns: tuple[str, ...] = ()
     # Signals by which a correct program may end, as a failed assertion does. Any other is a crash.
     program_signals: frozenset[int] = frozenset()

@@ -26,7 +26,7 @@ from phasediff.campaign.tasks import (
 from phasediff.dumps.kinds import node_kinds
 from phasediff.dumps.read import TREE_FORMATS
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.failure import Failure, Trial
+from phasediff.fuzz.failure import Failure, Trial, leading
 from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
@@ -118,9 +118,10 @@ class Performer:
             error=f"{errors[0].phase}: {errors[0].summary}" if errors else "",
         )
         excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
-        new = [cause for each in failures[:1] for cause in each.result.causes if cause.id not in excused]
+        causes = leading(failures[0].result.causes) if failures else []
+        new = [cause for cause in causes if cause.id not in excused]
         # Any other failure is confirmed when it is reduced, before it can become a finding.
-        can_wait = bool(new and known) and failures[0].wrong == "both"
+        can_wait = bool(new and known) and failures[0].is_shared
         if new and not can_wait and known.isdisjoint(cause.id for cause in new):
             confirmed = self._confirm(sample, replace(failures[0], cause=new[0]))
             if confirmed is None:
@@ -139,7 +140,7 @@ class Performer:
         if not is_worth_it or draw.seed % ALL_PHASES_EVERY == 0:
             return None
         trial = self._bench.attempt(sample, phases=dumped[-1:])
-        if any(failure.wrong != "both" for failure in trial.failures):
+        if any(not failure.is_shared for failure in trial.failures):
             return None
         wasted = trial.unsupported or bool(trial.failures)
         return Tried(draw.source, replace(sample, smaller=None), wasted=wasted, glanced=True)
@@ -152,8 +153,8 @@ class Performer:
         """Disagreements first, then the faults that both compilers have."""
         failures = [each for each in trial.failures if each.result.verdict is not Verdict.ERROR]
         if sample.features & self._plan.all_hazards and not self._plan.shared_hazards:
-            failures = [each for each in failures if each.wrong != "both"]
-        return sorted(failures, key=lambda each: each.wrong == "both")
+            failures = [each for each in failures if not each.is_shared]
+        return sorted(failures, key=lambda each: each.is_shared)
 
     def _confirm(self, sample: Sample, failure: Failure) -> Failure | None:
         for _ in range(1 if failure.result.verdict is Verdict.TIMEOUT else COLD_TRIES):

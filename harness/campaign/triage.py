@@ -13,6 +13,7 @@ from phasediff.campaign import shapes
 from phasediff.campaign.finding import FOUNDING, SUSPECTED, Evidence, Example, Finding, Urgency
 from phasediff.campaign.store import Store
 from phasediff.campaign.tasks import Reduced
+from phasediff.fuzz.failure import leading
 from phasediff.model import Cause
 
 MOST_EXAMPLES = 3
@@ -38,7 +39,9 @@ class Triage:
         `is_confirmed` speaks for the cause that the first failure holds.
         """
         shown = [
-            _holding(evidence, cause) for evidence in failures for cause in evidence.failure.result.causes
+            _holding(evidence, cause)
+            for evidence in failures
+            for cause in leading(evidence.failure.result.causes)
         ]
         for evidence in shown:
             is_excused = _symptom(evidence) in self._ledger and not evidence.failure.at_run_time
@@ -145,6 +148,8 @@ class Triage:
         """Whether a failure follows from a finding that reduction could not part it from."""
         if finding.at_run_time or finding.hazards or (finding.wrong == "both") != _is_shared(evidence):
             return False
+        if finding.wrong == "reference" and evidence.failure.wrong in ("candidate", "both"):
+            return False
         is_graver = finding.known or (finding.wrong is None and evidence.failure.wrong is not None)
         return not (is_graver and finding.hits > COMMON_SHARE * self._store.totals.programs)
 
@@ -215,4 +220,4 @@ def _symptom(evidence: Evidence) -> str:
 
 
 def _is_shared(evidence: Evidence) -> bool:
-    return evidence.failure.wrong == "both"
+    return evidence.failure.is_shared

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from phasediff.config.settings import Phase
+from phasediff.controls import NEVER_STARTS
 from phasediff.corpus import skip_reason
 from phasediff.engine import Engine
-from phasediff.fuzz.failure import Blame, Failure
+from phasediff.fuzz.failure import Blame, Failure, leading
 from phasediff.fuzz.faults import Fault, find_fault, is_unsupported
 from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample, Variant
 from phasediff.fuzz.variants import is_broken_here, phase_in_variant
-from phasediff.judge import judge
 from phasediff.model import Cause, Outcome, Program, Result, SideName, Status, Verdict
 from phasediff.symptoms import symptom
 from phasediff.text import excerpt
@@ -39,7 +39,7 @@ class Attempt:
         """Go on past a difference, but report a refusal or a crash only in the phase that first shows it."""
         failures = []
         reported: set[tuple[str, ...]] = set()
-        for phase in phases:
+        for index, phase in enumerate(phases):
             found = self.compare(phase)
             outcomes = [self._outcomes.get((side, phase.name)) for side in self._sides]
             troubles = tuple(self._trouble(outcome) for outcome in outcomes)
@@ -50,42 +50,47 @@ class Attempt:
             reported.add(troubles)
             failures += found
             statuses = {outcome.status for outcome in outcomes if outcome}
-            if statuses == {Status.REJECTED} or Status.TIMEOUT in statuses:
+            if Status.TIMEOUT in statuses:
+                # The side that hangs would do so in every later phase; the other goes on alone.
+                hung = [side for side in self._sides if self.call(side, phase).status is Status.TIMEOUT]
+                later = (
+                    self._own_faults(each, hung) for each in phases[index + 1 :] if not self._skips(each)
+                )
+                return failures + next(filter(None, later), [])
+            if statuses == {Status.REJECTED}:
                 break
         return failures
 
     def compare(self, phase: Phase) -> list[Failure]:
+        """The result that the corpus would get, then what the expected result shows besides."""
         if self._skips(phase):
             return []
-        outcomes = {side: self.call(side, phase) for side in self._sides}
-        if all(is_unsupported(self._language, outcome) for outcome in outcomes.values()):
+        called = {side: self.call(side, phase) for side in self._sides}
+        result, *read = self._engine.examine(self._program, phase, self._cold, called)
+        outcomes = dict(zip(self._sides, read, strict=True))
+        self._outcomes.update({(side, phase.name): outcome for side, outcome in outcomes.items()})
+        if result.verdict.passes and all(is_unsupported(self._language, outcome) for outcome in read):
             self.unsupported = True
             return []
-
-        if self._fails_by_itself(*outcomes.values()):
+        if self._fails_by_itself(*read):
             return []
 
-        result = judge(
-            self._engine.config,
-            self._program,
-            phase,
-            outcomes["reference"],
-            outcomes["candidate"],
-            lambda side, text: self._engine.recompile(side, self._program, phase, text),
-        )
         faults = {side: fault for side in self._sides if (fault := self._fault(side, phase))}
-        wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
         failures = []
         if not result.verdict.passes:
             evidence = self._without_scratch([*result.evidence, *self._expectation(phase)])
             result = replace(result, evidence=evidence, reproduce="")
-            failures.append(Failure(result, result.causes[0], outcomes, wrong))
-        # A difference between the sides does not tell of a fault that they share.
-        if faults and (not failures or wrong == "both"):
-            fault = next(iter(faults.values()))
-            if not (failures and fault.evident):
-                failures.append(self._failure(phase, fault, outcomes, wrong))
-        return failures
+            apart = len(faults) == 2 and (len(set(faults.values())) == 2 or bool(result.differences))
+            failures.append(Failure(result, leading(result.causes)[0], outcomes, _blame(faults), apart=apart))
+            if len(faults) < 2:
+                return failures
+        # The comparison names every crash, but cannot know what a valid program should have given.
+        unnamed = {side: fault for side, fault in faults.items() if not fault.evident}
+        if len(unnamed) == 2 and len({fault.title for fault in unnamed.values()}) == 1:
+            return [*failures, self._failure(phase, unnamed["reference"], outcomes, "both")]
+        return failures + [
+            self._failure(phase, fault, outcomes, side) for side, fault in reversed(unnamed.items())
+        ]
 
     def may_repeat(self, phase: Phase, failure: Failure) -> bool:
         """Most cuts of a program go wrong in a way that one call shows, which saves the second."""
@@ -148,7 +153,7 @@ class Attempt:
         if variant:
             phase = phase_in_variant(self._engine.config.side(side), phase, variant, self._scratch)
         if (side, phase.name) not in self._outcomes:
-            outcome = self._engine.compilers[side].run(self._program, phase, fresh=True, cold=self._cold)
+            outcome = self._engine.call(side, self._program, phase, self._cold)
             self._outcomes[side, phase.name] = outcome
             self.calls += 1
             if outcome.status is Status.OK and phase.format != "run":
@@ -157,9 +162,11 @@ class Attempt:
 
     def _fails_by_itself(self, reference: Outcome, candidate: Outcome) -> bool:
         """Nobody vouches for a mutant or an outside generator's program: it may crash, or never end."""
-        alike = reference.executed and candidate.executed and reference.status is candidate.status
-        is_ours = self._sample.origin not in ("mutation", "command")
-        return alike and not is_ours and reference.status in (Status.CRASHED, Status.TIMEOUT)
+        if self._sample.origin not in ("mutation", "command") or reference.detail == NEVER_STARTS:
+            return False
+        endings = {(each.executed, each.status, each.detail) for each in (reference, candidate)}
+        alike = len(endings) == 1 and reference.executed
+        return alike and reference.status in (Status.CRASHED, Status.TIMEOUT)
 
     def _skips(self, phase: Phase) -> bool:
         return skip_reason(self._engine.config, self._program, phase) is not None
@@ -192,7 +199,7 @@ class Attempt:
             return find_fault(self._language, phase, outcome, expected)
         files = {**self._sample.files, self._sample.entry: expected.original}
         program = self._write(replace(self._sample, files=files), "original")
-        original = self._engine.compilers[side].run(program, phase, fresh=True, cold=self._cold)
+        original = self._engine.call(side, program, phase, self._cold)
         self.calls += 1
         if original.status is not Status.OK:
             return None  # the layout is not to blame
@@ -248,3 +255,7 @@ class Attempt:
     def _write(self, sample: Sample, directory: str) -> Program:
         root = self._scratch / directory
         return Program(sample.write(root), sample.entry, (root,))
+
+
+def _blame(faults: Mapping[SideName, Fault]) -> Blame | None:
+    return "both" if len(faults) == 2 else next(iter(faults), None)

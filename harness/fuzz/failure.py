@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from phasediff.model import Cause, Outcome, Result, SideName
 
 Blame = Literal["reference", "candidate", "both"]
+
+
+def leading(causes: Iterable[Cause]) -> list[Cause]:
+    """The reference's own faults go last, or a finding named after one would hide the candidate's."""
+    return sorted(causes, key=lambda cause: cause.title.startswith("reference "))
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,12 @@ class Failure:
     # Only the expected result shows it, so the program cannot be cut as mere text.
     needs_expectation: bool = False
     printed: bytes | None = None  # by the ordinary build, where the failure is a variant's
+    apart: bool = False  # both are wrong, each in its own way
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the candidate only copies a fault of the reference."""
+        return self.wrong == "both" and not self.apart
 
     @property
     def at_run_time(self) -> bool:

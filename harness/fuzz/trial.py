@@ -12,7 +12,7 @@ from phasediff.config.settings import Config, Phase
 from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.attempt import Attempt
-from phasediff.fuzz.failure import Failure, Trial
+from phasediff.fuzz.failure import Failure, Trial, leading
 from phasediff.fuzz.sample import Refused, SameTree, Sample, Variant
 from phasediff.fuzz.settings import read_fuzz_settings
 from phasediff.model import SIDES, Cause, SideName, Status, Verdict
@@ -91,7 +91,7 @@ class Bench:
         ignored = {*disregard, *self.settings.disregard}
         failures = []
         for failure in found:
-            if news := [cause for cause in failure.result.causes if cause.id not in ignored]:
+            if news := [cause for cause in leading(failure.result.causes) if cause.id not in ignored]:
                 failures.append(replace(failure, cause=news[0]))
         seen = [cause for failure in found for cause in failure.result.causes if cause.id in ignored]
         return Trial(tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported)

@@ -59,9 +59,9 @@ class Invocation:
                 return None
             seconds, executed = finished.seconds, self._is_interpreted
             if executed:
-                ending = self._classifier.program(finished, interpreted=True)
+                ending = self._classifier.program(finished, program.path, argv, interpreted=True)
             else:
-                ending = self._classifier.compiler(finished)
+                ending = self._classifier.compiler(finished, program.path, argv)
             if ending[0] is Status.OK and self._writes_dump:
                 finished, ending = self._read_dump(finished, scratch / OUT)
             elif ending[0] is Status.OK and self.execute:
@@ -69,7 +69,7 @@ class Invocation:
                     ending = Status.CRASHED, "succeeded without writing its output file"
                 else:
                     finished = self._execute(fill(self.execute, values, roots), scratch)
-                    ending, executed = self._classifier.program(finished), True
+                    ending, executed = self._classifier.program(finished, program.path), True
                     seconds += finished.seconds
         places = [
             ("<scratch>", scratch),

@@ -37,8 +37,9 @@ class C(Language):
 
     crash_patterns = (
         *Language.crash_patterns,
-        r"^\S.*:\d+:\d+: internal compiler error: ",
+        r"^[^:\n]+:\d+:\d+: internal compiler error: ",
         r"^PLEASE submit a bug report ",
+        r"^\S+: (fatal error: \w+ signal terminated program|error: unable to execute command:) ",
     )
     program_signals = frozenset({signal.SIGABRT})
 

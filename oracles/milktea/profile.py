@@ -50,6 +50,13 @@ class MilkTea(Language):
         r"^no \.mt files found in ",
         r"^C compiler not found",
     )
+    refusal_patterns = (
+        r"^\d+ errors? found",
+        r"^(module not found: |invalid package\.toml at )",
+        # Only `build` looks for these.
+        r"^(root main is not a valid|no) executable entrypoint",
+    )
+    checking_phase = "check"
     invalid_c_patterns = (r"^C compiler failed:",)
     program_signals = frozenset({signal.SIGABRT})
 
@@ -67,7 +74,7 @@ class MilkTea(Language):
     # mtc prints its "checked" line only when it has no warning to print.
     warning_rules = (Rule("warnings left out", r"^((warning|hint|note|info)\[|checked ).*\n"),)
 
-    unsupported_patterns = (r"^error\[[\w/]*unsupported\]", r"^error\[[\w/]+\]: unsupported\b")
+    unsupported_patterns = (r"^error\[[\w/]*unsupported\]",)
     variants = (
         Variant("release", ("--profile", "release")),
         Variant("sanitized", ("--cc", "{cc}"), ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")),
