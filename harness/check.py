@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import multiprocessing
+import os
 import signal
 import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -16,12 +18,14 @@ from phasediff.config.settings import Config, Phase
 from phasediff.corpus import find_programs
 from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
-from phasediff.gates import in_shard
+from phasediff.gates import held_to_gates, idle_phases, in_shard
 from phasediff.ledger import Ledger
 from phasediff.model import Program, Result, Verdict
 from phasediff.run import Run
-from phasediff.running.janitor import end_with_parent
+from phasediff.running.janitor import end_with_parent, scratch_directory
+from phasediff.running.state import write_atomically
 from phasediff.schedule import expected_seconds, load_timings, save_timings
+from phasediff.shards import read_by
 from phasediff.summary import conclude
 
 Item = tuple[Program, Phase]
@@ -40,7 +44,9 @@ def check(
     shard: tuple[int, int] | None = None,
     use_ledger: bool = True,
     progress: Progress | None = None,
+    to_merge: bool = True,
 ) -> Run:
+    """Without `to_merge` the run is spared the digests that only `merge` reads."""
     selected = config.select(phases)
     found = find_programs(config, paths)
     programs = [program for program in found if in_shard(program.name, shard)]
@@ -49,12 +55,22 @@ def check(
     items = [(program, phase) for program in programs for phase in selected]
     items.sort(key=lambda item: -expected_seconds(timings, *item))
     results = []
-    for result in compare_all(config, items, jobs):
+    read: dict[str, str] | None = {} if to_merge else None
+    for result in compare_all(config, items, jobs, read):
         results.append(ledger.apply(result) if ledger else result)
         if progress:
             progress(len(results), len(items))
     save_timings(config, results)
-    return conclude(config, selected, results, ledger, shard=shard, whole_corpus=not paths, programs=found)
+    return conclude(
+        config,
+        selected,
+        results,
+        ledger,
+        shard=shard,
+        whole_corpus=not paths,
+        programs=found,
+        files_read=read,
+    )
 
 
 def exit_status(run: Run) -> int:
@@ -62,21 +78,36 @@ def exit_status(run: Run) -> int:
     if failed - {Verdict.ERROR}:
         return 1
     compared = run.shard or any(result.verdict is not Verdict.SKIPPED for result in run.results)
-    if failed or not compared:
+    if failed or not compared or idle_phases(held_to_gates(run)):
         return 2
     return 1 if run.failures else 0
 
 
-def compare_all(config: Config, items: Sequence[Item], jobs: int) -> Generator[Result, None, None]:
-    """Results in the order they finish. A missing compiler or a failed build is raised before any."""
+def compare_all(
+    config: Config, items: Sequence[Item], jobs: int, read: dict[str, str] | None = None
+) -> Generator[Result, None, None]:
+    """Results in the order they finish. A missing compiler or a failed build is raised before any.
+
+    After the last, `read` holds the files that the compilers read.
+    """
     with Engine(config) as engine:
         engine.prepare()
         if jobs == 1 or len(items) <= 1:
             yield from (engine.compare(*item) for item in items)
+            if read is not None:
+                read |= read_by(engine)
             return
+    with scratch_directory() as notes:
+        yield from _in_pool(config, items, jobs, None if read is None else notes)
+        if read is not None:
+            for note in notes.iterdir():
+                read |= json.loads(note.read_bytes())
+
+
+def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
     # A fork starts at once; macOS's system libraries do not survive one.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config,))
+    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config, notes))
     others = set(multiprocessing.active_children())
     try:
         with _holding_back_signals():
@@ -103,16 +134,22 @@ def _holding_back_signals() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(config: Config) -> None:
+def _start_worker(config: Config, notes: Path | None) -> None:
     global _worker_engine
     end_with_parent()
     _worker_engine = Engine(config)
     # Unlike atexit, a finalizer runs when a forked worker ends.
     Finalize(None, _worker_engine.close, exitpriority=0)
+    if notes:
+        Finalize(None, _leave_note, (notes,), exitpriority=1)
     # The parent answers Ctrl-C by terminating the workers. A handler, unlike SIG_IGN, is not inherited.
     signal.signal(signal.SIGINT, lambda number, frame: None)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
+
+
+def _leave_note(directory: Path) -> None:
+    write_atomically(directory / str(os.getpid()), json.dumps(read_by(_worker_engine)).encode())
 
 
 def _compare(item: Item) -> Result:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import glob
 import os
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 
 from phasediff.config.load import absolute
@@ -17,21 +17,76 @@ from phasediff.model import Program
 
 def find_programs(config: Config, paths: Sequence[Path] = ()) -> list[Program]:
     """The corpus or, given paths, those files and the programs in those directories. Never none."""
+    if not paths:
+        if not config.corpus:
+            raise PhasediffError("no programs: set `corpus` in phasediff.toml, or name files to compare")
+        if not (corpus := corpus_files(config, strict=True)):
+            raise PhasediffError("no programs: `exclude` leaves nothing of the corpus")
+        return programs_at(config, corpus)
+    index = CorpusIndex(config)
     files: set[Path] = set()
     for path in (absolute(Path.cwd(), path) for path in paths):
         if not path.exists():
             raise PhasediffError(f"{path}: no such file or directory")
-        found = _in_directory(config, path) if path.is_dir() else {path}
+        if path.is_dir():
+            found = index.under(path) or _without_excluded(config, index.sources_under(path))
+        else:
+            found = {index.spelling(path)}
         if not found:
             raise PhasediffError(f"no programs in {path}")
         files |= found
-    if not paths:
-        if not config.corpus:
-            raise PhasediffError("no programs: set `corpus` in phasediff.toml, or name files to compare")
-        files = corpus_files(config, strict=True)
-        if not files:
-            raise PhasediffError("no programs: `exclude` leaves nothing of the corpus")
+    index.check_if_whole(files)
     return programs_at(config, files)
+
+
+class CorpusIndex:
+    """Tells which programs a path means. The ledger and the gates know each by the corpus's spelling."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self.files = corpus_files(config)
+        self._real: Callable[[Path], Path] = cache(lambda path: Path(os.path.realpath(path)))
+
+    def spelling(self, file: Path) -> Path:
+        if file in self.files:
+            return file
+        place = self._place(file)
+        if known := self._spellings.get(place) or self._spellings.get(self._real(file)):
+            return known
+        project = self._config.project
+        if not file.is_relative_to(project) and place.is_relative_to(self._real(project)):
+            return project / place.relative_to(self._real(project))
+        return file
+
+    def holds_project(self, directory: Path) -> bool:
+        return self._is_under(self._config.project, directory)
+
+    def under(self, directory: Path) -> set[Path]:
+        """The corpus's programs that lie in the directory, or that links in it lead to."""
+        if self.holds_project(directory):
+            return self.files
+        inside = {file for file in self.files if self._is_under(file, directory)}
+        return inside | (self.sources_under(directory) & self.files)
+
+    def sources_under(self, directory: Path) -> set[Path]:
+        return set(map(self.spelling, sources_under(self._config, directory)))
+
+    def check_if_whole(self, files: set[Path]) -> None:
+        """To name all that is left of the corpus must not hide a pattern that no longer matches."""
+        if self.files and self.files <= files:
+            corpus_files(self._config, strict=True)
+
+    @cached_property
+    def _spellings(self) -> dict[Path, Path]:
+        files = sorted(self.files)
+        return {self._real(file): file for file in files} | {self._place(file): file for file in files}
+
+    def _place(self, file: Path) -> Path:
+        """Two links to one file are two programs, so the last part of the path is kept."""
+        return self._real(file.parent) / file.name
+
+    def _is_under(self, path: Path, directory: Path) -> bool:
+        return any(self._real(way).is_relative_to(self._real(directory)) for way in (path, *path.parents))
 
 
 def corpus_files(config: Config, strict: bool = False) -> set[Path]:
@@ -77,11 +132,6 @@ def skip_reason(config: Config, program: Program, phase: Phase) -> str | None:
         if (not skip.phases or phase.name in skip.phases) and _is_matched(program.name, skip.files):
             return skip.reason
     return config.language.skip_reason(program, phase)
-
-
-def _in_directory(config: Config, directory: Path) -> set[Path]:
-    in_corpus = {file for file in corpus_files(config) if file.is_relative_to(directory)}
-    return in_corpus or _without_excluded(config, sources_under(config, directory))
 
 
 def sources_under(config: Config, directory: Path) -> set[Path]:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,6 +30,18 @@ class Reports:
 
             parts.append(annotations(run, project))
         return "\n".join(part.rstrip("\n") for part in parts if part)
+
+    def clear(self, keep: Iterable[Path] = ()) -> None:
+        """Call before a run, so that one that never finishes leaves no earlier report to pass for its own."""
+        kept = {os.path.realpath(path) for path in keep}
+        for path in (self.json, self.html, self.markdown, self.junit):
+            # What cannot be removed cannot be written either, and `write` will say so.
+            with contextlib.suppress(OSError):
+                if path and path.is_file() and path.stat().st_size and os.path.realpath(path) not in kept:
+                    if path.is_symlink() or not os.access(path.parent, os.W_OK):
+                        os.truncate(path, 0)
+                    else:
+                        path.unlink()
 
     def write(self, run: Run) -> None:
         if self.json or self.html or self.markdown or self.junit:

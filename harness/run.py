@@ -27,6 +27,11 @@ class Run:
     failures: tuple[str, ...] = ()
     shard: tuple[int, int] | None = None  # which one (from 1), of how many
     all_phases: tuple[str, ...] = ()  # those configured, which puts runs of separate phases in order
-    # A shard carries what `merge` needs: the gates, and a digest of each thing that all shards must share.
     minimums: tuple[Minimum, ...] = ()
-    digests: tuple[tuple[str, str], ...] = ()
+    digests: tuple[tuple[str, str], ...] = ()  # of each thing that runs must share to be merged
+    # A phase is neither whole nor partial if there is no corpus, or if an old report does not say.
+    whole: tuple[str, ...] = ()  # the phases that took in the whole corpus, or this shard's part of it
+    partial: tuple[str, ...] = ()  # those that left some of it out
+    outside: tuple[str, ...] = ()  # programs that are not in the corpus, and so help to meet no gate
+    rejections_expected: tuple[str, ...] = ()  # the phases in which a refusal is an output
+    files_read: tuple[tuple[str, str], ...] = ()  # by the compilers, each with the digest of its content

@@ -49,16 +49,16 @@ def accept(
     Ledger.load(config.ledger)  # a damaged ledger is refused before the run, not after it
     with progress_bar() as progress:
         run = run_check(config, paths, phases, jobs, use_ledger=False, progress=progress)
+    places = () if run.whole else paths
     request = Request(causes, reason, reference_at_fault)
     # Read again under the lock: another phase's `accept` may have finished meanwhile.
     with locked(state_directory(config) / "ledger.lock"):
         before = Ledger.load(config.ledger)
-        after = Ledger(updated(before.document, run.results, _gone(before, config, paths, phases), request))
+        after = Ledger(updated(before.document, run.results, _gone(before, config, places, phases), request))
         if after.document != before.document:
             save(after.document, config.ledger)
-    run = conclude(
-        config, config.select(phases), map(after.apply, run.results), after, whole_corpus=not paths
-    )
+    results, read = map(after.apply, run.results), dict(run.files_read)
+    run = conclude(config, config.select(phases), results, after, files_read=read if config.corpus else None)
     reports.write(run)
 
     lines = _changes(before.document, after.document, os.path.relpath(config.ledger))
@@ -78,11 +78,11 @@ def accept(
 
 def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[Key]:
     """The entries of deleted programs, within the paths and phases that were asked for."""
-    places = [absolute(Path.cwd(), path) for path in paths]
+    places = [absolute(Path.cwd(), path).resolve() for path in paths]
     deleted = {
         file
         for file in ledger.deleted_programs(config.project)
-        if not places or any(absolute(config.project, file).is_relative_to(place) for place in places)
+        if not places or any(map(absolute(config.project, file).resolve().is_relative_to, places))
     }
     return [
         key for key in ledger.document.entries if key.file in deleted and (not phases or key.phase in phases)

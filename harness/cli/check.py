@@ -33,5 +33,5 @@ def check(
     config = load_config(flags)
     part = parse_shard(shard) if shard else None
     with progress_bar() as progress:
-        run = run_check(config, paths, phases, jobs, part, not no_ledger, progress)
+        run = run_check(config, paths, phases, jobs, part, not no_ledger, progress, bool(reports.json))
     finish(run, reports, config.project)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -28,6 +28,8 @@ def _bundle(
         @functools.wraps(command)
         def bundled(**values: Any) -> Any:
             together = bundle(**{field.name: values.pop(field.name) for field in fields(bundle)})
+            if isinstance(together, Reports):
+                together.clear(keep=_paths_among(values.values()))
             return command(**values, **{keyword: together})
 
         decorated: Command = bundled
@@ -36,6 +38,12 @@ def _bundle(
         return decorated
 
     return decorate
+
+
+def _paths_among(values: Iterable[object]) -> list[Path]:
+    """A command's inputs, which a report may replace only once they are read."""
+    flat = [each for value in values for each in (value if isinstance(value, tuple) else (value,))]
+    return [value for value in flat if isinstance(value, Path)]
 
 
 def _jobs(context: click.Context, parameter: click.Parameter, value: str) -> int:

@@ -81,6 +81,7 @@ def _read_phase(table: Table, default: Phase, is_new: bool) -> Phase:
         timeout=table.number("timeout", default.timeout, least=0.001),
         min_programs=table.count("min_programs", default.min_programs),
         min_parity=table.number("min_parity", default.min_parity, most=100),
+        expect_rejections=table.flag("expect_rejections", default.expect_rejections),
     )
     table.finish()
     return phase

@@ -58,6 +58,8 @@ class Phase:
     timeout: float | None = None
     min_programs: int = 0
     min_parity: float = 0.0  # percent
+    # Every program may be refused. Not in the repr, whose digest saved reports hold.
+    expect_rejections: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

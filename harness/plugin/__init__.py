@@ -11,7 +11,7 @@ import pytest
 
 from phasediff import hookspecs
 from phasediff.errors import PhasediffError
-from phasediff.plugin.options import add_options, add_short_names, wanted
+from phasediff.plugin.options import add_options, add_short_names, clear_reports, wanted
 from phasediff.text import printable
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 # Modules of hooks, registered only in a project that has a configuration.
 SUB_PLUGINS = (
     "phasediff.plugin.collect",
+    "phasediff.plugin.rerun",
     "phasediff.plugin.closing",
     "phasediff.plugin.fuzz",
     "phasediff.plugin.bootstrap",
@@ -50,16 +51,33 @@ def pytest_configure(config: pytest.Config) -> None:
         flags = wanted(config)
         if flags is None:
             return
+        clear_reports(config)
 
         from phasediff.plugin.project import open_project
 
         open_project(config, flags)
     except PhasediffError as error:
-        raise pytest.UsageError(f"phasediff: {printable(str(error))}") from None
+        clear_reports(config)
+        complaint = f"phasediff: {printable(str(error))}"
+        if not hasattr(config, "workerinput"):
+            raise pytest.UsageError(complaint) from None
+        config.pluginmanager.register(_Unready(complaint))
+        return
     running_managers.append(config.pluginmanager)
     config.add_cleanup(lambda: running_managers.remove(config.pluginmanager))
     for name in SUB_PLUGINS:
         config.pluginmanager.register(importlib.import_module(name))
+
+
+class _Unready:
+    """xdist takes an error in a worker's set-up for a crash, but shows one in its collection."""
+
+    def __init__(self, complaint: str) -> None:
+        self._complaint = complaint
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport:
+        return pytest.CollectReport(collector.nodeid, "failed", self._complaint, [])
 
 
 @pytest.fixture

@@ -6,14 +6,16 @@ import json
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
+from typing import Any
 
 import pytest
 
 from phasediff.errors import PhasediffError
-from phasediff.model import Result
+from phasediff.model import Result, Verdict
 from phasediff.plugin import options
-from phasediff.plugin.collect import RESULT_ATTRIBUTE
+from phasediff.plugin.collect import FILES_READ, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
+from phasediff.plugin.rerun import remember
 from phasediff.run import Run
 from phasediff.schedule import save_timings
 from phasediff.summary import conclude
@@ -34,6 +36,7 @@ class _Closing:
         self._project = the_project(config)
         self._reports = options.reports(config)
         self._results: dict[str, Result] = {}
+        self._files_read: dict[str, str] = {}
         self._lost: set[str] = set()
         self._fuzz_failed = self._bootstrap_failed = False
         self._run: Run | None = None
@@ -42,7 +45,11 @@ class _Closing:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         data = getattr(report, RESULT_ATTRIBUTE, None)
         if data:
-            self._results[report.nodeid] = Result.from_data(json.loads(data))
+            result = Result.from_data(json.loads(data))
+            # `--dist each` runs an item on every worker, and a pass on one undoes no failure on another.
+            earlier = self._results.get(report.nodeid)
+            if earlier is None or earlier.verdict.passes:
+                self._results[report.nodeid] = result
         elif report.failed and report.nodeid.startswith("fuzz::"):
             self._fuzz_failed = True
         elif report.failed and report.nodeid.endswith(".toml::bootstrap"):
@@ -52,6 +59,11 @@ class _Closing:
         ):
             self._lost.add(report.nodeid)
 
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self._files_read |= json.loads(getattr(node, "workeroutput", {}).get(FILES_READ, "{}"))
+
+    @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         project = self._project
         nothing_ran = session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
@@ -61,6 +73,8 @@ class _Closing:
             return
         self._run = self._conclude(session)
         save_timings(project.config, self._run.results)
+        remember(self._config, self._run)
+        self._add_to_junit(self._run)
         if nothing_ran and not project.programs and not self._complaint:
             session.exitstatus = pytest.ExitCode.OK
         if self._run.failures and session.exitstatus == pytest.ExitCode.OK:
@@ -75,18 +89,26 @@ class _Closing:
         project = self._project
         counts = Counter(result.phase for result in self._results.values())
         phases = [phase for phase in project.phases if counts[phase.name] or not counts]
-        complete = project.whole_corpus and all(count >= len(project.programs) for count in counts.values())
+        # A program that was named in two ways has two items, and is still one program.
+        results = sorted(self._results.values(), key=lambda result: not result.verdict.passes)
         run = conclude(
             project.config,
             phases,
-            self._results.values(),
+            {(result.file, result.phase): result for result in results}.values(),
             project.ledger,
             shard=project.shard,
-            whole_corpus=complete,
-            programs=project.before_sharding,
+            whole_corpus=project.whole_corpus and bool(project.config.corpus) and not project.named_files,
+            programs=sorted({*project.before_sharding, *project.named_files.values()}, key=lambda p: p.name),
+            files_read=self._files_read | project.files_read() if self._reports.json else None,
         )
         # A report file is read without pytest's exit status, so it must say when it is not the whole story.
         failures = list(run.failures)
+        passed = {(result.file, result.phase) for result in results if result.verdict.passes}
+        failures += dict.fromkeys(
+            f"{result.phase}: {result.summary}"
+            for result in run.results
+            if result.verdict is Verdict.ERROR and (result.file, result.phase) in passed
+        )
         if self._lost:
             failures.append(
                 f"{counted(len(self._lost), 'item')} failed without a result, first {min(self._lost)}"
@@ -98,6 +120,16 @@ class _Closing:
         if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
             failures.append("the run stopped early")
         return replace(run, failures=tuple(failures))
+
+    def _add_to_junit(self, run: Run) -> None:
+        """Or `--junitxml` would show a run that failed only a gate as all green."""
+        from _pytest.junitxml import xml_key
+
+        if run.failures and (junit := self._config.stash.get(xml_key, None)):
+            text, place = printable("\n".join(run.failures)), ("phasediff", None, "gates")
+            junit.pytest_runtest_logreport(
+                pytest.TestReport("phasediff::gates", place, {}, "failed", text, "call")
+            )
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
@@ -122,9 +154,9 @@ class _Closing:
             )
         asked = self._reports.verbose or self._config.getoption("reportchars") != "fE"
         if terminalreporter.hasopt("f") and (len(ours) <= _MOST_LISTED or asked):
-            for report in sorted(ours, key=lambda report: report.nodeid):
-                name = self._config.cwd_relative_nodeid(report.nodeid)
-                terminalreporter.line(f"FAILED {name} - {self._results[report.nodeid].verdict}", red=True)
+            for nodeid in sorted({report.nodeid for report in ours}):
+                name = self._config.cwd_relative_nodeid(nodeid)
+                terminalreporter.line(f"FAILED {name} - {self._results[nodeid].verdict}", red=True)
         if self._complaint:
             terminalreporter.line(f"phasediff: error: {printable(self._complaint)}", red=True)
         return outcome

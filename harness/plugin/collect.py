@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from phasediff.corpus import program_at
 from phasediff.model import Verdict
 from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
+from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
 from phasediff.schedule import expected_seconds, load_timings
 
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
 RESULT_ATTRIBUTE = "phasediff_result"
+
+# The key under which a worker hands over, once and as JSON, the files that its compilers read.
+FILES_READ = "phasediff_files_read"
 
 _TIMINGS = pytest.StashKey[str]()
 
@@ -28,8 +32,9 @@ def pytest_configure(config: pytest.Config) -> None:
         for name in marker_names(phase):
             config.addinivalue_line("markers", f"{name}: compares the {phase.name} phase")
     # `-n` alone means `load`, which would hand all the slowest items to the first worker.
-    typed = [*config.invocation_params.args, *config.getini("addopts")]
-    chosen = any(str(word).startswith("--dist") for word in typed)
+    # The early parse of the arguments, from wherever they come, is from before xdist filled that in.
+    typed = config.known_args_namespace
+    chosen = getattr(typed, "dist", "no") != "no" or getattr(typed, "distload", False)
     if project.programs and config.getoption("dist", None) == "load" and not chosen:
         config.option.dist = "worksteal"
 
@@ -41,6 +46,17 @@ def pytest_configure_node(node: Any) -> None:
         node.config.stash[_TIMINGS] = json.dumps(load_timings(the_project(node.config).config))
     node.workerinput["phasediff_run"] = the_project(node.config).config.run_id
     node.workerinput["phasediff_timings"] = node.config.stash[_TIMINGS]
+    # `--rsyncdir` copies a directory, under its own name, into the one in which a remote worker starts.
+    here, file = node.config.invocation_params.dir.resolve(), the_project(node.config).config.file
+    is_remote = node.gateway.spec.chdir or not node.gateway.spec.popen
+    roots = [root for root in node.nodemanager.roots if is_remote and here.is_relative_to(root)]
+    node.workerinput["phasediff_copies"] = [str(here.relative_to(root.parent)) for root in roots]
+    node.workerinput["phasediff_config"] = file and os.path.relpath(file.parent.resolve() / file.name, here)
+
+
+def pytest_sessionfinish(session: pytest.Session) -> None:
+    if hasattr(session.config, "workeroutput") and option(session.config, "json"):
+        session.config.workeroutput[FILES_READ] = json.dumps(the_project(session.config).files_read())
 
 
 @pytest.hookimpl(wrapper=True)
@@ -50,7 +66,7 @@ def pytest_collect_file(
     others = yield
     project = the_project(parent.config)
     if file_path in project.named_files:
-        return [ProgramFile.of(parent, program_at(project.config, file_path))]
+        return [ProgramFile.of(parent, project.named_files[file_path], file_path)]
     return others
 
 

@@ -6,6 +6,8 @@ this plugin loads in every pytest run, and must not break one that has its own `
 
 from __future__ import annotations
 
+import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +70,26 @@ def option(config: pytest.Config, name: str) -> Any:
     return config.getoption(_destination(name), None)
 
 
+def starting_directory(config: pytest.Config) -> Path:
+    """Where pytest was started. For an xdist worker elsewhere, that is its own copy of the directory."""
+    here = config.invocation_params.dir
+    copies = getattr(config, "workerinput", {}).get("phasediff_copies", ())
+    return next((here / copy for copy in copies if (here / copy).is_dir()), here)
+
+
 def wanted(config: pytest.Config) -> Flags | None:
     """The flags of the project that this run is in, or None if it is in none."""
-    here = config.invocation_params.dir
+    here = starting_directory(config)
     file = option(config, "config")
+    worker = getattr(config, "workerinput", {})
+    if worker.get("phasediff_copies") and worker["phasediff_config"]:
+        file = here / worker["phasediff_config"]
     found = file or find_config(here)
     if not found:
         found = file = find_config(config.rootpath)
     if not found and not option(config, "language"):
+        if "phasediff_run" in worker:
+            raise PhasediffError(f"no phasediff.toml in {here} or above; start the worker in a checkout")
         for name in OPTIONS:
             if option(config, name):
                 raise PhasediffError(f"--{name} needs a phasediff.toml, here or above, or --language")
@@ -101,6 +115,12 @@ def reports(config: pytest.Config) -> Reports:
         annotations=bool(option(config, "annotations")),
         verbose=config.get_verbosity() > 0,
     )
+
+
+def clear_reports(config: pytest.Config) -> None:
+    if not (hasattr(config, "workerinput") or config.getoption("collectonly") or config.getoption("help")):
+        junit = config.getoption("xmlpath", None)
+        replace(reports(config), junit=junit and Path(os.path.expandvars(junit)).expanduser()).clear()
 
 
 def _destination(name: str) -> str:

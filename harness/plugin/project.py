@@ -10,12 +10,12 @@ import pytest
 
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
-from phasediff.corpus import corpus_files, find_programs, programs_at, sources_under
+from phasediff.corpus import CorpusIndex, find_programs, program_at, programs_at
 from phasediff.engine import Engine
 from phasediff.gates import in_shard, parse_shard
 from phasediff.ledger import Ledger
 from phasediff.model import Program
-from phasediff.plugin.options import option
+from phasediff.plugin.options import option, starting_directory
 from phasediff.running.janitor import end_with_parent
 
 _PROJECT = pytest.StashKey["Project"]()
@@ -35,14 +35,21 @@ class Project:
         typed = pytest_config.args if pytest_config.args_source is pytest.Config.ArgsSource.ARGS else []
         paths = [absolute(pytest_config.invocation_params.dir, arg.partition("::")[0]) for arg in typed]
         directories = [path for path in paths if path.is_dir()]
-        self.whole_corpus = not paths or any(config.project.is_relative_to(path) for path in directories)
+        self.whole_corpus = not paths or any(map(self._index.holds_project, directories))
         # Those named on the command line are collected by pytest itself, which understands `file::phase`.
-        self.named_files = {path for path in paths if path.is_file() and self._is_program(path)}
+        self.named_files = {
+            path: program_at(config, self._index.spelling(path))
+            for path in paths
+            if path.is_file() and self._is_program(path)
+        }
         self.before_sharding = self._programs(directories)
+        named = {program.path for program in self.named_files.values()}
+        if paths:
+            self._index.check_if_whole(named | {program.path for program in self.before_sharding})
         self.programs = [
             program
             for program in self.before_sharding
-            if program.path not in self.named_files and in_shard(program.name, self.shard)
+            if program.path not in named and in_shard(program.name, self.shard)
         ]
         if option(pytest_config, "fuzz") and not (config.reference and config.candidate):
             self.programs = []  # one compiler can be fuzzed, though not compared
@@ -53,6 +60,11 @@ class Project:
     def engine(self) -> Engine:
         return Engine(self.config)
 
+    def files_read(self) -> dict[str, str]:
+        from phasediff.shards import read_by
+
+        return read_by(self.engine) if "engine" in vars(self) else {}
+
     def close(self) -> None:
         if "engine" in vars(self):
             self.engine.close()
@@ -61,24 +73,24 @@ class Project:
         if self.config.corpus and self.whole_corpus:
             return find_programs(self.config)
         if self.config.corpus and directories:
-            files = {file for file in self._corpus if any(map(file.is_relative_to, directories))}
+            files = {file for directory in directories for file in self._index.under(directory)}
         elif self.config.file is None:
-            files = {file for directory in directories for file in sources_under(self.config, directory)}
+            files = {file for directory in directories for file in self._index.sources_under(directory)}
         else:
             files = set()
         return programs_at(self.config, files)
 
     @cached_property
-    def _corpus(self) -> set[Path]:
-        return corpus_files(self.config)
+    def _index(self) -> CorpusIndex:
+        return CorpusIndex(self.config)
 
     def _is_program(self, path: Path) -> bool:
         suffixes = {self.config.language.suffix, *(Path(pattern).suffix for pattern in self.config.corpus)}
-        return path.suffix in suffixes - {"", ".py"} or path in self._corpus
+        return path.suffix in suffixes - {"", ".py"} or self._index.spelling(path) in self._index.files
 
 
 def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
-    config = load_config(flags, pytest_config.invocation_params.dir)
+    config = load_config(flags, starting_directory(pytest_config))
     if worker := getattr(pytest_config, "workerinput", None):
         config = replace(config, run_id=worker["phasediff_run"])
         end_with_parent()

@@ -14,6 +14,8 @@ from phasediff.reports.ranking import rank_causes
 from phasediff.run import Minimum, Run
 
 VERSION = 1
+# Like "files_read", these are absent from the earliest reports.
+_LISTS = ("whole", "partial", "outside", "rejections_expected")
 
 
 def to_json(run: Run) -> str:
@@ -52,6 +54,8 @@ def to_json(run: Run) -> str:
         "shard": run.shard,
         "minimums": [asdict(minimum) for minimum in run.minimums],
         "digests": dict(run.digests),
+        **{key: getattr(run, key) for key in _LISTS},
+        "files_read": dict(run.files_read),
         "causes": causes,
         "results": [result.to_data() for result in run.results],
     }
@@ -90,6 +94,8 @@ def _run(data: dict[str, Any]) -> Run:
         all_phases=tuple(data["all_phases"]),
         minimums=tuple(Minimum(**minimum) for minimum in data["minimums"]),
         digests=tuple(data["digests"].items()),
+        files_read=tuple(data.get("files_read", {}).items()),
+        **{key: tuple(data.get(key, ())) for key in _LISTS},
     )
     if len(run.results) != sum(sum(phase["verdicts"].values()) for phase in data["phases"]):
         raise ValueError("its results do not add up to its totals")
