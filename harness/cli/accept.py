@@ -49,12 +49,11 @@ def accept(
     Ledger.load(config.ledger)  # a damaged ledger is refused before the run, not after it
     with progress_bar() as progress:
         run = run_check(config, paths, phases, jobs, use_ledger=False, progress=progress)
-    places = () if run.whole else paths
     request = Request(causes, reason, reference_at_fault)
     # Read again under the lock: another phase's `accept` may have finished meanwhile.
     with locked(state_directory(config) / "ledger.lock"):
         before = Ledger.load(config.ledger)
-        after = Ledger(updated(before.document, run.results, _gone(before, config, places, phases), request))
+        after = Ledger(updated(before.document, run.results, _gone(before, config, paths, phases), request))
         if after.document != before.document:
             save(after.document, config.ledger)
     results, read = map(after.apply, run.results), dict(run.files_read)
@@ -79,6 +78,8 @@ def accept(
 def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[Key]:
     """The entries of deleted programs, within the paths and phases that were asked for."""
     places = [absolute(Path.cwd(), path).resolve() for path in paths]
+    if any(map(config.project.resolve().is_relative_to, places)):
+        places = []
     deleted = {
         file
         for file in ledger.deleted_programs(config.project)

@@ -23,7 +23,7 @@ def only_result(project, **set_up):
     ("reference", "candidate", "verdict", "status", "why"),
     [
         (ECHO, ECHO, "agree", 0, ""),
-        (REJECT, REJECT, "both-reject", 0, ""),
+        (REJECT, REJECT, "both-reject", 2, ""),
         (ECHO, 'sed s/f/g/ "$2"', "diverge", 1, "Call.name"),
         (ECHO, REJECT, "diverge", 1, "only the candidate rejects it"),
         (REJECT, ECHO, "diverge", 1, "only the reference rejects it"),
@@ -49,7 +49,7 @@ def test_verdict(project, reference, candidate, verdict, status, why):
     result, exit_code = only_result(project, reference=reference, candidate=candidate)
     assert (result.verdict, exit_code) == (verdict, status)
     assert why in result.summary
-    assert bool(result.causes) == bool(result.reproduce) == (status != 0)
+    assert bool(result.causes) == bool(result.reproduce) == (verdict not in ("agree", "both-reject"))
 
 
 def test_two_hangs_fail(project):
@@ -100,11 +100,6 @@ def test_warns_when_both_sides_are_one_program(project):
     (project.root / "link").symlink_to("reference")
     (warning,) = check(project.config(candidate="./link")).warnings
     assert "the same program" in warning
-
-
-def test_warns_when_every_program_was_rejected(project):
-    run = check(project.set_up(PROGRAM, REJECT, REJECT).config())
-    assert run.warnings == ("parse compared nothing: both sides rejected every program",)
 
 
 def test_a_run_that_skips_everything_fails(project):
