@@ -23,7 +23,7 @@ NEVER_STARTS = "its runner fails in the same way whatever the program"
 _TEXTS = {"empty": b"", "nonsense": b") ] } ! @ $ ? \\ `\n", "missing": None}
 _MOST_FROM_CORPUS = 8
 # Stands for the compiler, so that a runner is handed the control's own text.
-_COPY = ("sh", "-c", '[ ! -e "$0" ] || cp "$0" "$1"')
+_COPY = ("sh", "-c", 'cp "$0" "$1" || : > "$1.absent"')
 _NUMBER = re.compile(rb"0x[0-9a-f]+|\d+")
 
 
@@ -48,7 +48,7 @@ class Controls:
         """One of two refusals that are about to pass as the same."""
         other: SideName = "candidate" if side == "reference" else "reference"
         outcome, said = outcomes[side], self._said(program, outcomes[side])
-        if said.is_located or (said.has_diagnostic and phase.messages):
+        if said.points_at_program:
             return outcome
         if self._fails_on_everything(side, other, program, phase, outcome):
             return replace(outcome, status=Status.CRASHED, detail=FAILS_ON_EVERYTHING)
@@ -87,8 +87,7 @@ class Controls:
             tried.append(control)
         if any((its := self._run(other, each, phase)) and its.status is Status.OK for each in tried):
             return True
-        is_bare = not self._said(program, outcome).has_diagnostic
-        return is_bare and self._repeats(side, self._control("missing", program), phase, failure)
+        return self._repeats(side, self._control("missing", program), phase, failure)
 
     def _is_out_of_character(self, side: SideName, program: Program, phase: Phase, said: Transcript) -> bool:
         """Whether this compiler refuses with diagnostics, and opens none of them as this message opens."""
@@ -170,7 +169,7 @@ def _failure(program: Program, outcome: Outcome) -> object:
     streams = [outcome.stdout, outcome.stderr]
     for spelling in (*scratch, str(program.path), program.path.name):
         streams = [stream.replace(spelling.encode(errors="surrogateescape"), b"") for stream in streams]
-    return outcome.status, outcome.exit_code, streams[0], _NUMBER.sub(b"", streams[1])
+    return outcome.status, outcome.exit_code, [_NUMBER.sub(b"", stream) for stream in streams]
 
 
 def _openings(said: Transcript) -> set[str]:

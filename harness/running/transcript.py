@@ -44,6 +44,12 @@ class Transcript:
         """Whether it points at a line of the program, or of a file in the same language."""
         return any(map(self._position, self.lines))
 
+    @property
+    def points_at_program(self) -> bool:
+        """Whether it gives a line of the program itself, which only a compiler that has read it can."""
+        name = self._program and re.escape(self._program.name)
+        return bool(name and re.search(rf"(?<![\w.-]){name}{LINE_NUMBER}", self.text))
+
     @cached_property
     def has_diagnostic(self) -> bool:
         """Whether any line has the form of an error, located or not."""

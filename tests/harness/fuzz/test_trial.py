@@ -7,6 +7,8 @@ from dataclasses import replace
 import pytest
 from shell_compilers import calls, script, shell_project
 
+from phasediff.corpus import program_at
+from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sample import Refused, Runs, SameTree
 from phasediff.fuzz.trial import Bench
@@ -193,3 +195,41 @@ def test_a_recheck_stops_after_one_call_when_that_settles_it(project):
 def test_no_compiler_is_an_error(project):
     with pytest.raises(PhasediffError, match="no compiler"):
         Bench(shell_project(project, None).config())
+
+
+def test_a_back_end_that_gives_up_on_a_valid_program_is_a_finding(project):
+    gives_up = '[ $command = lower ] && refuse "unsupported callee"'
+    assert story(attempt(project, SEVEN, gives_up, gives_up)) == [
+        ("lower", "a valid program is rejected: unsupported callee", "both")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reference", "candidate", "title"),
+    [
+        ("refuse no", "kill -SEGV $$", "candidate crashes: SIGSEGV"),
+        ("kill -ABRT $$", "kill -SEGV $$", "candidate crashes: SIGSEGV"),
+        ("kill -ABRT $$", "refuse no", "a valid program is rejected: no"),
+        (
+            "refuse a sema/unsupported",
+            "refuse b sema/unsupported",
+            "message differs in error[sema/unsupported]: a",
+        ),
+        ("exec sleep 60", MISCOMPILES, "the program prints a wrong result"),
+    ],
+)
+def test_a_fault_of_the_reference_hides_none_of_the_candidate(project, reference, candidate, title):
+    more = "[phases.lex]\ntimeout = 1" if "sleep" in reference else ""
+    failures = attempt(project, SEVEN, reference, candidate, more).failures
+    assert title in [failure.cause.title for failure in failures if not failure.is_shared]
+
+
+@pytest.mark.parametrize(
+    "fault", [OTHER_TREE, "kill -SEGV $$", '[ $command = lower ] && { echo "no C type" >&2; exit 1; }']
+)
+def test_a_sample_gets_the_verdict_that_it_would_get_in_the_corpus(project, fault):
+    first = attempt(project, SEVEN, "", fault).failures[0].result
+    config = project.config()
+    with Engine(config) as engine:
+        in_corpus = engine.compare(program_at(config, SEVEN.write(project.root)), config.phase(first.phase))
+    assert (first.verdict, first.causes) == (in_corpus.verdict, in_corpus.causes)

@@ -128,3 +128,29 @@ def test_a_sanitized_program_runs_under_the_memory_limit(project):
         pytest.skip("no C compiler with AddressSanitizer")
     outcome = outcome_of(project, 'cp "$(dirname "$0")/built" "$2"', phase=EXECUTED, top="memory_mb = 200")
     assert (outcome.status, outcome.detail) == (Status.CRASHED, "AddressSanitizer: heap-buffer-overflow")
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("Aborted", "line 1: unknown name\nAborted"),
+        ("x: Aborted", "error: Aborted is not declared\n  1 | x: Aborted"),
+        ("usage: x", "bad label\nusage: x"),
+        ("import b", "b.src:4: error: no\nTraceback (most recent call last):\n^"),
+        ("#error internal error", "a.src:1:2: error: internal error"),
+        ("*1", "a.src:1:2: error: invalid type argument of unary '*'"),
+        ("f[1]", "error: invalid type argument"),
+        ("f(1)", "error: invalid argument"),
+        ("flag", "unknown name flag"),
+        ("option fast", "error: unknown option fast"),
+        ("x", "a.src: line 1: x: not found"),
+    ],
+)
+def test_what_a_refusal_quotes_is_no_evidence(project, source, said):
+    project.write("cases/a.src", f"{source}\r\n")
+    assert outcome_of(project, saying(said, 1)).status is Status.REJECTED
+
+
+def test_a_comment_that_tells_of_a_crash_does_not_hide_it(project):
+    project.write("cases/a.src", "f()\n# once gave: a.src:1: internal error: no type\n")
+    assert outcome_of(project, saying("a.src:1: internal error: no type", 1)).status is Status.CRASHED
