@@ -47,7 +47,8 @@ RUNTIMES = (
     ),
     Runtime(
         "Perl",
-        crash=(r"^[^:\n]* at (?P<file>.+\.p[lm]) line \d+(, <\S*> \w+ \d+)?\.\s*\Z",),
+        # `die` with a diagnostic is a refusal.
+        crash=(r"^(?!error\b|[^:\n]+:\d+:).* at (?P<file>.+\.p[lm]) line \d+(, <\S*> \w+ \d+)?\.\s*\Z",),
         not_started=(r"^Can't open perl script ",),
     ),
     Runtime("Lua", crash=(r"^stack traceback:$",)),

@@ -70,7 +70,7 @@ class Transcript:
         positions = [f"{re.escape(file)}{LINE_NUMBER}([:.,]|$)" for file in self._own_files]
         for line in self.lines[-1:] if self.has_diagnostic else self.lines:
             is_own = any(re.search(position, line) for position in positions)
-            if is_own and "warning" not in line.lower() and not self._position(line):
+            if is_own and not re.search(r"^error\b|(?i:warning)", line) and not self._position(line):
                 return line
         return ""
 

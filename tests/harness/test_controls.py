@@ -46,7 +46,8 @@ def with_candidate(project, interpreter, name, text):
     ],
 )
 def test_a_compiler_that_cannot_load_or_dies_has_refused_nothing(project, interpreter, name, text):
-    assert compare(with_candidate(project, interpreter, name, text)).verdict == "crash"
+    result = compare(with_candidate(project, interpreter, name, text))
+    assert (result.verdict.passes, result.candidate_status) == (False, "crashed")
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
-from campaigns import set_up
+from campaigns import TWO_BUGS, fuzz, set_up
 
 from phasediff.campaign.finding import Evidence, Finding
 from phasediff.campaign.store import open_store
@@ -80,3 +82,23 @@ def test_listing_a_store_that_is_not_there_does_not_make_one(project):
     finished = set_up(project, "").phasediff("findings", "--store", "typo")
     assert (finished.status, "no campaign in typo" in finished.output) == (2, True)
     assert not (project.root / "typo").exists()
+
+
+def test_a_store_of_version_1_opens_whole_and_resumes(project):
+    """The first release wrote it; only the directories in it were renamed since."""
+    shutil.copytree(Path(__file__).parent / "data/version-1", project.root / "store")
+    with open_store(project.root / "store") as store:
+        found = {
+            finding.cause: (finding.title, finding.hits, store.examples(finding)[0].evidence.sample.source)
+            for finding in store.findings.values()
+        }
+        crash = store.examples(store.find("152615"))[0].evidence.failure
+    assert found == {
+        "f2b19a": ("plus.operator differs", 3, "(plus :operator add)\n"),
+        "152615": ("candidate crashes: SIGSEGV", 2, "boom\n"),
+    }
+    assert (crash.wrong, crash.outcomes["candidate"].detail) == ("candidate", "SIGSEGV")
+
+    report = fuzz(set_up(project, TWO_BUGS), programs=5).report
+    assert report["programs"] == 8 + 5
+    assert {each["cause"]: each["hits"] for each in report["findings"]} == {"f2b19a": 4, "152615": 2}
