@@ -22,6 +22,7 @@ NEVER_STARTS = "its runner fails in the same way whatever the program"
 # None is a file that is not there.
 _TEXTS = {"empty": b"", "nonsense": b") ] } ! @ $ ? \\ `\n", "missing": None}
 _MOST_FROM_CORPUS = 8
+_OTHER: dict[SideName, SideName] = {"reference": "candidate", "candidate": "reference"}
 # Stands for the compiler, so that a runner is handed the control's own text.
 _COPY = ("sh", "-c", 'cp "$0" "$1" || : > "$1.absent"')
 _NUMBER = re.compile(rb"0x[0-9a-f]+|\d+")
@@ -46,19 +47,26 @@ class Controls:
         self, side: SideName, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome]
     ) -> Outcome:
         """One of two refusals that are about to pass as the same."""
-        other: SideName = "candidate" if side == "reference" else "reference"
         outcome, said = outcomes[side], self._said(program, outcomes[side])
         if said.points_at_program:
             return outcome
-        if self._fails_on_everything(side, other, program, phase, outcome):
+        if self._fails_on_everything(side, program, phase, outcome):
             return replace(outcome, status=Status.CRASHED, detail=FAILS_ON_EVERYTHING)
-        is_odd = self.is_unlike_a_refusal(program, outcome, outcomes[other])
+        is_odd = self.is_unlike_a_refusal(side, program, phase, outcomes)
         if is_odd and self._is_out_of_character(side, program, phase, said):
             return _crashed(outcome, said)
         return outcome
 
-    def is_unlike_a_refusal(self, program: Program, outcome: Outcome, other: Outcome) -> bool:
-        return self._said(program, other).has_diagnostic and not self._said(program, outcome).has_diagnostic
+    def is_unlike_a_refusal(
+        self, side: SideName, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome]
+    ) -> bool:
+        """Whether only the other side gives a diagnostic, and this side's own checks do not bear it out."""
+        said = self._said(program, outcomes[side])
+        if said.has_diagnostic or not self._said(program, outcomes[_OTHER[side]]).has_diagnostic:
+            return False
+        checked = self._checked(side, program, phase)
+        told = self._said(program, checked) if checked else said
+        return not (told.has_diagnostic and said.lines and said.lines[0] in told.text)
 
     def failed_run(self, side: SideName, program: Program, phase: Phase, outcome: Outcome) -> Outcome:
         """One of two runs that are about to agree on a failure, which may be the runner's own."""
@@ -76,25 +84,19 @@ class Controls:
             return replace(outcome, status=Status.CRASHED, detail=NEVER_STARTS)
         return outcome
 
-    def _fails_on_everything(
-        self, side: SideName, other: SideName, program: Program, phase: Phase, outcome: Outcome
-    ) -> bool:
+    def _fails_on_everything(self, side: SideName, program: Program, phase: Phase, outcome: Outcome) -> bool:
         """A compiler may have one message for all errors, so one control must be due another answer."""
         failure, tried = _failure(program, outcome), []
         for control in self._varied_programs(program, phase):
             if not self._repeats(side, control, phase, failure):
                 return False
             tried.append(control)
-        if any((its := self._run(other, each, phase)) and its.status is Status.OK for each in tried):
+        if any((its := self._run(_OTHER[side], each, phase)) and its.status is Status.OK for each in tried):
             return True
         return self._repeats(side, self._control("missing", program), phase, failure)
 
     def _is_out_of_character(self, side: SideName, program: Program, phase: Phase, said: Transcript) -> bool:
         """Whether this compiler refuses with diagnostics, and opens none of them as this message opens."""
-        if (checked := self._checked(side, program, phase)) and said.lines:
-            told = self._said(program, checked)
-            if told.has_diagnostic and said.lines[0] in told.text:
-                return False
         nonsense = self._control("nonsense", program)
         refusal = self._run(side, nonsense, phase)
         if not refusal or refusal.status is not Status.REJECTED:

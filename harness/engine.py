@@ -136,15 +136,14 @@ class Engine:
         self, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome], verdict: Verdict
     ) -> Iterator[str]:
         """What a side said that the comparison does not look at."""
-        for name, other in zip(SIDES, reversed(SIDES), strict=True):
-            outcome = outcomes[name]
+        for name, outcome in outcomes.items():
             if outcome.status is Status.OK and outcome.stderr and phase.format not in ("diagnostics", "run"):
                 from phasediff.symptoms import reported_error
 
                 if error := reported_error(outcome.stderr, self.config.language):
                     yield f"the {name} reports an error and exits with 0: {error}"
             is_unread = verdict is Verdict.BOTH_REJECT and not phase.messages
-            if is_unread and self._controls.is_unlike_a_refusal(program, outcome, outcomes[other]):
+            if is_unread and self._controls.is_unlike_a_refusal(name, program, phase, outcomes):
                 yield f"the {name} fails without a diagnostic, so its refusal may be a crash"
 
     def _check_modes(self) -> None:

@@ -18,6 +18,8 @@ class Runtime:
     place: str = ""
 
 
+_NO_DIAGNOSTIC = r"(?!error\b|[^:\n]+:\d+:(?:\d+:)? )"
+
 RUNTIMES = (
     Runtime(
         "Python",
@@ -27,7 +29,7 @@ RUNTIMES = (
     ),
     Runtime(
         "Ruby",
-        crash=(r"^[^\s:][^:\n]*:\d+:in [`'].*$",),
+        crash=(rf"^{_NO_DIAGNOSTIC}\S.*:\d+:in [`'].*$",),
         not_started=(r"^\S*ruby[\d.]*: .* \(LoadError\)$",),
         # Where the stack runs out is chance, so that crash has no function.
         place=r"\A(?s:.*?):\d+:in [`'](?:[^'\n]+(?=': .*\(SystemStackError\)$)|(?P<function>[^'\n]+))': "
@@ -48,7 +50,7 @@ RUNTIMES = (
     Runtime(
         "Perl",
         # `die` with a diagnostic is a refusal.
-        crash=(r"^(?!error\b|[^:\n]+:\d+:).* at (?P<file>.+\.p[lm]) line \d+(, <\S*> \w+ \d+)?\.\s*\Z",),
+        crash=(rf"^{_NO_DIAGNOSTIC}.* at (?P<file>.+\.p[lm]) line \d+(, <\S*> \w+ \d+)?\.\s*\Z",),
         not_started=(r"^Can't open perl script ",),
     ),
     Runtime("Lua", crash=(r"^stack traceback:$",)),

@@ -18,6 +18,6 @@ def test_a_failure_saved_in_version_1_opens_whole_and_is_replayed(project):
 
     config = set_up(project, TWO_BUGS).config()
     shutil.copytree(FIRST_RELEASE, config.state / "fuzz")
-    with closing(Batches(config, config.phases, None, ())) as batches:
+    with closing(Batches(config, config.phases, None, (), False)) as batches:
         assert batches.begin() == ["152615"]
         assert "cause 152615 in parse: candidate crashes: SIGSEGV" in batches.replay("152615")

@@ -37,6 +37,11 @@ def outcome_of(project, body, **settings):
         ("exit 134", Status.CRASHED, "SIGABRT"),
         (saying(RUBY, 1), Status.CRASHED, "ArgumentError in Lexer#scan"),
         (saying(RUBY, 0), Status.CRASHED, "ArgumentError in Lexer#scan"),
+        (
+            saying(RUBY.replace("/lib/a.rb", "<internal:io>"), 1),
+            Status.CRASHED,
+            "ArgumentError in Lexer#scan",
+        ),
         (saying(PYTHON, 1), Status.CRASHED, "KeyError in parse"),
         (f"echo warning >&2; exec 2>&1; {saying(PYTHON, 1)}", Status.CRASHED, "KeyError in parse"),
         (
