@@ -7,18 +7,20 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
-from phasediff.config.relocate import relocate
-from phasediff.config.settings import Config
+from phasediff.config.relocate import moved_text, respell, rewrite, way_into
+from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.failure import Failure
 from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.trial import Bench
 from phasediff.model import Cause, SideName, Status, Verdict
 from phasediff.running.build import build
-from phasediff.running.command import named_paths, resolve, side_environment
+from phasediff.running.command import anchor, fill, named_paths, project_values, resolve, side_environment
 from phasediff.running.janitor import scratch_directory
+from phasediff.running.mirror import mirror, mirrored
 from phasediff.text import excerpt, one_line
 
 
@@ -45,16 +47,11 @@ def find_history(
     complaints = []
     for name in [name for name in order if getattr(config, name)] or order:
         given = config.side(name)
-        command = given.command and resolve(
-            given.command, given.base, config, side_environment(config, given)
-        )
-        # A script is more likely to be the compiler than the interpreter before it.
-        places = [path if path.is_dir() else path.parent for path in reversed(named_paths(command))]
-        for place in [directory.absolute()] if directory else [*places, given.base]:
-            found = _git(place, "rev-parse", "--show-cdup", may_fail=True)
-            if found is None:
+        for place in [directory.absolute()] if directory else _places(config, given):
+            found = _git(place, "rev-parse", "--show-toplevel", may_fail=True)
+            if not found:
                 continue
-            repository = Path(os.path.normpath(place / found))
+            repository = Path(found).resolve()
             commits = {revision: _commit(repository, revision) for revision in (good, bad)}
             if all(commits.values()):
                 return History(name, repository, commits[good], commits[bad])
@@ -64,6 +61,23 @@ def find_history(
     raise PhasediffError(
         complaints[0] if complaints else "the compiler is in no git repository; name one with --repo"
     )
+
+
+def _places(config: Config, side: Side) -> list[Path]:
+    """The directories that a side's settings name, those most likely to hold its source first."""
+    env = side_environment(config, side)
+    commands = filter(None, (side.command, *(call.command for call in side.calls.values())))
+    paths = []
+    for words in commands:
+        command = resolve(words, side.base, config, env)
+        paths += named_paths(command)[::-1]  # a script is likelier than the interpreter before it
+        paths += islice(filter(os.path.isdir, Path(command[0]).parents), 1)  # it may not be built yet
+    paths.append(side.base)
+    others = [*(side.sources or ()), *(side.build or ()), *":".join(side.env.values()).split(":")]
+    for word in fill(others, project_values(config)):
+        paths += [config.project / word.partition("*")[0], *named_paths(anchor([word], config.project))]
+    existing = [path.resolve() for path in paths if os.path.exists(path)]  # noqa: PTH110 (never raises)
+    return list(dict.fromkeys(path if path.is_dir() else path.parent for path in existing))
 
 
 def describe_commit(history: History, commit: str) -> str:
@@ -83,20 +97,27 @@ def bisect(
     fork = _git(history.repository, "merge-base", history.good, history.bad, may_fail=True)
     if fork in (None, history.bad):
         raise PhasediffError("--bad must come after --good in the history")
-    with _worktree(history) as tree:
+    with _worktree(history) as root:
+        tree = mirrored(root, history.repository)
 
-        def failures_at(commit: str) -> list[Failure]:
+        def failures_at(commit: str, at_top: bool) -> list[Failure]:
             _git(tree, "checkout", "--quiet", "--force", "--detach", commit)
             try:
-                return _try(config, history, tree, sample, phases)
+                return _try(config, _move(config, history, root, at_top), sample, phases)
             finally:  # or what one commit built could pass for the next one's
                 _git(tree, "reset", "--quiet", "--hard")
                 _git(tree, "clean", "--quiet", "-ffdx")
 
+        # A `build` that does not work in the project is taken to be the repository's own.
+        at_top = False
+        if _is_apart(config, history) and config.side(history.side).build:
+            at_top = not _works(lambda: failures_at(history.bad, False)) and _works(
+                lambda: failures_at(history.bad, True)
+            )
         ends = {}
         for end, commit in (("bad", history.bad), ("good", history.good)):
             try:
-                ends[end] = failures_at(commit)
+                ends[end] = failures_at(commit, at_top)
             except PhasediffError as error:
                 raise PhasediffError(f"--{end} {describe_commit(history, commit)}: {error}") from None
         before = _causes(ends["good"])
@@ -117,7 +138,7 @@ def bisect(
             if commit in tried:
                 raise PhasediffError(f"git bisect cannot go on from {commit}")
             try:
-                word, reason = _judge(failures_at(commit), wanted, before), ""
+                word, reason = _judge(failures_at(commit, at_top), wanted, before), ""
             except PhasediffError as error:
                 word, reason = "skip", f": {str(error).splitlines()[0]}"
                 skipped.append(commit)
@@ -129,22 +150,55 @@ def bisect(
             tried.add(commit)
 
 
-def _try(
-    config: Config, history: History, tree: Path, sample: Sample, phases: tuple[str, ...]
-) -> list[Failure]:
-    """Only the one compiler moves into the worktree: the other, the program and its modules stay."""
-    moved = relocate(config, history.repository, tree)
+def _move(config: Config, history: History, root: Path, at_top: bool) -> Side:
+    """The side, built from the worktree. A project outside the repository is built in a copy."""
+    repository, project = history.repository, config.project.resolve()
+    tree = mirrored(root, repository)
+    is_copied = _is_apart(config, history) and not at_top
+    mirror(root, [project] if is_copied else [], kept=[repository])
+    base = config.side(history.side).base
+
+    def move(word: str) -> str:
+        word = moved_text(respell(word, base, repository), repository, tree)
+        for spelling in (config.project, project) if is_copied else ():
+            word = moved_text(word, spelling, mirrored(root, project))
+        return word
+
+    moved = rewrite(config, move)
     side = moved.side(history.side)
-    if not moved.project.is_relative_to(tree):
-        moved = replace(moved, project=tree)
-    moved.project.mkdir(parents=True, exist_ok=True)
-    build(moved, side, side_environment(moved, side))
-    side = replace(side, build=None, sources=None, warm=False)
+    env = side_environment(moved, side)
+    builder = moved if moved.project.is_relative_to(root) else replace(moved, project=tree)
+    builder.project.mkdir(parents=True, exist_ok=True)
+    build(builder, side, env)
+
+    # The comparison runs in the user's project, so nothing may stay relative to this one.
+    calls = {name: replace(call, args=anchor(call.args, moved.project)) for name, call in side.calls.items()}
+    command = side.command
+    on_path = way_into(repository, Path(resolve(command, side.base, moved, env)[0])) if command else None
+    if on_path and mirrored(root, on_path).exists():
+        command = (str(mirrored(root, on_path)), *command[1:])
+    own = {name: env[name] for name in side.env}
+    return replace(side, command=command, calls=calls, env=own, build=None, sources=None, warm=False)
+
+
+def _is_apart(config: Config, history: History) -> bool:
+    return config.file is not None and not way_into(history.repository, config.project)
+
+
+def _try(config: Config, side: Side, sample: Sample, phases: tuple[str, ...]) -> list[Failure]:
+    """Only the one compiler moves into the worktree: the other, the program and its modules stay."""
     at_commit = (
         replace(config, reference=side) if side.name == "reference" else replace(config, candidate=side)
     )
     with Bench(at_commit, config.select(phases), timeout=config.limits.timeout) as bench:
         return list(bench.attempt(sample, variants=True, cold=True).failures)
+
+
+def _works(attempt: Callable[[], list[Failure]]) -> bool:
+    try:
+        return bool(_causes(attempt()))
+    except PhasediffError:
+        return False
 
 
 def _causes(failures: list[Failure]) -> list[Cause]:
@@ -181,11 +235,13 @@ def _judge(failures: list[Failure], wanted: Cause, before: list[Cause]) -> str:
 
 @contextmanager
 def _worktree(history: History) -> Iterator[Path]:
+    """Gives the root of a mirror, in which the worktree has the repository's place."""
     with scratch_directory() as scratch:
-        tree = scratch / "phasediff-bisect"
+        root = scratch.resolve() / "root"
+        tree = mirrored(root, history.repository)
         try:
             _git(history.repository, "worktree", "add", "--quiet", "--detach", str(tree), history.bad)
-            yield tree
+            yield root
         finally:
             _git(history.repository, "worktree", "remove", "--force", "--force", str(tree), may_fail=True)
 

@@ -1,8 +1,9 @@
+import os
 import subprocess
 
 import pytest
 from campaigns import WRONG_OPERATOR
-from projects import ECHO, PHASES
+from projects import ECHO, PHASES, Project
 
 from phasediff.bisect import bisect as run_bisect
 from phasediff.bisect import find_history
@@ -102,3 +103,51 @@ def test_ends_that_are_not_as_stated_are_refused(project, good, bad, complaint):
     with pytest.raises(PhasediffError, match=complaint):
         run_bisect(config, find_history(config, good, bad, None, None), sample, report=print)
     assert len(git(project, "worktree", "list").splitlines()) == 1
+
+
+@pytest.fixture(scope="module")
+def port(tmp_path_factory):
+    repository = Project(tmp_path_factory.mktemp("beside") / "port")
+    return repository, history(repository, ECHO, WRONG_OPERATOR, WRONG_OPERATOR)
+
+
+@pytest.mark.parametrize(
+    "candidate",
+    [
+        "command = '../port/compiler.sh'",
+        "command = 'sh {project}/../port/./compiler.sh'",
+        "command = './linked/compiler.sh'",
+        "command = 'installed'",
+        "command = './launcher'\nsources = ['../port/*.sh']",
+        """command = '''sh -c '. "$PORT/compiler.sh"' sh'''\nenv.PORT = '{project}/linked'""",
+        "command = 'compiler.sh'\nenv.PATH = '../port:/usr/bin:/bin'",
+        "command = 'build/compiler'\nbuild = 'install ../port/compiler.sh build/compiler'",
+        "command = 'build/compiler'\nbuild = 'sh make.sh'\nsources = ['linked']",
+        "command = '../port/build/compiler'\nbuild = 'sh build.sh'",
+    ],
+)
+def test_any_way_from_the_project_into_the_repository_is_followed(port, tmp_path, monkeypatch, candidate):
+    repository, commits = port
+    project = Project(repository.root.with_name(f"my {tmp_path.name}"))
+    project.script("reference", ECHO)
+    project.script("launcher", 'exec "$(dirname "$0")/../port/compiler.sh" "$@"')
+    project.write("make.sh", 'cd linked && install compiler.sh "$OLDPWD/build/compiler"')
+    own_build = project.write("build/compiler", "the user's")
+    (project.root / "linked").symlink_to(repository.root)
+    (repository.root / "build").mkdir(exist_ok=True)
+    (tmp_path / "installed").symlink_to(repository.root / "compiler.sh")
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    project.write("phasediff.toml", f"reference.command = './reference'\n[candidate]\n{candidate}\n{PHASES}")
+
+    config, sample = project.config(), Sample({"bug.src": b"(plus :operator add)"}, "bug.src", "file")
+    found = run_bisect(config, find_history(config, commits[0], "HEAD", None, None), sample, report=print)
+    assert found.commits == (commits[1],)
+    assert own_build.read_text() == "the user's"
+    assert not any((repository.root / "build").iterdir())
+
+
+def test_a_relative_search_path_in_the_repository_moves_with_it(project):
+    commits = history(project, ECHO, WRONG_OPERATOR, WRONG_OPERATOR)
+    side = "command = 'env compiler.sh'\nenv.PATH = '.:/usr/bin:/bin'"
+    project.write("phasediff.toml", f"reference.command = './reference'\n[candidate]\n{side}\n{PHASES}")
+    assert bisect(project, commits[0], "HEAD").report["commit"] == commits[1]
