@@ -13,3 +13,8 @@ class Conventions:
     stage0_variable: str | None = None
     stage0_file: str | None = None
     directory_variable: str | None = None
+    # What {optimise} stands for in each build profile.
+    debug: tuple[str, ...] = ("-O0",)
+    release: tuple[str, ...] = ("-O2",)
+    # For {includes}: where a module root or a compiler's tree keeps the headers that emitted C includes.
+    headers: tuple[str, ...] = ()

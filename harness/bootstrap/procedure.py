@@ -13,7 +13,8 @@ from phasediff.bootstrap import explain
 from phasediff.bootstrap.behaviour import compare_stages
 from phasediff.bootstrap.failure import Failure
 from phasediff.bootstrap.hybrids import blame
-from phasediff.bootstrap.recipe import RUNNING_VARIABLE, choose_stage0
+from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Words, choose_stage0, mentions
+from phasediff.bootstrap.rehearsal import Work, rehearse
 from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Build, Workshop
 from phasediff.check import Progress, check, exit_status
@@ -57,6 +58,7 @@ class Bootstrap:
         # By the stage that each one makes.
         self.builds: dict[int, Build] = {}
         self.warnings: list[str] = []
+        self._from_scratch = Work()
 
     def run(self) -> Failure | None:
         if os.environ.get(RUNNING_VARIABLE):
@@ -112,6 +114,13 @@ class Bootstrap:
         self._tell(f"stage {stage}  {'building' if install else 'compiling again'} with stage {stage - 1}")
         build = self.builds[stage] = self._compile(builder, stage, install)
         if build.succeeded:
+            if skipped := self._skipped_work(builder, stage):
+                if install:
+                    install.unlink()
+                raise PhasediffError(
+                    f"the build of stage {stage} reused older objects: {skipped}. Make `build` under "
+                    "[bootstrap] start from scratch, as `make -B` does, or keep its objects under $TMPDIR"
+                )
             facts = [f"{build.outcome.seconds:.1f} s"]
             if install:
                 facts.append(f"{_shown(install)}, {counted(install.stat().st_size, 'byte')}")
@@ -124,6 +133,26 @@ class Bootstrap:
             raise PhasediffError(failure.describe().removeprefix("FAILED: "))
         return self._blame(failure, self._self_build_probe()) if stage == 3 else failure
 
+    def _skipped_work(self, builder: Side, stage: int) -> str | None:
+        """What a build from scratch does, and this stage's build did not."""
+        build, words = self.builds[stage], self._words(stage)
+        if mentions(words, "compiler"):
+            if not build.calls:
+                return f"it never ran stage {stage - 1}"
+        # Only its own cache could serve stage 0 here. A profile's arguments turn every stage's off.
+        elif stage == 1 or words == tuple(shlex.split(self._config.language.conventions.build or "")):
+            return None
+        if stage < 3:
+            self._tell(f"stage {stage}  rehearsing in a copy, to see whether anything was reused")
+            self._from_scratch = rehearse(self._workshop, builder, words)
+            if not self._from_scratch.is_complete:
+                self.warnings.append(f"stage {stage} does not build in a copy, so reuse may go unnoticed")
+        before = self.builds.get(stage - 1) if words == self._words(stage - 1) else None
+        return self._from_scratch.with_calls(before.calls if before else ()).skipped_by(build)
+
+    def _words(self, stage: int) -> Words:
+        return self._recipe.stage0_build if stage == 1 else self._recipe.build
+
     def _stage0(self) -> Side:
         side, origin = choose_stage0(self._config, self._recipe, self._plan.stage0)
         env = side_environment(self._config, side)
@@ -131,14 +160,14 @@ class Bootstrap:
         require(resolve(side.command, side.base, self._config, env), f"stage 0 ({origin})", side.base)
         command = shlex.join(fill(side.command, project_values(self._config)))
         self._tell(f"stage 0  {command} ({origin})")
+        self._workshop.stage0 = side
         return side
 
     def _compile(self, builder: Side, stage: int, install: Path | None = None) -> Build:
         timeout = self._recipe.timeout
         if stage == 3:
             timeout = min(timeout, max(_LEAST_SECONDS, _SLOWDOWN * self.builds[2].outcome.seconds))
-        words = self._recipe.stage0_build if stage == 1 else self._recipe.build
-        return self._workshop.compile(builder, words, timeout, install)
+        return self._workshop.compile(builder, self._words(stage), timeout, install)
 
     def _verify(self) -> Failure | None:
         plan = self._plan

@@ -18,7 +18,7 @@ Words = tuple[str, ...]
 
 # Set for everything that a bootstrap starts, so that a test command does not start another.
 RUNNING_VARIABLE = "PHASEDIFF_BOOTSTRAPPING"
-_EVERYWHERE = ("project", "python", "profile", "cc", "optimise")
+_EVERYWHERE = ("project", "python", "profile", "cc", "optimise", "includes")
 _IN_BUILD = ("file", "out", "c", "roots", "compiler")
 
 

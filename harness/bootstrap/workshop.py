@@ -7,10 +7,12 @@ import json
 import os
 import shlex
 import shutil
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from phasediff.bootstrap.launcher import noted_calls, write_launcher
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Recipe, Words, mentions
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
@@ -26,6 +28,7 @@ from phasediff.running.command import (
     root_words,
     side_environment,
 )
+from phasediff.running.janitor import scratch_directory
 from phasediff.running.process import MEGABYTE, Finished, run_process
 from phasediff.running.state import write_atomically
 
@@ -39,6 +42,8 @@ class Build:
     outcome: Outcome
     output: bytes = b""  # the C or, from a compiler that emits none, the executable
     is_c: bool = False
+    calls: tuple[Words, ...] = ()  # the arguments with which a build tool ran the compiler
+    started: int = 0  # as the file system tells the time, in nanoseconds
 
     @property
     def succeeded(self) -> bool:
@@ -58,6 +63,7 @@ class Workshop:
         self._work = self._path("bootstrap-work")
         self._record = self._path("bootstrap.json")
         self.lock = self._path("bootstrap.lock")
+        self.stage0: Side | None = None  # once it is chosen
         self._classifier = Classifier(config)
 
     def executable(self, stage: int | None) -> Path:
@@ -86,12 +92,16 @@ class Workshop:
         command = resolve(side.command, side.base, self.config, env)
         out, c_file = self._work / self.recipe.name, self._work / "compiler.c"
         values = {"file": str(self.recipe.source), "out": str(out), "c": str(c_file)}
+        started = self._next_tick()
         if mentions(words, "compiler"):
-            values["compiler"] = command[0] if len(command) == 1 else shlex.join(command)
-            argv, cwd = self._fill(words, values), self.config.project
+            # Outside the project, where a build that searches for its sources will not meet it.
+            with scratch_directory() as scratch:
+                argv = self._fill(words, {**values, "compiler": str(write_launcher(scratch, command))})
+                outcome = self._run(argv, self.config.project, env, timeout)
+                calls = noted_calls(scratch)
         else:
-            argv, cwd = (*command, *self._fill(anchor(words, self.config.project), values)), self._work
-        outcome = self._run(argv, cwd, env, timeout)
+            argv = (*command, *self._fill(anchor(words, self.config.project), values))
+            outcome, calls = self._run(argv, self._work, env, timeout), ()
 
         links_itself = mentions(words, "out")
         is_c = mentions(words, "c") or not links_itself
@@ -107,7 +117,7 @@ class Workshop:
             outcome = replace(outcome, status=Status.CRASHED, detail="succeeded without writing {out}")
         if outcome.status is Status.OK and install:
             self._install(install)
-        return Build(outcome, output, is_c)
+        return Build(outcome, output, is_c, calls, started)
 
     def link_hybrid(self, code: bytes) -> Outcome:
         env = self._fresh_start(self.side(None))
@@ -166,17 +176,45 @@ class Workshop:
             RUNNING_VARIABLE: "1",
         }
 
+    def _next_tick(self) -> int:
+        """A time stamp later than that of any file written so far."""
+        clock = self._work / ".clock"
+        clock.touch()
+        before = clock.stat().st_ctime_ns
+        while clock.stat().st_ctime_ns == before:
+            time.sleep(0.002)
+            clock.touch()
+        return clock.stat().st_ctime_ns
+
     def _fill(self, words: Words, values: Mapping[str, str]) -> Words:
         c_compiler = _c_compiler()
+        conventions = self.config.language.conventions
+        lists = {
+            "optimise": conventions.release if self.recipe.profile == "release" else conventions.debug,
+            "includes": self._includes() if mentions(words, "includes") else (),
+        }
+        words = tuple(part for word in words for part in _spread(word, lists))
         shared = {
+            **{name: shlex.join(flags) for name, flags in lists.items()},
             "profile": self.recipe.profile,
-            "optimise": "-O2" if self.recipe.profile == "release" else "-O0",
             "cc": c_compiler[0] if len(c_compiler) == 1 else shlex.join(c_compiler),
         }
         runs_cc = words[0] == "{cc}"
         roots = root_words(self.config, self.recipe.roots)
         filled = fill(words[runs_cc:], {**project_values(self.config), **shared, **values}, roots)
         return (*c_compiler, *filled) if runs_cc else filled
+
+    def _includes(self) -> Words:
+        """The standard library's headers: in a module root, above the source, or in a compiler's tree."""
+        config, reference = self.config, self.config.reference
+        places = [*self.recipe.roots, *self.recipe.source.parents]
+        for side in filter(None, (self.stage0, reference)):
+            command = side.command and resolve(
+                side.command, side.base, config, side_environment(config, side)
+            )
+            places += filter(None, [side.home or config.language.compiler_home(command)])
+        found = (place / name for place in places for name in config.language.conventions.headers)
+        return tuple(f"-I{directory}" for directory in dict.fromkeys(found) if directory.is_dir())
 
     def _link(self, env: Mapping[str, str]) -> Outcome:
         out = self._work / self.recipe.name
@@ -209,6 +247,10 @@ class Workshop:
     def _install(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
         (self._work / self.recipe.name).replace(path)
+
+
+def _spread(word: str, lists: Mapping[str, Words]) -> Words:
+    return next((flags for name, flags in lists.items() if word == f"{{{name}}}"), (word,))
 
 
 def _c_compiler() -> Words:

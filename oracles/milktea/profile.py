@@ -86,7 +86,11 @@ class MilkTea(Language):
         name="mtc",
         # With debug guards, the C that mtc keeps is not the C that it compiles.
         build="build {file} -o {out} --keep-c {c} --profile {profile} --no-cache --no-debug-guards {roots}",
-        link="{cc} -std=c11 -w -fwrapv -fsigned-char -fno-strict-aliasing {optimise} {c} -o {out} -lm",
+        # As mtc calls the C compiler. Under other flags, a hybrid may not show a fault that the stage has.
+        link="{cc} -std=c11 {optimise} {includes} {c} -o {out} -lm",
+        debug=("-g", "-O0"),
+        release=("-O3", "-DNDEBUG"),
+        headers=("std/c",),
         stage0_variable="MTC_BOOTSTRAP",
         stage0_file="bin/bootstrap-mtc",
         directory_variable="MTC_BUILD_DIR",

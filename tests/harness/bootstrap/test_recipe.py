@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from phasediff.bootstrap.recipe import choose_stage0, read_recipe
+from phasediff.bootstrap.workshop import Workshop
 from phasediff.errors import PhasediffError
 
 MILK_TEA = 'language = "milktea"\n[reference]\ncommand = "old mtc"\n[bootstrap]\nsource = "main.mt"\n'
@@ -71,3 +74,18 @@ def test_what_cannot_be_attempted_exits_with_2(project, args, complaint):
     run = project.phasediff("bootstrap", *args)
     assert run.status == 2
     assert complaint in run.output
+
+
+def test_milk_tea_is_linked_with_the_flags_and_headers_of_mtc(project, monkeypatch):
+    project.write("mtc/lib/milk_tea.rb", "")
+    project.write("mtc/bin/mtc", "")
+    project.write("mtc/std/c/support.h", "#define STATUS 0\n")
+    settings = "language = 'milktea'\nreference.command = 'ruby mtc/bin/mtc'\nbootstrap.source = 'main.mt'"
+    project.write("phasediff.toml", settings)
+    monkeypatch.delenv("CC", raising=False)
+    config = project.config()
+    for profile, flags in (("debug", ("-g", "-O0")), ("release", ("-O3", "-DNDEBUG"))):
+        workshop = Workshop(config, replace(read_recipe(config), profile=profile))
+        linked = workshop.link_hybrid(b'#include "support.h"\nint main(void) { return STATUS; }\n')
+        assert linked.exit_code == 0, linked.stderr
+        assert linked.command[1:-4] == ("-std=c11", *flags, f"-I{project.root}/mtc/std/c")
