@@ -17,14 +17,16 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 340
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       # Pin phasediff in this file: a wheel's path, or a git URL and commit.
       - run: python -m pip install -r requirements.txt
+      # With strace, phasediff sees which files a compiler reads, and so can cache its results.
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq strace
       # Install here whatever your compilers need, such as Ruby.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: campaign
           key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
@@ -38,12 +40,12 @@ jobs:
       - name: Write a bug report for each open finding
         if: ${{ failure() }}
         run: phasediff findings export --store campaign --to report
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: ${{ always() }}
         with:
           path: campaign
           key: campaign-${{ github.run_id }}-${{ github.run_attempt }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ always() }}
         with:
           name: campaign

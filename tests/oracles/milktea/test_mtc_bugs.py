@@ -16,11 +16,16 @@ BUG = re.compile(
     r"Expected: .*? Actual, from `(?P<command>[^`]+)`: .*?(?:nothing|`(?P<actual>[^`]+)`)",
     re.MULTILINE | re.DOTALL,
 )
+BUGS = list(BUG.finditer(PAGE.read_text()))
 
 
-@pytest.mark.parametrize(
-    "bug", list(BUG.finditer(PAGE.read_text())), ids=lambda bug: bug["title"].split(".")[0]
-)
+def test_every_bug_on_the_page_is_tried():
+    headings = re.findall(r"^#+ (\d+\. .+)", PAGE.read_text(), re.MULTILINE)
+    assert headings
+    assert [bug["title"] for bug in BUGS] == headings
+
+
+@pytest.mark.parametrize("bug", BUGS, ids=lambda bug: bug["title"].split(".")[0])
 def test_the_bug_is_live(bug, mtc_head, tmp_path):
     parts = ["main.mt", *re.split(r"^# (\w+\.mt)\n", bug["program"], flags=re.MULTILINE)]
     for name, text in zip(parts[::2], parts[1::2], strict=True):
