@@ -16,6 +16,7 @@ from phasediff.config.settings import Config, Phase
 from phasediff.corpus import find_programs
 from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
+from phasediff.gates import nothing_compared
 from phasediff.ledger import Ledger
 from phasediff.model import Result, Status, Verdict
 from phasediff.reports.terminal import describe
@@ -44,6 +45,7 @@ def compare_stages(
     }
     ledger = Ledger.load(config.ledger)
     compared = known = 0
+    passed: list[Result] = []
     failed: list[Result] = []
     with closing(compare_all(config, list(items.values()), jobs)) as results:
         for done, result in enumerate(results, 1):
@@ -51,8 +53,10 @@ def compare_stages(
                 progress(done, len(items))
             if result.verdict.matches:
                 compared += 1
+                passed.append(result)
             elif _fail_alike(result) and ledger.apply(result).gaps:
                 known += 1
+                passed.append(replace(result, verdict=Verdict.KNOWN))
             elif result.verdict is not Verdict.SKIPPED:
                 failed.append(result)
                 if len(failed) == _ENOUGH_FAILURES or result.verdict is Verdict.TIMEOUT:
@@ -60,6 +64,8 @@ def compare_stages(
     if not failed:
         if not compared:
             raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
+        if complaints := nothing_compared(passed, phases):
+            raise PhasediffError("\n".join(f"between stages 1 and 2, {line}" for line in complaints))
         return Survey(compared, known)
 
     example = _best_example(failed, phases)

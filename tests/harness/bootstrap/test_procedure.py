@@ -117,6 +117,13 @@ def test_a_corpus_that_is_all_skipped_is_no_pass(project):
     assert "compared on nothing" in run.output
 
 
+def test_a_corpus_that_both_stages_refuse_is_no_pass(project):
+    (set_up(project).root / "cases/valid.at").unlink()
+    run = bootstrap(project)
+    assert run.status == 2
+    assert "translate compared nothing" in run.output
+
+
 def test_no_cache_or_scratch_file_reaches_the_next_stage(project):
     places = 'for place in "$XDG_CACHE_HOME" "$TMPDIR" .; do'
     project.script(
