@@ -18,6 +18,7 @@ from phasediff.judge import judge, undecided
 from phasediff.model import SIDES, Cause, Outcome, Program, Result, SideName, Status, Verdict
 from phasediff.normalise import Normaliser
 from phasediff.running.compiler import Compiler
+from phasediff.running.transcript import Transcript
 
 
 class Engine:
@@ -137,11 +138,12 @@ class Engine:
     ) -> Iterator[str]:
         """What a side said that the comparison does not look at."""
         for name, outcome in outcomes.items():
-            if outcome.status is Status.OK and outcome.stderr and phase.format not in ("diagnostics", "run"):
-                from phasediff.symptoms import reported_error
+            if outcome.status is Status.OK and phase.format != "diagnostics":
+                said = Transcript([outcome.stderr], self.config.language, program.path)
+                if error := outcome.detail if outcome.executed else said.first_error():
+                    from phasediff.diff.titles import generalise
 
-                if error := reported_error(outcome.stderr, self.config.language):
-                    yield f"the {name} reports an error and exits with 0: {error}"
+                    yield f"the {name} reports an error and exits with 0: {generalise(error)}"
             is_unread = verdict is Verdict.BOTH_REJECT and not phase.messages
             if is_unread and self._controls.is_unlike_a_refusal(name, program, phase, outcomes):
                 yield f"the {name} fails without a diagnostic, so its refusal may be a crash"

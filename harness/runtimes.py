@@ -92,6 +92,8 @@ SANITIZER_REPORTS = (
 LINE_NUMBER = r"""["']?(?:[:(] ?|[,:]? line )(?P<line>\d+)"""
 # The opening of an error that has no position: "error: ...", "cc: error: ...", "error[E1]: ...".
 ERROR_LABEL = r"^(?:\S+: )?error\b"
+# An error in whatever form: "a.c:1: error: ...", "a.ts(1,2): error TS1: ...", "Syntax error at line 3".
+ANY_ERROR = r"^(?:\S[^:\n]*(?::\d+)*: )?(?i:(?:[a-z]+ )?error)\b"
 # A line of an excerpt, "  3 | text", and what points at the line above it.
 GUTTER = r"[ >]*\d* +\|"
 CARET = r"[\s|~-]*\^[\s^~-]*$"

@@ -10,8 +10,6 @@ from phasediff.model import Outcome, Status
 from phasediff.text import one_line, printable
 
 _C_ERROR = re.compile(r"(?:error: |(?=undefined reference)|(?=multiple definition))(.*)")
-# In whatever form: "error: ...", "a.c:1: error: ...", "a.ts(1,2): error TS1: ...", "Error at line 3".
-_ANY_ERROR = re.compile(r"^(?:\S[^:\n]*(?::\d+)*: )?(?i:(?:[a-z]+ )?error)\b")
 _READ_BYTES = 50_000
 
 
@@ -43,13 +41,3 @@ def first_error(text: str, language: Language) -> str:
         if record.get("message") and "error" in (record.get("severity") or "error"):
             return record["message"]
     return lines[0] if lines else ""
-
-
-def reported_error(stream: bytes, language: Language) -> str:
-    """The first diagnostic of severity error, in general words."""
-    for line in printable(stream[:_READ_BYTES]).split("\n"):
-        found = language.diagnostic_pattern.match(line)
-        record = found.groupdict() if found else {}
-        if "error" in record["severity"] if record.get("severity") else _ANY_ERROR.match(line):
-            return one_line(generalise(record.get("message") or line))
-    return ""

@@ -74,9 +74,8 @@ def _fault_at_run_time(outcome: Outcome, expected: Runs) -> Fault | None:
     if outcome.status is Status.TIMEOUT:
         return Fault("the program does not finish", Verdict.TIMEOUT)
     if outcome.status is Status.CRASHED or outcome.exit_code < 0 <= expected.exit_status:
-        return Fault(
-            f"the program crashes: {outcome.detail or f'signal {-outcome.exit_code}'}", Verdict.CRASH
-        )
+        ending = outcome.detail if outcome.status is Status.CRASHED else f"signal {-outcome.exit_code}"
+        return Fault(f"the program crashes: {ending}", Verdict.CRASH)
     if outcome.stdout != expected.stdout:
         title = "the program prints a wrong result"
         return Fault(title, differences=(first_wrong_line(expected.stdout, outcome.stdout, title),))

@@ -55,8 +55,12 @@ class Classifier:
         argv: Sequence[str] = (),
         *,
         interpreted: bool = False,
+        compiled: Finished | None = None,
     ) -> Ending:
-        """How a program ended. Its exit status is data; an interpreter can still crash or be misused."""
+        """How a program ended. Its exit status is data; an interpreter can still crash or be misused.
+
+        The detail of a program that ran is any error that was reported as it was `compiled`, to no effect.
+        """
         code = finished.exit_code
         if stopped := _stopped(finished):
             return stopped
@@ -72,7 +76,8 @@ class Classifier:
         ):
             return Status.CRASHED, _signal_name(code - 128)
         complaint = self._crash(said, code) or self._misuse(said, argv) if interpreted else None
-        return complaint or (Status.OK, "")
+        compiling = Transcript((compiled.stderr, compiled.stdout) if compiled else (), self._language, source)
+        return complaint or (Status.OK, _general(compiling.first_error()))
 
     def _crash(self, said: Transcript, code: int) -> Ending | None:
         if report := _sanitizer_report(said):

@@ -68,8 +68,9 @@ class Invocation:
                 if any("{out}" in word for word in self.args) and not any(scratch.iterdir()):
                     ending = Status.CRASHED, "succeeded without writing its output file"
                 else:
-                    finished = self._execute(fill(self.execute, values, roots), scratch)
-                    ending, executed = self._classifier.program(finished, program.path), True
+                    compiled, finished = finished, self._execute(fill(self.execute, values, roots), scratch)
+                    ending = self._classifier.program(finished, program.path, compiled=compiled)
+                    executed = True
                     seconds += finished.seconds
         places = [
             ("<scratch>", scratch),

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from phasediff.language import Language
-from phasediff.runtimes import CARET, ERROR_LABEL, GUTTER, LINE_NUMBER
+from phasediff.runtimes import ANY_ERROR, CARET, ERROR_LABEL, GUTTER, LINE_NUMBER
 
 _SEARCHED_BYTES = 1 << 16
 
@@ -64,6 +64,16 @@ class Transcript:
                 if not (file and self._is_source_file(file)) and not self._is_quoted(found):
                     return found
         return None
+
+    def first_error(self) -> str:
+        """The message of the first diagnostic of severity error."""
+        for line in self.lines:
+            found = self._language.diagnostic_pattern.match(line)
+            record = found.groupdict() if found else {}
+            is_error = "error" in record["severity"] if record.get("severity") else re.match(ANY_ERROR, line)
+            if is_error and line.strip() not in self._source_lines:
+                return record.get("message") or line
+        return ""
 
     def own_position(self) -> str:
         """A line that points into the compiler's own script, which is how any interpreter reports a death."""

@@ -135,6 +135,13 @@ def test_an_error_beside_a_dump_that_agrees_is_a_warning(project, said, count):
     assert (result.verdict, len(result.warnings)) == ("agree", count)
 
 
+def test_an_error_while_compiling_a_program_that_runs_is_a_warning(project):
+    phase = '[phases.p]\nargs = "{file} {out}"\nexecute = "sh {out}"\n'
+    program = "echo 'error: the program may say so' >&2"
+    project.set_up({"a.src": program}, 'cp "$1" "$2"', 'cp "$1" "$2"; echo "error: lost" >&2', phases=phase)
+    assert compare(project).warnings == ("the candidate reports an error and exits with 0: error: lost",)
+
+
 def test_the_digest_of_a_dump_leaves_out_the_programs_path(project):
     dump = 'echo "(file $2 $(cat "$2"))"'
     project.set_up({"a.src": "x", "b.src": "x", "c.src": "y"}, dump, dump)
