@@ -10,8 +10,10 @@ from typing import Any
 
 import pytest
 
+from phasediff.config.load import absolute
 from phasediff.errors import PhasediffError
-from phasediff.model import Result, Verdict
+from phasediff.judge import reproduce_command
+from phasediff.model import Program, Result, Verdict
 from phasediff.plugin import options
 from phasediff.plugin.collect import FILES_READ, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
@@ -46,6 +48,8 @@ class _Closing:
         data = getattr(report, RESULT_ATTRIBUTE, None)
         if data:
             result = Result.from_data(json.loads(data))
+            if result.reproduce and hasattr(report, "node"):
+                result = replace(result, reproduce=self._reproduce_here(result))
             # `--dist each` runs an item on every worker, and a pass on one undoes no failure on another.
             earlier = self._results.get(report.nodeid)
             if earlier is None or earlier.verdict.passes:
@@ -58,6 +62,12 @@ class _Closing:
             report.nodeid.endswith(f"::{phase.name}") for phase in self._project.phases
         ):
             self._lost.add(report.nodeid)
+
+    def _reproduce_here(self, result: Result) -> str:
+        """A worker's own command may name paths of another machine."""
+        config = self._project.config
+        program = Program(absolute(config.project, result.file), result.file)
+        return reproduce_command(config, program, config.phase(result.phase))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from phasediff.model import Verdict
 from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
 from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
+from phasediff.plugin.workers import brief
 from phasediff.schedule import expected_seconds, load_timings
 
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
@@ -22,7 +22,7 @@ RESULT_ATTRIBUTE = "phasediff_result"
 # The key under which a worker hands over, once and as JSON, the files that its compilers read.
 FILES_READ = "phasediff_files_read"
 
-_TIMINGS = pytest.StashKey[str]()
+_TIMINGS = pytest.StashKey[dict[str, float]]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -42,16 +42,10 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
     """Every worker must order its items alike, so the timings are read once, here."""
+    config = the_project(node.config).config
     if _TIMINGS not in node.config.stash:
-        node.config.stash[_TIMINGS] = json.dumps(load_timings(the_project(node.config).config))
-    node.workerinput["phasediff_run"] = the_project(node.config).config.run_id
-    node.workerinput["phasediff_timings"] = node.config.stash[_TIMINGS]
-    # `--rsyncdir` copies a directory, under its own name, into the one in which a remote worker starts.
-    here, file = node.config.invocation_params.dir.resolve(), the_project(node.config).config.file
-    is_remote = node.gateway.spec.chdir or not node.gateway.spec.popen
-    roots = [root for root in node.nodemanager.roots if is_remote and here.is_relative_to(root)]
-    node.workerinput["phasediff_copies"] = [str(here.relative_to(root.parent)) for root in roots]
-    node.workerinput["phasediff_config"] = file and os.path.relpath(file.parent.resolve() / file.name, here)
+        node.config.stash[_TIMINGS] = load_timings(config)
+    brief(node, config, node.config.stash[_TIMINGS])
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
@@ -90,9 +84,9 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         config.hook.pytest_deselected(items=others)
         deselected = set(others)
         items[:] = [item for item in items if item not in deselected]
-    worker = getattr(config, "workerinput", None)
-    if worker:
-        items[:] = _slowest_first(items, json.loads(worker["phasediff_timings"]), worker["workercount"])
+    if project.briefing:
+        workers = config.workerinput["workercount"]  # type: ignore[attr-defined]
+        items[:] = _slowest_first(items, project.briefing.timings, workers)
 
 
 def _slowest_first(items: list[pytest.Item], timings: dict[str, float], workers: int) -> list[pytest.Item]:

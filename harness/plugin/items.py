@@ -31,10 +31,15 @@ class ProgramFile(pytest.File):
     def of(cls, parent: pytest.Collector, program: Program, typed: Path | None = None) -> ProgramFile:
         """pytest matches a file on its command line by the path as it was `typed`."""
         root = parent.config.rootpath
-        far_away = Path(program.name).is_absolute() and not program.path.is_relative_to(root)
-        name = one_line(program.name if far_away else os.path.relpath(program.path, root), 4096)
+        told = the_project(parent.config).briefing
+        if Path(program.name).is_absolute():
+            name = os.path.relpath(program.path, root) if program.path.is_relative_to(root) else program.name
+        elif told:
+            name = os.path.normpath(Path(told.project_from_root, program.name))
+        else:
+            name = os.path.relpath(program.path, root)
         # pytest prints an id as it is, and splits it at "::".
-        name = inert(name).replace("::", r"\x3a\x3a")
+        name = inert(one_line(name, 4096)).replace("::", r"\x3a\x3a")
         collector = cls.from_parent(parent, path=typed or program.path, name=name, nodeid=name)
         collector.program = program
         return collector

@@ -15,6 +15,7 @@ import pytest
 
 from phasediff.config.load import Flags, find_config
 from phasediff.errors import PhasediffError
+from phasediff.plugin.workers import briefing, starting_directory
 from phasediff.publish import Reports
 
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -70,25 +71,18 @@ def option(config: pytest.Config, name: str) -> Any:
     return config.getoption(_destination(name), None)
 
 
-def starting_directory(config: pytest.Config) -> Path:
-    """Where pytest was started. For an xdist worker elsewhere, that is its own copy of the directory."""
-    here = config.invocation_params.dir
-    copies = getattr(config, "workerinput", {}).get("phasediff_copies", ())
-    return next((here / copy for copy in copies if (here / copy).is_dir()), here)
-
-
 def wanted(config: pytest.Config) -> Flags | None:
     """The flags of the project that this run is in, or None if it is in none."""
     here = starting_directory(config)
     file = option(config, "config")
-    worker = getattr(config, "workerinput", {})
-    if worker.get("phasediff_copies") and worker["phasediff_config"]:
-        file = here / worker["phasediff_config"]
+    told = briefing(config)
+    if file and told and told.file_from_start and (here / told.file_from_start).is_file():
+        file = here / told.file_from_start
     found = file or find_config(here)
     if not found:
         found = file = find_config(config.rootpath)
     if not found and not option(config, "language"):
-        if "phasediff_run" in worker:
+        if told:
             raise PhasediffError(f"no phasediff.toml in {here} or above; start the worker in a checkout")
         for name in OPTIONS:
             if option(config, name):

@@ -12,10 +12,12 @@ from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
 from phasediff.corpus import CorpusIndex, find_programs, program_at, programs_at
 from phasediff.engine import Engine
+from phasediff.errors import PhasediffError
 from phasediff.gates import in_shard, parse_shard
 from phasediff.ledger import Ledger
 from phasediff.model import Program
-from phasediff.plugin.options import option, starting_directory
+from phasediff.plugin.options import option
+from phasediff.plugin.workers import briefing, starting_directory
 from phasediff.running.janitor import end_with_parent
 
 _PROJECT = pytest.StashKey["Project"]()
@@ -26,6 +28,7 @@ class Project:
 
     def __init__(self, pytest_config: pytest.Config, config: Config) -> None:
         self.config = config
+        self.briefing = briefing(pytest_config)
         self.named_phases = tuple(option(pytest_config, "phase") or ())
         self.phases = config.select(self.named_phases)
         shard = option(pytest_config, "shard")
@@ -91,8 +94,11 @@ class Project:
 
 def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
     config = load_config(flags, starting_directory(pytest_config))
-    if worker := getattr(pytest_config, "workerinput", None):
-        config = replace(config, run_id=worker["phasediff_run"])
+    if hasattr(pytest_config, "workerinput"):
+        told = briefing(pytest_config)
+        if not told or told.phases != [phase.name for phase in config.phases]:
+            raise PhasediffError(f"a worker's configuration, in {config.project}, is not the controller's")
+        config = replace(config, run_id=told.run_id)
         end_with_parent()
     opened = Project(pytest_config, config)
     pytest_config.stash[_PROJECT] = opened
