@@ -19,7 +19,7 @@ from phasediff.running.compiler import Compiler
 from phasediff.summary import suspicions
 
 PROGRAMS = {"a.src": "(a)", "b.src": "(b)", "bad.src": "(bad)"}
-REFUSE = 'echo "error: no" >&2; exit 1'
+REFUSE = 'echo "$2:1:1: error: no" >&2; exit 1'
 REFUSE_BAD = f'grep -q bad "$2" && {{ {REFUSE}; }}; {ECHO}'
 LEX = '[phases.lex]\nargs = "lex {file}"\n'
 OLD_SHARDS = sorted((Path(__file__).parent / "reports/data").glob("version-1-shard-*.json"))
