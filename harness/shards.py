@@ -27,18 +27,15 @@ def shard_digests(config: Config, programs: Sequence[Program], ledger: Ledger | 
 
 
 def read_by(engine: Engine) -> dict[str, str]:
-    """The files that the calls so far have read. A side built from declared sources is known by those."""
-    return {
-        f"{name}'s {file}": content
-        for name, compiler in engine.compilers.items()
-        if not _is_built_from_sources(compiler.side)
-        for file, content in getattr(compiler, "files_read", dict)().items()
-    }
-
-
-def _is_built_from_sources(side: Side) -> bool:
-    """Two builds of the same sources need not be the same bytes."""
-    return bool(side.build and side.sources)
+    """What the compilers that made the calls so far consist of, each file or whole with its digest."""
+    found = {}
+    for name, compiler in engine.compilers.items():
+        files = getattr(compiler, "files_read", dict)()
+        found |= {f"{name}'s {file}": content for file, content in files.items()}
+        # Two builds need not be the same bytes, so what is built is known by what it was made from.
+        if not (compiler.side.build and (compiler.side.sources or files)):
+            found[f"build of the {name}"] = compiler.fingerprint(anywhere=True)
+    return found
 
 
 def _settings_digest(config: Config) -> str:
@@ -61,10 +58,7 @@ def digest_of_names(names: Iterable[str]) -> str:
 
 
 def _compiler_digest(side: Side, project: Path) -> str:
-    """Of contents alone, so that a copy in another directory has the same one."""
-    if side.recording:
-        return file_digest(side.recording)
-    words = () if _is_built_from_sources(side) else side.command
-    named = [side.base / word for word in words if "\n" not in word]
+    """Of contents alone. What a build produces is left out, since two builds need not be the same bytes."""
+    named = [] if side.build else [side.base / word for word in side.command if "\n" not in word]
     declared = tree_digests(expand(side.sources or (), project))
     return digest([file_digest(path) for path in named], [content for _, content in declared])

@@ -68,7 +68,7 @@ class Compiler:
                 self._require_declared("imports", self.config.imports)
             self._is_prepared = True
 
-    def fingerprint(self) -> str:
+    def fingerprint(self, anywhere: bool = False) -> str:
         """Of the compiler's content as it is now. A copy in another directory has the same one."""
         if self.side.recording:
             return digest("recording", file_digest(self.side.recording))
@@ -78,7 +78,7 @@ class Compiler:
             paths = installation.paths()
             parts.append([word for word in installation.command if not any(str(p) in word for p in paths)])
             parts.append([found for found in map(content_digest, paths) if found != ABSENT])
-            if not installation.is_known:
+            if not (installation.is_known or anywhere):
                 # What such a command reads may depend on where it is.
                 parts.append([os.path.realpath(word) for word in installation.command if "/" in word])
         return digest(parts)

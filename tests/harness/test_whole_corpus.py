@@ -122,6 +122,17 @@ def test_merge_refuses_a_part_and_phases_from_different_builds(project):
         merged(parse, check(project.config(), phases=("lex",)))
 
 
+def test_a_compiler_found_on_the_path_is_known_by_its_content(project, monkeypatch):
+    project.set_up(PROGRAMS)
+    monkeypatch.setenv("PATH", f"{project.root}/bin", prepend=":")
+    runs = []
+    for index in (1, 2):
+        project.script("bin/port", f"{ECHO} # {index}")
+        runs.append(check(project.config(candidate="port"), shard=(index, 2)))
+    with pytest.raises(PhasediffError, match=r"different runs: the .*candidate"):
+        merged(*runs)
+
+
 def test_the_files_that_workers_read_tell_builds_apart(project, monkeypatch):
     project.set_up(PROGRAMS, phases=PHASES + LEX)
     runs = []
