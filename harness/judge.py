@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import shlex
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from phasediff.config.settings import Config, Phase
+from phasediff.diff.allowance import spelt
+from phasediff.diff.marks import UNTITLED, mark, value_mark
 from phasediff.errors import PhasediffError
 from phasediff.model import (
     SIDES,
@@ -123,7 +125,24 @@ class _Case:
         if explanation.count > 1:
             summary += f", and {counted(explanation.count - 1, 'more difference')}"
         result = self.fail(Verdict.DIVERGE, *explanation.titles, summary=summary)
-        return replace(result, differences=explanation.differences, difference_count=explanation.count)
+        untitled = explanation.marks.get(UNTITLED, ())
+        marks = [spelt([*explanation.marks[title], *untitled]) for title in explanation.titles]
+        return replace(
+            result,
+            differences=explanation.differences,
+            difference_count=explanation.count,
+            marks=tuple((cause.id, word) for cause, word in zip(result.causes, marks, strict=True)),
+        )
+
+    def _ended(self, verdict: Verdict, *titles: str) -> Result:
+        """For outcomes that leave no two outputs to compare."""
+        from phasediff.diff.endings import ending_marks
+
+        result = self.fail(verdict, *titles)
+        word = spelt(ending_marks(self.reference, self.candidate, self.program, self.normaliser))
+        return replace(
+            result, evidence=self._complaints(), marks=tuple((cause.id, word) for cause in result.causes)
+        )
 
     def _faulty(self) -> Result:
         faults = {name: self._fault(side) for name, side in self.sides.items() if side.status in _FAULTS}
@@ -139,7 +158,7 @@ class _Case:
             titles = [f"each side {faults['reference']}"]
         else:
             titles = [f"{name} {fault}" for name, fault in faults.items()]
-        return replace(self.fail(verdict, *titles), evidence=self._complaints())
+        return self._ended(verdict, *titles)
 
     def _fault(self, outcome: Outcome) -> str:
         from phasediff.symptoms import symptom
@@ -173,7 +192,7 @@ class _Case:
         else:
             title, rejection = "only the reference rejects it", self.reference
         title = f"{title}: {symptom(rejection, self.config.language)}"
-        return replace(self.fail(Verdict.DIVERGE, title), evidence=self._complaints())
+        return self._ended(Verdict.DIVERGE, title)
 
     def _both_rejected(self) -> Result:
         if self._both_silent():
@@ -204,7 +223,7 @@ class _Case:
             if len(empty) == 2:
                 return self.fail(Verdict.ERROR, "the output is empty on both sides")
             if empty:
-                return self.fail(Verdict.DIVERGE, f"{empty[0]} succeeds with empty output")
+                return self._ended(Verdict.DIVERGE, f"{empty[0]} succeeds with empty output")
         explanation = self._compare_outputs(self.phase.format, loosely=True)
         return self._diverge(explanation) if explanation else self.result(Verdict.AGREE)
 
@@ -222,11 +241,15 @@ class _Case:
             raise PhasediffError("normalisation leaves nothing of either output")
         if not loosely:
             streams = self._compare_streams() if output_format == "diagnostics" and reference else None
-            return self._explain(output_format, reference, candidate) or streams
+            explanation = self._explain(output_format, reference, candidate)
+            if explanation and streams and candidate:
+                untitled = [*explanation.marks.get(UNTITLED, ()), *streams.marks[streams.titles[0]]]
+                return replace(explanation, marks={**explanation.marks, UNTITLED: untitled})
+            return explanation or streams
 
         from phasediff.comparisons import compare_loosely
 
-        return compare_loosely(
+        explanation = compare_loosely(
             self.phase,
             reference,
             candidate,
@@ -235,7 +258,9 @@ class _Case:
             config=self.config,
             recompile=self.recompile,
             file=self.normaliser.path(self.program.path),
+            anonymous=self.normaliser.anonymous,
         )
+        return explanation and self._marked(explanation, reference, candidate)
 
     def _explain(self, output_format: str, reference: bytes, candidate: bytes) -> Explanation | None:
         if reference == candidate:
@@ -243,7 +268,7 @@ class _Case:
 
         from phasediff.diff.explain import explain
 
-        return explain(
+        explanation = explain(
             output_format,
             reference,
             candidate,
@@ -252,7 +277,17 @@ class _Case:
             else self.program.path.read_bytes(),
             language=self.config.language,
             file=self.normaliser.path(self.program.path),
+            anonymous=self.normaliser.anonymous,
         )
+        return self._marked(explanation, reference, candidate)
+
+    def _marked(self, explanation: Explanation, reference: bytes, candidate: bytes) -> Explanation:
+        """Where a title does not say exactly which differences it stands for, all the bytes decide."""
+        unmarked = [title for title in explanation.titles if not explanation.marks.get(title)]
+        if not unmarked:
+            return explanation
+        whole = value_mark("bytes", *map(self.normaliser.anonymous, (reference, candidate)))
+        return replace(explanation, marks={**explanation.marks, **dict.fromkeys(unmarked, (whole,))})
 
     def _compare_streams(self) -> Explanation | None:
         """Messages are compared as one text, which hides where they were written."""
@@ -277,7 +312,8 @@ class _Case:
 def _changed(path: str, reference: str, candidate: str, title: str) -> Explanation | None:
     if reference == candidate:
         return None
-    return Explanation((Difference("changed", path, reference, candidate, title),), 1, (title,))
+    difference = Difference("changed", path, reference, candidate, title)
+    return Explanation((difference,), 1, (title,), {title: [mark(path, reference, candidate)]})
 
 
 def _about_stream(stream: str, explanation: Explanation | None) -> Explanation | None:
@@ -289,17 +325,22 @@ def _about_stream(stream: str, explanation: Explanation | None) -> Explanation |
         replace(difference, title=title, path=f"{stream}, {difference.path}", line=None, source_line=None)
         for difference in explanation.differences
     )
-    return Explanation(differences, explanation.count, (title,))
+    marks = [held for marks in explanation.marks.values() for held in marks]
+    return Explanation(differences, explanation.count, (title,), {title: marks})
 
 
 def _combined(explanations: list[Explanation | None]) -> Explanation | None:
     found = [explanation for explanation in explanations if explanation is not None]
     if not found:
         return None
+    marks: dict[str, Sequence[int]] = {}
+    for explanation in found:
+        marks |= {title: [*marks.get(title, ()), *held] for title, held in explanation.marks.items()}
     return Explanation(
         tuple(difference for explanation in found for difference in explanation.differences),
         sum(explanation.count for explanation in found),
         tuple(dict.fromkeys(title for explanation in found for title in explanation.titles)),
+        marks,
     )
 
 

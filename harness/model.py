@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -106,6 +107,8 @@ class Explanation:
     differences: tuple[Difference, ...]  # a bounded number, the first of each title before any repeat
     count: int  # of all the differences, listed or not
     titles: tuple[str, ...]  # of all the differences, each once, in order of appearance
+    # By title, a mark for each of all the differences; see diff/marks.py.
+    marks: Mapping[str, Sequence[int]] = field(default_factory=dict, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,8 @@ class Gap:
     title: str
     reason: str = ""
     reference_at_fault: bool = False
+    marks: str = ""  # the differences accepted; an entry of version 1 has none, and allows any
+    exceeded: bool = False  # in a result: the cause now has a difference that was not accepted
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,7 @@ class Result:
     before_ledger: Verdict | None = None  # set when the ledger made the verdict `known` or `fixed`
     warnings: tuple[str, ...] = ()  # what is suspect about this comparison, whatever its verdict
     output: str = ""  # a digest of the dump that was compared, if both sides gave one
+    marks: tuple[tuple[str, str], ...] = ()  # each cause's id, and all its differences as the ledger has them
 
     def to_data(self) -> dict[str, Any]:
         """The form that `--json` writes. `cause` is the first of `causes`."""
@@ -172,6 +178,7 @@ class Result:
         fields["evidence"] = tuple(map(tuple, data["evidence"]))
         fields["normalised"] = tuple(data["normalised"])
         fields["warnings"] = tuple(data.get("warnings", ()))
+        fields["marks"] = tuple(map(tuple, data.get("marks", ())))
         fields["gaps"] = tuple(Gap(**gap) for gap in data["gaps"])
         fields["before_ledger"] = data["before_ledger"] and Verdict(data["before_ledger"])
         for key in ("reference_status", "candidate_status"):

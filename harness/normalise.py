@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 from phasediff.config.settings import Config, Phase, Rule
 from phasediff.dumps.dialect import Dialect
@@ -55,6 +56,14 @@ class Normaliser:
     def path(self, path: os.PathLike[str]) -> str:
         """A path as the normalised outputs spell it."""
         return os.fsdecode(self._rewriter(Rule("", r"^{dir}(?=/)", "{dir}"))(os.fsencode(path)))
+
+    def anonymous(self, text: bytes) -> bytes:
+        """The text with a label for each known directory, wherever it stands. For the ledger alone."""
+        return self._without_directories(text) if b"/" in text else text
+
+    @cached_property
+    def _without_directories(self) -> Rewrite:
+        return self._rewriter(Rule("", r"{dir}(?![\w-])", "{dir}"))
 
     def _apply(self, rules: Sequence[Rule], data: bytes, output_format: str) -> bytes:
         for rule in rules:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ from phasediff.cli.options import PATH, config_options, jobs_option, phase_optio
 from phasediff.cli.output import progress_bar
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
+from phasediff.diff.allowance import allows
 from phasediff.ledger import Ledger
 from phasediff.ledger.accept import Request, save, updated
 from phasediff.ledger.file import Document, Key
@@ -93,13 +95,20 @@ def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple
 def _changes(before: Document, after: Document, name: str) -> list[str]:
     added = after.entries.keys() - before.entries.keys()
     removed = before.entries.keys() - after.entries.keys()
-    annotated = sum(entry.gap != before.entries.get(key, entry).gap for key, entry in after.entries.items())
+    kept = {key: (before.entries[key].gap, after.entries[key].gap) for key in after.entries.keys() - added}
+    annotated = sum(replace(old, marks=new.marks) != new for old, new in kept.values())
+    # Those that now allow a difference that they did not are worth a second look.
+    widened = [key for key, (old, new) in kept.items() if old.marks and not allows(old.marks, new.marks)]
+    tightened = sum(old.marks != new.marks for old, new in kept.values()) - len(widened)
     gaps = len({(key.file, key.phase) for key in after.entries})
     causes = len({(key.phase, key.cause) for key in after.entries})
     return [
         *_by_cause("+", added, after),
+        *_by_cause("~", widened, after),
         *_by_cause("-", removed, before),
-        f"{name}: {counted(len(added), 'line')} added, {len(removed):,} removed, {annotated:,} annotated; "
+        f"{name}: {counted(len(added), 'line')} added, {len(removed):,} removed, {annotated:,} annotated"
+        f"{f', {tightened:,} tightened' if tightened else ''}"
+        f"{f', {len(widened):,} with other differences' if widened else ''}; "
         f"it holds {counted(gaps, 'known gap')} from {counted(causes, 'cause')}",
     ]
 

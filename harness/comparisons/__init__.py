@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from phasediff.comparisons.outputs import Outputs, Recompile
 from phasediff.config.settings import Config, Phase
+from phasediff.diff.marks import Rewrite
 from phasediff.dumps.read import TREE_FORMATS
 from phasediff.errors import PhasediffError
 from phasediff.language import Language
@@ -34,9 +35,10 @@ def compare_loosely(
     config: Config,
     recompile: Recompile,
     file: str = "",
+    anonymous: Rewrite = bytes,
 ) -> Explanation | None:
     """None if the outputs pass. Raises PhasediffError if the mode can say nothing about them."""
-    outputs = Outputs(reference, candidate, source, phase, config, language, recompile, file)
+    outputs = Outputs(reference, candidate, source, phase, config, language, recompile, file, anonymous)
     compare = _comparison(phase, config)
     return outputs.damage() or compare(outputs)
 

@@ -10,6 +10,7 @@ from typing import Any
 from phasediff.config.settings import Config, Phase
 from phasediff.diff.collect import Collector, single
 from phasediff.diff.explain import read_each, read_trees
+from phasediff.diff.marks import Rewrite
 from phasediff.diff.raw import byte_difference
 from phasediff.dumps.c import split_declarations
 from phasediff.dumps.node import Node
@@ -33,6 +34,7 @@ class Outputs:
     language: Language
     recompile: Recompile  # runs one side in this phase, on a text in place of the program
     file: str = ""
+    anonymous: Rewrite = bytes  # takes this machine's directories out of a text
 
     @property
     def options(self) -> Mapping[str, Any]:
@@ -47,7 +49,7 @@ class Outputs:
         return self._trees
 
     def collector(self) -> Collector:
-        return Collector(self.source, self.file)
+        return Collector(self.source, self.file, self.anonymous)
 
     def damage(self) -> Explanation | None:
         """No mode may pass a dump that is empty, truncated or unreadable, even if both are alike."""

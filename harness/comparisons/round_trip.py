@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from phasediff.comparisons.outputs import Outputs
+from phasediff.diff.collect import Collector
 from phasediff.diff.explain import explain
+from phasediff.diff.marks import UNTITLED, value_mark
 from phasediff.model import SIDES, Difference, Explanation, SideName, Status
 from phasediff.normalise import Normaliser
 from phasediff.symptoms import said, symptom
@@ -18,25 +19,41 @@ def compare(outputs: Outputs) -> Explanation | None:
     collector = outputs.collector()
     for side, printed in zip(SIDES, (outputs.reference, outputs.candidate), strict=True):
         if side in (outputs.phase.comparison.sides or ("candidate",)):
-            for difference in _differences(outputs, side, printed):
-                collector.add(difference.title, partial(replace, difference))
+            _collect(outputs, side, printed, collector)
     return collector.explanation() if collector.count else None
 
 
-def _differences(outputs: Outputs, side: SideName, printed: bytes) -> Iterator[Difference]:
+def _collect(outputs: Outputs, side: SideName, printed: bytes, collector: Collector) -> None:
     outcome = outputs.recompile(side, printed)
     if outcome.status is not Status.OK:
         reason = "it times out" if outcome.status is Status.TIMEOUT else symptom(outcome, outputs.language)
         title = f"{side} cannot read its own output: {reason}"
         actual = one_line(said(outcome) or outcome.status)
-        yield Difference("changed", "round trip", "read again", actual, title, labels=("expected", "actual"))
+        labels = ("expected", "actual")
+        collector.add(
+            title, partial(Difference, "changed", "round trip", "read again", actual, title, labels=labels)
+        )
         return
-    again = Normaliser(outputs.config, outputs.phase, (outcome,)).output(outcome)
+    normaliser = Normaliser(outputs.config, outputs.phase, (outcome,))
+    again = normaliser.output(outcome)
     if again == printed:
         return
+
+    def anonymous(text: bytes) -> bytes:
+        return normaliser.anonymous(outputs.anonymous(text))
+
     explanation = explain(
-        outputs.phase.format, printed, again, source=outputs.source, language=outputs.language
+        outputs.phase.format,
+        printed,
+        again,
+        source=outputs.source,
+        language=outputs.language,
+        anonymous=anonymous,
     )
+    prefix = f"{side}'s round trip: "
     for difference in explanation.differences:
-        title = f"{side}'s round trip: {difference.title}"
-        yield replace(difference, title=title, line=None, note="", labels=("first", "second"))
+        shown = partial(replace, difference, line=None, note="", labels=("first", "second"))
+        collector.add(prefix + difference.title, shown)
+    for title in explanation.titles:
+        marks = explanation.marks.get(title) or [value_mark(side, anonymous(printed), anonymous(again))]
+        collector.hold(prefix + title, [*marks, *explanation.marks.get(UNTITLED, ())])

@@ -7,6 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from phasediff.comparisons.outputs import Outputs
+from phasediff.diff.marks import mark
 from phasediff.diff.place import place_of
 from phasediff.diff.raw import shown_values
 from phasediff.dumps.kinds import detailed_kind, kinds_in_order
@@ -53,9 +54,8 @@ def compare(outputs: Outputs) -> Explanation | None:
     sizes = f"{counted(len(left.kinds), 'node')} against {len(right.kinds):,}"
     note = f"node {index + 1:,} in breadth-first order; {sizes}"
     note = "; ".join(filter(None, (note, elsewhere)))
-    collector.add(
-        title, lambda: Difference(kind, place.path(), *shown_values(ours, theirs), title, line, note=note)
-    )
+    difference = Difference(kind, place.path(), *shown_values(ours, theirs), title, line, note=note)
+    collector.add(title, lambda: difference, [mark(index, right.kinds[index:])])
     return collector.explanation()
 
 

@@ -142,9 +142,13 @@ def _report(
     node_kind, label, earlier = key
     title = f"{node_kind}.{name} differs" if name else f"{node_kind} is {kind}"
     step = f"{node_kind}[{label or earlier}{f' #{earlier + 1}' if label and earlier else ''}]"
-    collector.add(
-        title, partial(_describe, collector, kind, f"{step}.{name}" if name else step, entry.node, values)
-    )
+    describe = partial(_describe, collector, kind, f"{step}.{name}" if name else step, entry.node, values)
+    # Of a node that one side lacks, only what the mode compares counts.
+    compared = [values[1]] if name else [*entry.values.values()] if kind == "extra" else []
+    ours = written(values[0] or b"") if name else b""
+    theirs = b"\0".join(written(value or b"") for value in compared)
+    place = (node_kind, collector.anonymous(label.encode(errors="surrogateescape")), earlier, name)
+    collector.add(title, describe, [collector.mark(place, ours, theirs)])
 
 
 def _describe(

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
 from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
 from phasediff.diff.collect import Collector
-from phasediff.diff.lines import Hunk, change_title, describe_hunk, hunks, phrase, token_change, tokens_of
+from phasediff.diff.lines import (
+    Hunk,
+    LineMarks,
+    change_title,
+    describe_hunk,
+    hunks,
+    phrase,
+    token_change,
+    tokens_of,
+)
+from phasediff.diff.marks import UNTITLED, mark, numbered, without_digits
 from phasediff.diff.renaming import Renaming, unnumbered
 from phasediff.diff.text import split_lines
 from phasediff.dumps.c import KEYWORDS, Declaration
@@ -19,6 +30,7 @@ from phasediff.text import one_line
 
 _TYPE = re.compile(rb"\w+_t|char|short|int|long|float|double|signed|unsigned|void|bool|_Bool")
 _CAST = re.compile(rb"\(\s*(?:(?:const|struct|unsigned|signed|long) )*\w+\s*\**\s*\)(?=\s*[\w(\"'&*~!-])")
+_NEAR = 2_000  # bytes of the neighbours, in which to find a line number
 _BRACKETS = {b"(", b")"}
 
 
@@ -26,6 +38,44 @@ def diff_c(
     reference: Sequence[Declaration], candidate: Sequence[Declaration], collector: Collector, dialect: Dialect
 ) -> None:
     _CDiff(collector, dialect).run(reference, candidate)
+
+
+def hold_spacing(
+    texts: Sequence[bytes], declarations: Sequence[Sequence[Declaration]], collector: Collector
+) -> None:
+    """Marks what stands between two declarations, unless the reference has the same beside one of them."""
+    ours, theirs = (list(_spacing(*side, collector)) for side in zip(texts, declarations, strict=True))
+    between = {(previous, following): text for previous, text, following in ours}
+    beside = {pair for previous, text, following in ours for pair in ((previous, text), (text, following))}
+    usual = {text for _, text, _ in ours if not text.strip()}
+    for previous, text, following in theirs:
+        if (previous, following) in between:
+            is_alike = between[previous, following] == text
+        else:
+            is_alike = text in usual or (previous, text) in beside or (text, following) in beside
+        if not is_alike:
+            collector.hold(UNTITLED, [collector.mark(following, b"", text)])
+
+
+def _spacing(
+    code: bytes, declarations: Sequence[Declaration], collector: Collector
+) -> Iterator[tuple[object, bytes, object]]:
+    previous: object = None
+    position = 0
+    for declaration, place in zip(declarations, _places(declarations, collector), strict=True):
+        start = code.index(declaration.text, position)
+        yield previous, code[position:start], place
+        previous, position = place, start + len(declaration.text)
+    yield previous, code[position:], None
+
+
+def _places(declarations: Sequence[Declaration], collector: Collector) -> Sequence[object]:
+    """A directive's name may hold a directory or a line number."""
+    names = ((each.kind, each.name.encode(errors="replace")) for each in declarations)
+    return numbered(
+        (kind, without_digits(collector.anonymous(name)) if kind.startswith("#") else name)
+        for kind, name in names
+    )
 
 
 class _CDiff:
@@ -44,32 +94,46 @@ class _CDiff:
         )
         missing: list[Declaration] = []
         extra: list[Declaration] = []
+        places = _places(left, self._collector)
+        lost: dict[Declaration, int] = {}  # with its mark
+        gained: dict[Declaration, int] = {}
+        ahead = 0  # how many more declarations the candidate has had so far
         for step in align(left, right, likeness):
             if isinstance(step, Paired):
-                self._compare(left[step.left], right[step.right])
+                self._compare(left[step.left], right[step.right], places[step.left])
             elif isinstance(step, Moved):
-                self._report_move(left, right, step)
+                self._report_move(left, right, step, mark(places[step.left], *step))
             elif isinstance(step, Gap):
                 missing += [left[index] for index in step.left]
                 extra += [right[index] for index in step.right]
-        for declaration in _without_their_prototypes(missing):
-            self._report_whole(declaration, None)
-        for declaration in _without_their_prototypes(extra):
-            self._report_whole(None, declaration)
+                at = max(0, step.left[-1] + 1 if step.left else step.right[0] - ahead)
+                ahead += len(step.right) - len(step.left)
+                near = b"\n".join(each.text for each in left[max(0, at - 1) : at + 1])[:_NEAR]
+                lost |= {left[index]: mark(places[index]) for index in step.left}
+                for index in step.right:
+                    gained[right[index]] = self._collector.mark(
+                        places[at : at + 1], b"", right[index].text, near
+                    )
+        for declaration, parts in _with_their_prototypes(missing):
+            self._report_whole(declaration, None, [lost[part] for part in parts])
+        for declaration, parts in _with_their_prototypes(extra):
+            self._report_whole(None, declaration, [gained[part] for part in parts])
         self._renaming.finish()
 
-    def _compare(self, ours: Declaration, theirs: Declaration) -> None:
+    def _compare(self, ours: Declaration, theirs: Declaration, place: object) -> None:
         left, right = split_lines(ours.text), split_lines(theirs.text)
         helper = self._dialect.c_helper(ours.name)
+        marker = LineMarks(left, right, self._collector, place)
         with self._renaming.scope(ours.text, theirs.text):
             for hunk in hunks(left, right, self._dialect.temporaries):
                 note = f"line {ours.line + hunk.left.start} of the reference's C"
                 describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
                 old, new = hunk.texts(left, right)
                 title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
-                if not self._renaming.holds_back(old, new, title, describe):
+                marks = marker.of(hunk)
+                if not self._renaming.holds_back(old, new, title, describe, marks):
                     self._renaming.excuse(old, new)
-                    self._collector.add(title, describe)
+                    self._collector.add(title, describe, marks)
 
     def _title(self, old: bytes, new: bytes, hunk: Hunk) -> str:
         temporaries = self._dialect.temporaries
@@ -120,7 +184,7 @@ class _CDiff:
             return "temporary" if self._dialect.is_temporary(name) else self._dialect.c_helper(name) or "name"
         return one_line(token)
 
-    def _report_whole(self, ours: Declaration | None, theirs: Declaration | None) -> None:
+    def _report_whole(self, ours: Declaration | None, theirs: Declaration | None, marks: list[int]) -> None:
         declaration = ours or theirs
         assert declaration
         left, right = (split_lines(side.text) if side else [] for side in (ours, theirs))
@@ -133,20 +197,30 @@ class _CDiff:
             subject = declaration.kind
         note = f"line {declaration.line} of the {'reference' if ours else 'candidate'}'s C"
         describe = partial(describe_hunk, hunk, left, right, _path(declaration), note)
-        self._collector.add(f"C {subject} is {hunk.kind}", describe)
+        self._collector.add(f"C {subject} is {hunk.kind}", describe, marks)
 
-    def _report_move(self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved) -> None:
+    def _report_move(
+        self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved, held: int
+    ) -> None:
         ours, theirs = left[move.left], right[move.right]
         note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
         places = _standing(left, move.left), _standing(right, move.right)
         difference = Difference("moved", _path(ours), *places, title="", note=note)
-        self._collector.add("C declarations are in another order", partial(replace, difference))
+        self._collector.add("C declarations are in another order", partial(replace, difference), [held])
 
 
-def _without_their_prototypes(declarations: list[Declaration]) -> list[Declaration]:
+def _with_their_prototypes(
+    declarations: list[Declaration],
+) -> Iterator[tuple[Declaration, list[Declaration]]]:
     """A function's prototype comes and goes with it."""
     functions = {declaration.name for declaration in declarations if declaration.kind == "function"}
-    return [each for each in declarations if each.kind != "prototype" or each.name not in functions]
+    prototypes = defaultdict(list)
+    for each in declarations:
+        if each.kind == "prototype":
+            prototypes[each.name].append(each)
+    for each in declarations:
+        if each.kind != "prototype" or each.name not in functions:
+            yield each, [each, *(prototypes[each.name] if each.kind == "function" else ())]
 
 
 def _standing(declarations: Sequence[Declaration], index: int) -> str:

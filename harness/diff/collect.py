@@ -1,12 +1,14 @@
-"""Counts every difference and keeps a bounded number of them."""
+"""Counts and marks every difference, and describes a bounded number of them."""
 
 from __future__ import annotations
 
+from array import array
 from codecs import BOM_UTF8
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from phasediff.diff.marks import UNTITLED, Rewrite, value_mark
 from phasediff.model import Difference, Explanation
 from phasediff.text import counted, one_line
 
@@ -26,7 +28,8 @@ class _Entry:
 
 
 class Collector:
-    def __init__(self, source: bytes = b"", file: str = "") -> None:
+    def __init__(self, source: bytes = b"", file: str = "", anonymous: Rewrite = bytes) -> None:
+        self.anonymous = anonymous  # takes this machine's directories out of what is marked
         self.source = source
         self.file = file
         self.count = 0
@@ -34,14 +37,23 @@ class Collector:
         self._entries: list[_Entry] = []
         self._repeats = {False: 0, True: 0}
         self._groups: dict[Hashable, _Entry | None] = {}
+        self._marks: dict[str, array[int]] = {}
 
     def add(
-        self, title: str, describe: Callable[[], Difference], *, minor: bool = False, group: Hashable = None
+        self,
+        title: str,
+        describe: Callable[[], Difference],
+        marks: Iterable[int] = (),
+        *,
+        minor: bool = False,
+        group: Hashable = None,
     ) -> None:
         """`describe` is called only if the difference may be listed; its title is set here.
 
         Minor differences, which often follow from others, are listed last. Those of one group count as one.
+        A title without marks is held to all the bytes of the output.
         """
+        self.hold(title, marks)
         if group is not None and self.repeat([group]):
             return
         self.count += 1
@@ -56,6 +68,15 @@ class Collector:
             self._entries.append(entry)
         if group is not None and len(self._groups) < _MOST_GROUPS:
             self._groups[group] = entry
+
+    def hold(self, title: str, marks: Iterable[int]) -> None:
+        """Takes marks without counting a difference."""
+        if title not in self._marks:
+            self._marks[title] = array("Q")
+        self._marks[title].extend(marks)
+
+    def mark(self, place: object, reference: bytes, candidate: bytes, near: bytes = b"") -> int:
+        return value_mark(place, self.anonymous(reference), self.anonymous(candidate), self.anonymous(near))
 
     def repeat(self, groups: Sequence[Hashable]) -> bool:
         """Counts one more place for each group, provided that all of them have been seen."""
@@ -76,7 +97,11 @@ class Collector:
         entries = sorted(self._entries, key=lambda entry: (entry.is_repeat, entry.is_minor))
         listed = entries[: max(MOST_LISTED, len(self._titles))]
         titles = sorted(self._titles, key=self._titles.__getitem__)
-        return Explanation(tuple(map(_with_places, listed)), self.count, tuple(map(one_line, titles)))
+        marks: dict[str, array[int]] = {}
+        for title, held in self._marks.items():
+            shown = one_line(title) if title in self._titles else UNTITLED
+            marks.setdefault(shown, array("Q")).extend(held)
+        return Explanation(tuple(map(_with_places, listed)), self.count, tuple(map(one_line, titles)), marks)
 
     @cached_property
     def _lines(self) -> list[bytes]:
@@ -102,5 +127,5 @@ def _with_places(entry: _Entry) -> Difference:
     return replace(entry.difference, note="; ".join(filter(None, (entry.difference.note, likewise))))
 
 
-def single(difference: Difference) -> Explanation:
-    return Explanation((difference,), 1, (difference.title,))
+def single(difference: Difference, *marks: int) -> Explanation:
+    return Explanation((difference,), 1, (difference.title,), {difference.title: marks})

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from phasediff.diff.align import Gap, Likeness, Moved, Paired, align
 from phasediff.diff.collect import Collector
+from phasediff.diff.marks import UNTITLED, line_places, mark, numbered, without_digits
 from phasediff.diff.raw import shown_values
 from phasediff.diff.text import split_lines
 from phasediff.diff.titles import generalise
@@ -15,6 +17,7 @@ from phasediff.language import Language
 from phasediff.model import Difference, DifferenceKind
 
 _LONGEST_RECORD = 10_000
+_GUTTER = re.compile(rb"^ *\d+ ?\|", re.MULTILINE)
 _BARE = "bare message"
 
 
@@ -66,17 +69,49 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
             lambda record: record.general,
         ),
     )
-    report = _Report(collector)
+    report = _Report(collector, left)
     for step in align(left, right, likeness):
         if isinstance(step, Paired):
-            report.changed(left[step.left], right[step.right])
+            report.changed(step.left, right[step.right])
         elif isinstance(step, Moved):
-            report.add("moved", left[step.left], right[step.right], "diagnostics are in another order")
+            title = "diagnostics are in another order"
+            report.add("moved", left[step.left], right[step.right], title, mark(*step))
         elif isinstance(step, Gap):
             for index in step.left:
-                report.add("missing", left[index], None, f"missing {left[index].general}")
+                report.add(
+                    "missing", left[index], None, f"missing {left[index].general}", report.place(index)
+                )
             for index in step.right:
-                report.add("extra", None, right[index], f"extra {right[index].general}")
+                report.add(
+                    "extra", None, right[index], f"extra {right[index].general}", report.extra(right[index])
+                )
+    _hold_the_rest(reference, candidate, {record.text for record in (*left, *right)}, collector)
+
+
+def _hold_the_rest(reference: bytes, candidate: bytes, compared: set[str], collector: Collector) -> None:
+    """Marks the lines that were left out, such as quoted source, by the record that they follow."""
+    ours, theirs = (_followers(output, compared, collector) for output in (reference, candidate))
+    for place, text in theirs.items():
+        if place in ours and ours[place] != text:
+            collector.hold(UNTITLED, [collector.mark(place, ours[place], text)])
+        elif place not in ours and text:
+            collector.hold(UNTITLED, [mark(collector.anonymous(_GUTTER.sub(b"", text)))])
+
+
+def _followers(output: bytes, compared: set[str], collector: Collector) -> dict[object, bytes]:
+    records: list[bytes] = [b""]
+    followers: list[list[bytes]] = [[]]
+    for line in split_lines(output):
+        if line.decode(errors="surrogateescape") in compared:
+            records.append(without_digits(collector.anonymous(line)))
+            followers.append([])
+        else:
+            followers[-1].append(line + b"\n")
+    return dict(zip(numbered(records), map(b"".join, followers), strict=True))
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def _essentials(
@@ -91,13 +126,34 @@ def _essentials(
 
 
 class _Report:
-    def __init__(self, collector: Collector) -> None:
+    def __init__(self, collector: Collector, reference: list[Diagnostic]) -> None:
         self._collector = collector
+        self._reference = reference
+        self._places = numbered(without_digits(collector.anonymous(_bytes(each.text))) for each in reference)
 
-    def changed(self, ours: Diagnostic, theirs: Diagnostic) -> None:
+    def place(self, index: int) -> int:
+        return mark(self._places[index])
+
+    def extra(self, record: Diagnostic) -> int:
+        text, line = record.text, self._line(record)
+        if line:
+            text = re.sub(rf"(?<=[:( ]){line}\b|^{line}\b", "", text, count=1)
+        return self._collector.mark(line and self._source_line(line), b"", _bytes(text))
+
+    @cached_property
+    def _source_line(self) -> Callable[[int], object]:
+        return line_places(self._collector.source)
+
+    def _line(self, record: Diagnostic) -> int | None:
+        number = int(record.line) if record.line.isdecimal() and len(record.line) < 10 else None
+        return self._collector.line_in_program(number or None, record.path)[0]
+
+    def changed(self, index: int, theirs: Diagnostic) -> None:
+        ours = self._reference[index]
+        held = self._collector.mark(self._places[index], _bytes(ours.text), _bytes(theirs.text))
         fields = [name for name in _FIELDS if getattr(ours, name) != getattr(theirs, name)]
         if ours.label != theirs.label and not (ours.severity and theirs.severity):
-            self.add("changed", ours, theirs, f"{ours.label} became {theirs.label}")
+            self.add("changed", ours, theirs, f"{ours.label} became {theirs.label}", held)
             return
         # A diagnostic in another file is on another line too, and so on.
         for cause, effect in (("path", "line"), ("path", "column"), ("line", "column"), ("severity", "code")):
@@ -114,9 +170,9 @@ class _Report:
                 title = f"{ours.label} became {theirs.label}"
             else:
                 title = f"diagnostic {name} differs"
-            self.add("changed", ours, theirs, title, name)
+            self.add("changed", ours, theirs, title, held, name)
         if not fields:
-            self.add("changed", ours, theirs, "diagnostics are laid out differently")
+            self.add("changed", ours, theirs, "diagnostics are laid out differently", held)
 
     def add(
         self,
@@ -124,17 +180,16 @@ class _Report:
         ours: Diagnostic | None,
         theirs: Diagnostic | None,
         title: str,
+        held: int,
         field: str = "",
     ) -> None:
-        self._collector.add(title, partial(self._describe, kind, ours, theirs, field))
+        self._collector.add(title, partial(self._describe, kind, ours, theirs, field), [held])
 
     def _describe(
         self, kind: DifferenceKind, ours: Diagnostic | None, theirs: Diagnostic | None, field: str
     ) -> Difference:
         record = ours or theirs
         assert record
-        number = int(record.line) if record.line.isdecimal() and len(record.line) < 10 else None
-        line, _ = self._collector.line_in_program(number or None, record.path)
-        texts = (side.text.encode(errors="surrogateescape") if side else None for side in (ours, theirs))
+        texts = (_bytes(side.text) if side else None for side in (ours, theirs))
         path = f"{record.label}.{field}" if field else record.label
-        return Difference(kind, path, *shown_values(*texts), "", line)
+        return Difference(kind, path, *shown_values(*texts), "", self._line(record))

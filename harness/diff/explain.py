@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from phasediff.diff.c import diff_c
+from phasediff.diff.c import diff_c, hold_spacing
 from phasediff.diff.collect import Collector, single
 from phasediff.diff.diagnostics import diff_diagnostics
+from phasediff.diff.lines import hold_line_ends
+from phasediff.diff.marks import Rewrite, mark
 from phasediff.diff.raw import byte_difference, layout_difference, unreadable_difference
 from phasediff.diff.text import diff_text
 from phasediff.dumps.c import split_declarations
@@ -22,11 +25,19 @@ from phasediff.model import SIDES, Explanation, SideName
 Read = TypeVar("Read")
 
 ESCAPING = "equal strings are escaped differently"
+_ESCAPE = re.compile(rb"\\(?:x..|.)")
 _CONTENTS = {"c": "the C declarations", "diagnostics": "the diagnostics"}
 
 
 def explain(
-    format: str, reference: bytes, candidate: bytes, *, source: bytes, language: Language, file: str = ""
+    format: str,
+    reference: bytes,
+    candidate: bytes,
+    *,
+    source: bytes,
+    language: Language,
+    file: str = "",
+    anonymous: Rewrite = bytes,
 ) -> Explanation:
     """For outputs that differ; the explanation is never empty. Raises PhasediffError past the limits.
 
@@ -34,7 +45,7 @@ def explain(
     """
     refuse_oversized(reference)
     refuse_oversized(candidate)
-    collector = Collector(source, file)
+    collector = Collector(source, file, anonymous)
     dialect = language.dialect()
     if format in TREE_FORMATS:
         return _explain_trees(format, reference, candidate, collector, dialect)
@@ -43,11 +54,13 @@ def explain(
         if isinstance(declarations, Explanation):
             return declarations
         diff_c(*declarations, collector, dialect)
+        hold_spacing((reference, candidate), declarations, collector)
     elif format == "diagnostics":
         diff_diagnostics(reference, candidate, collector, language)
     else:
         diff_text(reference, candidate, collector, dialect)
     if collector.count:
+        hold_line_ends(reference, candidate, collector)
         return collector.explanation()
     return single(layout_difference(reference, candidate, _CONTENTS.get(format, "the lines")))
 
@@ -67,7 +80,8 @@ def _explain_trees(
             note = f"the {side} doubles its backslashes, and the other side does not"
             if not collector.count:
                 note += "; the trees are equal"
-            collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), minor=True)
+            escapes = mark(side, _ESCAPE.findall(dump))
+            collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), [escapes], minor=True)
     if collector.count:
         return collector.explanation()
     return single(layout_difference(reference, candidate, "the trees"))

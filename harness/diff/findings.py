@@ -9,6 +9,8 @@ from functools import partial
 
 from phasediff.diff.align import Gap, Moved
 from phasediff.diff.collect import Collector
+from phasediff.diff.likeness import Shift
+from phasediff.diff.marks import UNTITLED, distance, mark
 from phasediff.diff.place import Place, titled_kind
 from phasediff.diff.raw import shown_values
 from phasediff.diff.renaming import Renaming
@@ -16,12 +18,13 @@ from phasediff.diff.sketch import sketch
 from phasediff.diff.view import folded, side_by_side
 from phasediff.dumps.dialect import Dialect
 from phasediff.dumps.kinds import detailed_kind
-from phasediff.dumps.node import Node, Value, text_of
+from phasediff.dumps.node import Node, Value, text_of, written
 from phasediff.model import Difference, DifferenceKind
 from phasediff.text import counted
 
 _INTEGER = re.compile(rb"-?\d{1,18}")
 _TOKENS_SAMPLED = 100
+_NEAR = 400  # bytes of a neighbour, in which to find its position
 
 
 class Findings:
@@ -41,17 +44,30 @@ class Findings:
             return False
         self.has_shifts = True
         describe = partial(self._describe, "changed", place)
-        self._collector.add(f"{name} differ", describe, minor=True, group=(name, int(right) - int(left)))
+        old, new = int(left), int(right)
+        is_plain = (left, right) == (b"%d" % old, b"%d" % new)
+        held = _shift_mark(_holder(place), str(place.key), old, new) if is_plain else self._mark(place)
+        self._collector.add(f"{name} differ", describe, [held], minor=True, group=(name, new - old))
         return True
 
-    def shifted_again(self, shifts: Sequence[tuple[str, int]] | None) -> bool:
-        return self._collector.repeat(shifts or ())
+    def shifted_again(self, shifts: Sequence[Shift] | None) -> bool:
+        names = self._dialect.positions
+        if not shifts or not self._collector.repeat([(names[key], new - old) for _, key, old, new in shifts]):
+            return False
+        for shift in shifts:
+            self._collector.hold(f"{names[shift[1]]} differ", [_shift_mark(*shift)])
+        return True
+
+    def respelt(self, place: Place, spelling: object) -> None:
+        """Other bytes for the same content: no difference between trees, but the ledger holds them."""
+        self._collector.hold(UNTITLED, [mark(_where(place), spelling)])
 
     def atom(self, place: Place, left: bytes, right: bytes, title: str = "") -> str:
         """Returns the title."""
         title = title or self._temporary(place) or self._atom_title(place, left, right)
-        if not self.renaming.holds_back(left, right, title, partial(self._describe, "changed", place)):
-            self._final("changed", place, title)
+        marks = [self._mark(place)]
+        if not self.renaming.holds_back(left, right, title, partial(self._describe, "changed", place), marks):
+            self._final("changed", place, title, marks)
         return title
 
     def replaced(self, place: Place) -> None:
@@ -62,38 +78,47 @@ class Findings:
             title = f"{text_of(left.parts.head)} became {text_of(right.parts.head)}"
         else:
             title = f"{titled_kind(left) or 'a list'} became {titled_kind(right) or 'a list'}"
-        self._final("changed", place, self._temporary(place) or title)
+        self._final("changed", place, self._temporary(place) or title, [self._mark(place)])
 
-    def absent(self, place: Place) -> None:
-        """A field or an item that one side lacks."""
+    def absent(self, place: Place, before: int = 0) -> None:
+        """A field or an item that one side lacks. An extra item stands `before` the reference's item."""
+        marks = [self._mark(place, before)]
         kind: DifferenceKind = "extra" if place.left is None else "missing"
         if isinstance(place.key, str):
-            self._final(kind, place, f"{place.subject} is {kind}")
+            self._final(kind, place, f"{place.subject} is {kind}", marks)
         else:
-            self._final(kind, place, self._temporary(place) or f"{_item(place)} is {kind}")
+            self._final(kind, place, self._temporary(place) or f"{_item(place)} is {kind}", marks)
 
-    def tokens(self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value]) -> None:
+    def tokens(
+        self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value], before: int
+    ) -> None:
         """A run of tokens is one difference."""
+        marks = [self._mark(place.child(index, left[index], None)) for index in gap.left]
+        marks += [self._mark(place.child(index, None, right[index]), before) for index in gap.right]
         ours = left[gap.left[0]] if gap.left else None
         theirs = right[gap.right[0]] if gap.right else None
         first = place.child((gap.left or gap.right)[0], ours, theirs)
         note = f"{counted(len(gap.left), 'token')} against {len(gap.right):,}"
         if gap.left and gap.right:
-            self._final("changed", first, "the text is cut into other tokens", note)
+            self._final("changed", first, "the text is cut into other tokens", marks, note)
             return
         kind: DifferenceKind = "missing" if gap.left else "extra"
         items, run = (left, gap.left) if gap.left else (right, gap.right)
         types = {_item(replace(first, left=items[index])) for index in run[:_TOKENS_SAMPLED]}
         title = f"{types.pop() if len(types) == 1 else 'a run of tokens'} is {kind}"
-        self._final(kind, first, title, note if len(run) > 1 else "")
+        self._final(kind, first, title, marks, note if len(run) > 1 else "")
 
     def regrouped(self, place: Place, left: Node, right: Node) -> None:
         note = f"the reference reads {sketch(left)}, the candidate {sketch(right)}"
         kinds = "" if left.kind == right.kind else f": {' and '.join(sorted((left.kind, right.kind)))}"
-        self._add("changed", place, f"operators are grouped differently{kinds}", note)
+        self._add("changed", place, f"operators are grouped differently{kinds}", [self._mark(place)], note)
 
-    def unwrapped(self, place: Place, wrapper: Node, kind: DifferenceKind) -> None:
-        self._add("changed", place, f"an enclosing {titled_kind(wrapper)} is {kind}")
+    def unwrapped(self, place: Place, wrapper: Node, inner: Node, kind: DifferenceKind) -> None:
+        data = wrapper.dump.data
+        shell = data[wrapper.start : inner.start] + b"..." + data[inner.end : wrapper.end]
+        values = (shell, b"") if kind == "missing" else (b"", shell)
+        held = self._collector.mark(_where(place), *values, written(place.left or b"", _NEAR))
+        self._add("changed", place, f"an enclosing {titled_kind(wrapper)} is {kind}", [held])
 
     def moved(self, place: Place, move: Moved, left: Sequence[Value], right: Sequence[Value]) -> None:
         item = place.child(move.left, left[move.left], right[move.right])
@@ -108,19 +133,19 @@ class Findings:
             ours, theirs = _standing(left, move.left), _standing(right, move.right)
             return replace(self._describe("moved", item, note), reference=ours, candidate=theirs)
 
-        self._collector.add(f"{item.subject or 'the top level'} is in another order", describe)
+        held = mark(_where(item), *move)
+        self._collector.add(f"{item.subject or 'the top level'} is in another order", describe, [held])
 
     def swapped_fields(self, place: Place, other_key: str) -> None:
-        self._add("moved", place, f"{place.subject} and {other_key} are swapped")
+        self._add("moved", place, f"{place.subject} and {other_key} are swapped", [mark(_where(place))])
 
     def reordered_fields(self, place: Place, left: list[str], right: list[str]) -> None:
         def describe() -> Difference:
             ours, theirs = shown_values(*(" ".join(keys).encode(errors="replace") for keys in (left, right)))
             return replace(self._describe("moved", place), reference=ours, candidate=theirs)
 
-        self._collector.add(
-            f"{titled_kind(place.left) or 'a record'} has its fields in another order", describe
-        )
+        title = f"{titled_kind(place.left) or 'a record'} has its fields in another order"
+        self._collector.add(title, describe, [mark(_where(place), right)])
 
     def _temporary(self, place: Place) -> str:
         """The title if only one side has a temporary here: its declaration and its uses are one cause."""
@@ -144,19 +169,51 @@ class Findings:
             return f"{_differs(place)} in a string" if left.startswith(b'"') else _differs(place)
         return _differs(place)
 
-    def _final(self, kind: DifferenceKind, place: Place, title: str, note: str = "") -> None:
+    def _mark(self, place: Place, before: int = 0) -> int:
+        left, right = place.left, place.right
+        if isinstance(left, bytes) and isinstance(right, bytes) and left[:1].isdigit():
+            return self._collector.mark(_where(place), left, right)
+        holder = place.parent.left if place.parent else None
+        near, label, where = holder, b"", _where(place)
+        if isinstance(place.key, str):
+            # A position that only the candidate has moves with the reference's line.
+            label = b"line " if self._dialect.positions.get(place.key) == "line numbers" else b""
+        elif left is None and isinstance(holder, Node):
+            where = (holder.number, "before", before)
+            near = holder.items[max(0, min(before, len(holder.items) - 1))] if holder.items else holder
+        theirs = b"" if right is None else label + written(right)
+        nearby = written(near or b"", _NEAR) if label or isinstance(right, Node) else b""
+        return self._collector.mark(where, written(left or b""), theirs, nearby)
+
+    def _final(
+        self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = ""
+    ) -> None:
         """For values that are compared no further."""
         self.renaming.excuse(place.left, place.right)
-        self._add(kind, place, title, note)
+        self._add(kind, place, title, marks, note)
 
-    def _add(self, kind: DifferenceKind, place: Place, title: str, note: str = "") -> None:
-        self._collector.add(title, partial(self._describe, kind, place, note))
+    def _add(self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = "") -> None:
+        self._collector.add(title, partial(self._describe, kind, place, note), marks)
 
     def _describe(self, kind: DifferenceKind, place: Place, note: str = "") -> Difference:
         line, elsewhere = self._collector.line_in_program(*place.origin())
         note = "; ".join(filter(None, (note, elsewhere)))
         values = shown_values(place.left, place.right)
         return Difference(kind, place.path(), *values, "", line, note=note, view=side_by_side(place))
+
+
+def _holder(place: Place) -> int:
+    holder = place.parent.left if place.parent else None
+    return holder.number if isinstance(holder, Node) else -1
+
+
+def _where(place: Place) -> tuple[object, ...]:
+    """A place by the order of the reference's lists, which no position or layout moves."""
+    return (place.left.number,) if isinstance(place.left, Node) else (_holder(place), place.key)
+
+
+def _shift_mark(holder: int, key: str, old: int, new: int) -> int:
+    return mark(holder, key, distance(old, new))
 
 
 def _standing(items: Sequence[Value], index: int) -> str:

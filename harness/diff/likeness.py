@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -21,6 +22,16 @@ _MOST_WRAPPED = 8
 # Each level of a deep nest may be blurred, so the work for one is bounded.
 _LONGEST_BLURRED = 4_000  # bytes
 _LONGEST_SHIFTED = 2_000  # bytes
+
+# The number of a node in the reference, its field, and both sides' positions.
+Shift = tuple[int, str, int, int]
+
+
+def _innermost(node: Node, offset: int) -> int:
+    number = bisect_right(node.dump.starts, offset, node.number, node.number + node.size) - 1
+    while node.dump.ends[number] <= offset:
+        number -= 1
+    return number
 
 
 @dataclass
@@ -55,8 +66,8 @@ class TreeLikeness:
             text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
         return hash(unnumbered(text, self._dialect.temporaries).translate(None, _WHITESPACE))
 
-    def shifts(self, left: Node, right: Node) -> list[tuple[str, int]] | None:
-        """Each moved position's name and distance, if two small S-expressions differ in nothing else."""
+    def shifts(self, left: Node, right: Node) -> list[Shift] | None:
+        """Each position that moved, if two small S-expressions differ in nothing else."""
         if left.size != right.size or left.end - left.start > _LONGEST_SHIFTED or left.dump.is_json:
             return None
         ours, theirs = (
@@ -67,12 +78,17 @@ class TreeLikeness:
         masked = left.dump.masked[left.start : left.end]
         if self._numbered_positions.search(b"".join(masked.split(b'"')[1::2])):
             return None  # a string only looks as if it held a position
-        moved = zip(ours[1::3], ours[2::3], theirs[2::3], strict=True)
-        return [
-            (self._dialect.positions[key.decode()], int(new) - int(old))
-            for key, old, new in moved
-            if old != new
-        ]
+        shifts = []
+        offset = left.start
+        for before, key, old, new in zip(ours[::3], ours[1::3], ours[2::3], theirs[2::3], strict=False):
+            offset += len(before)
+            if old != new:
+                if int(old) == int(new):
+                    return None
+                holder = left.number if left.size == 1 else _innermost(left, offset)
+                shifts.append((holder, key.decode(), int(old), int(new)))
+            offset += len(key) + len(old) + 2
+        return shifts
 
     def signature(self, value: Value) -> Hashable:
         """A node's kind and its own atoms, without positions."""

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice, zip_longest
+from functools import cached_property
+from itertools import chain, islice, zip_longest
 from operator import eq
 from typing import NamedTuple
+from zlib import crc32
 
 from phasediff.diff.align import Gap, Likeness, Paired, align
-from phasediff.diff.collect import VALUE_WIDTH
+from phasediff.diff.collect import VALUE_WIDTH, Collector
+from phasediff.diff.marks import UNTITLED, mark, numbered, without_digits
 from phasediff.diff.raw import first_mismatch, shown_pair
 from phasediff.diff.renaming import unnumbered
 from phasediff.dumps.c import TOKEN
@@ -23,6 +26,11 @@ _TOKENS_IN_A_TITLE = 4
 _CONTEXT_LINES = 2
 _MOST_ROWS = 12
 _ROW_WIDTH = 160
+_PIECE = re.compile(rb"\w+|\s+|.", re.DOTALL)
+# Past these, marks are coarser and so cheaper: a line goes by its number, and all its changes are one.
+_MOST_PLACED = 100_000  # lines
+_MOST_SPLIT = 20_000  # bytes of changed lines, before the one in hand
+_LONGEST_SPLIT = 200_000  # bytes of one line
 _FIRST_WORD = re.compile(rb"\s*(\w+|\S)")
 
 
@@ -31,12 +39,18 @@ class Hunk(NamedTuple):
 
     left: range
     right: range
-    is_move: bool = False
+    moved: tuple[Hunk, ...] = ()  # for a move, all the hunks that make it up
+
+    @property
+    def is_move(self) -> bool:
+        return bool(self.moved)
+
+    def lines(self, left: Sequence[bytes], right: Sequence[bytes]) -> tuple[Sequence[bytes], Sequence[bytes]]:
+        return left[self.left.start : self.left.stop], right[self.right.start : self.right.stop]
 
     def texts(self, left: Sequence[bytes], right: Sequence[bytes]) -> tuple[bytes, bytes]:
-        return b"\n".join(left[self.left.start : self.left.stop]), b"\n".join(
-            right[self.right.start : self.right.stop]
-        )
+        ours, theirs = self.lines(left, right)
+        return b"\n".join(ours), b"\n".join(theirs)
 
     @property
     def kind(self) -> DifferenceKind:
@@ -51,16 +65,89 @@ def hunks(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern
     found = list(islice(remaining, _MOST_MOVED))
     removed = Counter(left[at] for hunk in found for at in hunk.left)
     added = Counter(right[at] for hunk in found for at in hunk.right)
-    has_moved = False
+    moved = {
+        hunk: None
+        for hunk in found
+        if all(removed[line] == added[line] for line in chain(*hunk.lines(left, right)))
+    }
     for hunk in found:
-        lines = [*(left[at] for at in hunk.left), *(right[at] for at in hunk.right)]
-        if any(removed[line] != added[line] for line in lines):
+        if hunk not in moved:
             yield hunk
-        elif not has_moved:
-            has_moved = True
+        elif hunk is next(iter(moved)):
             ours, theirs = (span or range(span.start, span.start + 1) for span in (hunk.left, hunk.right))
-            yield Hunk(ours, theirs, is_move=True)
+            yield Hunk(ours, theirs, tuple(moved))
     yield from remaining
+
+
+class LineMarks:
+    """Marks each line that one side lacks, and each change within a line. A line's place is its text."""
+
+    def __init__(
+        self, left: Sequence[bytes], right: Sequence[bytes], collector: Collector, scope: object = None
+    ) -> None:
+        self._left, self._right, self._collector, self._scope = left, right, collector, scope
+        self._split = 0
+
+    def of(self, hunk: Hunk) -> list[int]:
+        if hunk.moved:
+            return [held for part in hunk.moved for held in self.of(part)]
+        marked, left = self._collector.mark, self._left
+        ours, theirs = hunk.lines(left, self._right)
+        if len(ours) == len(theirs) == 1:
+            place = self._place(hunk.left.start)
+            return [marked((place, at), old, new, ours[0]) for at, old, new in self._changes(*ours, *theirs)]
+        following = hunk.left.stop
+        if len(ours) + len(theirs) > _MOST_PLACED:
+            return [marked(self._place(following), *hunk.texts(left, self._right))]
+        near = b"\n".join(left[max(0, hunk.left.start - 1) : following + 1][-3:])[:_ROW_WIDTH]
+        marks = [mark(self._place(at)) for at in hunk.left]
+        marks += [marked(self._place(following), b"", line, near) for line in theirs]
+        return marks
+
+    def _changes(self, old: bytes, new: bytes) -> list[tuple[int, bytes, bytes]]:
+        """A whole tree can be on one line, so each run of words that differs is a change of its own."""
+        if self._split > _MOST_SPLIT or len(old) + len(new) > _LONGEST_SPLIT:
+            return [(-1, old, new)]
+        self._split += len(old)
+        ours, theirs = (_PIECE.findall(self._collector.anonymous(line)) for line in (old, new))
+        if len(ours) == len(theirs):
+            changes = [(at, *pair) for at, pair in enumerate(zip(ours, theirs, strict=True)) if not eq(*pair)]
+            return changes or [(-1, old, new)]
+        changes, ahead = [], 0
+        for gap in align(ours, theirs, Likeness(eq, bytes, bytes, finds_moves=False)):
+            assert isinstance(gap, Gap)
+            at = gap.left[0] if gap.left else gap.right[0] - ahead
+            ahead += len(gap.right) - len(gap.left)
+            changes.append((at, b"".join(ours[i] for i in gap.left), b"".join(theirs[i] for i in gap.right)))
+        return changes
+
+    def _place(self, index: int) -> object:
+        if index >= len(self._left):
+            return self._scope, "end"
+        return self._scope, index if len(self._left) > _MOST_PLACED else self._places[index]
+
+    @cached_property
+    def _places(self) -> list[tuple[int, int]]:
+        return numbered(crc32(without_digits(self._collector.anonymous(line))) for line in self._left)
+
+
+def hold_line_ends(reference: bytes, candidate: bytes, collector: Collector) -> None:
+    """Lines are compared without their ends, so these are marked apart."""
+    ours, theirs = (_line_ends(text) for text in (reference, candidate))
+    if len(ours) > 1 or len(theirs) > 1:
+        collector.hold(UNTITLED, [mark(re.findall(rb"\r\n?|\n", candidate))])
+    elif not theirs <= ours:
+        collector.hold(UNTITLED, [mark(*theirs)])
+    if candidate and reference.endswith((b"\r", b"\n")) != candidate.endswith((b"\r", b"\n")):
+        collector.hold(UNTITLED, [mark("final newline")])
+
+
+def _line_ends(text: bytes) -> set[bytes]:
+    if b"\r" not in text:
+        return {b"\n"}
+    both = text.count(b"\r\n")
+    counts = {b"\r\n": both, b"\r": text.count(b"\r") - both, b"\n": text.count(b"\n") - both}
+    return {end for end, count in counts.items() if count}
 
 
 def _aligned(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
@@ -99,7 +186,7 @@ def _opening(line: bytes) -> bytes | None:
 def describe_hunk(
     hunk: Hunk, left: Sequence[bytes], right: Sequence[bytes], path: str, note: str = ""
 ) -> Difference:
-    ours, theirs = left[hunk.left.start : hunk.left.stop], right[hunk.right.start : hunk.right.stop]
+    ours, theirs = hunk.lines(left, right)
     texts = [b"\n".join(lines[:_MOST_ROWS]) for lines in (ours, theirs)]
     if texts[0].strip() != texts[1].strip():
         texts = [b"\n".join(line.strip() for line in lines[:_MOST_ROWS]) for lines in (ours, theirs)]

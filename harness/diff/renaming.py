@@ -37,6 +37,7 @@ class _Uses:
     title: str
     describe: Callable[[], Difference]
     count: int = 0
+    marks: list[int] = field(default_factory=list)
 
 
 @dataclass
@@ -54,10 +55,13 @@ class Renaming:
         self._scope = _Scope()
         self._first: _Uses | None = None
         self._examples: list[str] = []
+        self._marks: list[int] = []
         self._has_company = False  # other differences share a scope with the renamed names
         self._names = self._places = 0
 
-    def holds_back(self, left: bytes, right: bytes, title: str, describe: Callable[[], Difference]) -> bool:
+    def holds_back(
+        self, left: bytes, right: bytes, title: str, describe: Callable[[], Difference], marks: list[int]
+    ) -> bool:
         """Whether the texts differ only in such numbers. `title` is for the case that it is no renaming."""
         names = self._temporaries.findall(left) if len(left) + len(right) <= _LONGEST_TEXT else []
         if not names or left == right:
@@ -68,7 +72,9 @@ class Renaming:
             pair for pair in zip(names, self._temporaries.findall(right), strict=False) if pair[0] != pair[1]
         ]
         for pair in pairs:
-            self._scope.uses.setdefault(pair, _Uses(title, describe)).count += 1
+            uses = self._scope.uses.setdefault(pair, _Uses(title, describe))
+            uses.count += 1
+            uses.marks += marks if len(marks) == 1 else [sum(marks) % 2**64]
         return bool(pairs)
 
     def excuse(self, left: Value | None, right: Value | None) -> None:
@@ -89,12 +95,12 @@ class Renaming:
     def finish(self) -> None:
         first = self._first
         if first and self._places == 1 and not self._has_company:
-            self._collector.add(first.title, first.describe)
+            self._collector.add(first.title, first.describe, self._marks)
         elif first:
             more = f" and {self._names - _EXAMPLES:,} more" if self._names > _EXAMPLES else ""
             note = f"{', '.join(self._examples)}{more}, in {self._places:,} places"
             self._collector.add(
-                TITLE, lambda: replace(first.describe(), kind="renamed", note=note), minor=True
+                TITLE, lambda: replace(first.describe(), kind="renamed", note=note), self._marks, minor=True
             )
 
     def _settle(self, left: Counter[bytes], right: Counter[bytes]) -> None:
@@ -113,17 +119,18 @@ class Renaming:
                 right[new] -= count
         for (old, new), uses in self._scope.uses.items():
             if renamed.get(old) != new:
-                self._collector.add(uses.title, uses.describe)
+                self._collector.add(uses.title, uses.describe, uses.marks)
                 continue
             self._accept(old, new, uses)
             # The uses that are left kept their number, and so compared as equal.
             if min(left[old], right[old]) > 0:
                 note = f"{printable(old)} is {printable(new)} here, but keeps its number elsewhere"
-                self._collector.add(uses.title, partial(_noted, uses.describe, note))
+                self._collector.add(uses.title, partial(_noted, uses.describe, note), uses.marks)
 
     def _accept(self, old: bytes, new: bytes, uses: _Uses) -> None:
         self._first = self._first or uses
         self._has_company |= bool(self._scope.excused)
+        self._marks += uses.marks
         self._names += 1
         self._places += uses.count
         if self._names <= _EXAMPLES:

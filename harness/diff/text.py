@@ -6,7 +6,7 @@ import re
 from functools import cached_property, partial
 
 from phasediff.diff.collect import Collector
-from phasediff.diff.lines import Hunk, change_title, describe_hunk, hunks, token_change
+from phasediff.diff.lines import Hunk, LineMarks, change_title, describe_hunk, hunks, token_change
 from phasediff.diff.renaming import Renaming
 from phasediff.dumps.dialect import Dialect
 from phasediff.errors import PhasediffError
@@ -26,6 +26,7 @@ def split_lines(text: bytes) -> list[bytes]:
 def diff_text(reference: bytes, candidate: bytes, collector: Collector, dialect: Dialect) -> None:
     left, right = split_lines(reference), split_lines(candidate)
     titles = _Titles(collector.source)
+    marker = LineMarks(left, right, collector)
     renaming = Renaming(dialect.temporaries, collector)
     with renaming.scope(reference, candidate):
         for hunk in hunks(left, right, dialect.temporaries):
@@ -33,9 +34,10 @@ def diff_text(reference: bytes, candidate: bytes, collector: Collector, dialect:
             describe = partial(describe_hunk, hunk, left, right, f"line {number}")
             ours, theirs = hunk.texts(left, right)
             title = titles.of(hunk, left, right)
-            if not renaming.holds_back(ours, theirs, title, describe):
+            marks = marker.of(hunk)
+            if not renaming.holds_back(ours, theirs, title, describe, marks):
                 renaming.excuse(ours, theirs)
-                collector.add(title, describe)
+                collector.add(title, describe, marks)
     renaming.finish()
 
 

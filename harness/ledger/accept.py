@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import stat
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phasediff.errors import PhasediffError, unknown
 from phasediff.ledger import ACCEPTABLE
-from phasediff.ledger.file import Document, Entry, Key, render
+from phasediff.ledger.file import Document, Entry, Key, render, upgraded
 from phasediff.model import Gap, Result
 from phasediff.running.state import write_atomically
 
@@ -28,20 +29,50 @@ def updated(document: Document, results: Sequence[Result], gone: Iterable[Key], 
     """`results` have not been through the ledger. `gone` are the entries of deleted programs."""
     settled = [result for result in results if result.verdict.matches or result.verdict in ACCEPTABLE]
     found = {
-        Key(result.phase, cause.id, result.file): Gap(cause.id, cause.title)
+        Key(result.phase, cause.id, result.file): Gap(
+            cause.id, cause.title, marks=dict(result.marks).get(cause.id, "")
+        )
         for result in settled
         for cause in result.causes
     }
     _check_causes(request, results, {key.cause for key in (*found, *document.entries)})
     entries = dict(document.entries)
+    compared = {(result.file, result.phase) for result in settled}
+    closed = [key for key in entries if (key.file, key.phase) in compared and key not in found]
+    for old, new in _retitled(entries, closed, found):
+        if request.covers(new.cause):
+            entry = entries.pop(old)
+            gap = replace(entry.gap, id=new.cause, title=found[new].title)
+            entries[new] = replace(entry, gap=gap)
     for key, gap in found.items():
         if request.covers(key.cause):
             entry = entries.get(key, Entry(gap))
-            entries[key] = replace(entry, gap=_annotated(entry.gap, request))
-    compared = {(result.file, result.phase) for result in settled}
-    closed = [key for key in entries if (key.file, key.phase) in compared and key not in found]
+            entries[key] = replace(entry, gap=_annotated(replace(entry.gap, marks=gap.marks), request))
     removed = {key for key in (*closed, *gone) if request.covers(key.cause)}
-    return _without(replace(document, entries=entries), removed)
+    return _without(replace(upgraded(document), entries=entries), removed)
+
+
+def _retitled(entries: dict[Key, Entry], closed: list[Key], found: dict[Key, Gap]) -> list[tuple[Key, Key]]:
+    """Pairs of a closed entry and the new cause that has its very differences.
+
+    An entry of version 1 has none to show, so it is paired only where one cause went and one came.
+    """
+    went, came = defaultdict(list), defaultdict(list)
+    for key in closed:
+        went[key.file, key.phase].append(key)
+    for key in found:
+        if key not in entries and found[key].marks:
+            came[key.file, key.phase].append(key)
+    pairs = []
+    for comparison, olds in went.items():
+        news = came[comparison]
+        for old in olds:
+            marks = entries[old].gap.marks
+            alike = [new for new in news if found[new].marks == marks or (not marks and len(olds) == 1)]
+            if len(alike) == 1 or (alike and marks):
+                pairs.append((old, alike[0]))
+                news.remove(alike[0])
+    return pairs
 
 
 def save(document: Document, path: Path) -> None:

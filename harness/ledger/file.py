@@ -10,16 +10,18 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from phasediff.diff import allowance
 from phasediff.errors import PhasediffError
 from phasediff.model import Gap
 from phasediff.text import one_line
 
-VERSION = 1
+VERSION = 2
 HEADER = (
     f"# phasediff ledger, version {VERSION}",
     "# Known gaps, written by `phasediff accept`, which keeps your reasons and comments. Each line is:",
-    '# PHASE CAUSE PROGRAM "TITLE" [reference-at-fault] [reason="TEXT"] [# comment]',
+    '# PHASE CAUSE PROGRAM "TITLE" differences=COUNT:MARKS [reference-at-fault] [reason="TEXT"] [# comment]',
 )
+_LEGEND_OF_VERSION_1 = HEADER[2].replace(" differences=COUNT:MARKS", "")
 
 _VERSION = re.compile(r"# phasediff ledger, version (\S+)")
 _CONFLICT = re.compile(r"(<{7}|={7}|>{7}|\|{7})( |$)")
@@ -27,7 +29,8 @@ _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _BARE = r'[^\s"#\\]+'
 _ENTRY = re.compile(
     rf"(?P<phase>[\w-]+)\s+(?P<id>[0-9a-f]{{6}})\s+(?P<file>{_QUOTED}|{_BARE})\s+(?P<title>{_QUOTED})"
-    rf"(?:\s+(?P<blame>reference-at-fault)|\s+reason=(?P<reason>{_QUOTED})){{0,2}}\s*(?P<comment>#.*)?"
+    rf"(?:\s+differences=(?P<marks>{allowance.PATTERN})|\s+(?P<blame>reference-at-fault)"
+    rf"|\s+reason=(?P<reason>{_QUOTED})){{0,3}}\s*(?P<comment>#.*)?"
 )
 
 
@@ -75,6 +78,14 @@ def parse(text: str, origin: str) -> Document:
     return Document(entries, tuple(header), tuple(comments), "\r\n" if "\r\n" in text else "\n")
 
 
+def upgraded(document: Document) -> Document:
+    header = [HEADER[0] if _VERSION.match(line) else line for line in document.header]
+    header = [HEADER[2] if line == _LEGEND_OF_VERSION_1 else line for line in header]
+    # A merge of both versions leaves two headers.
+    kept = [line for at, line in enumerate(header) if line not in HEADER or line not in header[:at]]
+    return replace(document, header=tuple(kept))
+
+
 def render(document: Document) -> str:
     lines = list(document.header)
     previous = None
@@ -97,10 +108,10 @@ def _check_version(lines: list[str], origin: str) -> None:
     version = next((found[1] for found in map(_VERSION.match, lines) if found), None)
     if version is None and any(line and not line.startswith("#") for line in lines):
         raise PhasediffError(f"{origin} is damaged, or is not a ledger: it lacks the line {HEADER[0]!r}")
-    if version not in (None, str(VERSION)):
+    if version not in (None, "1", str(VERSION)):
         found = one_line(version or "")
         raise PhasediffError(
-            f"{origin} is a ledger of version {found}; this phasediff reads version {VERSION}"
+            f"{origin} is a ledger of version {found}; this phasediff reads versions 1 and {VERSION}"
         )
 
 
@@ -112,13 +123,15 @@ def _read_entry(line: str, origin: str) -> tuple[Key, Entry]:
         file, title, reason = (_unquote(found[part] or "") for part in ("file", "title", "reason"))
     except json.JSONDecodeError as error:
         raise PhasediffError(f"{origin}: quoted text is written as in JSON: {error.msg}") from None
-    gap = Gap(found["id"], title, reason, bool(found["blame"]))
+    gap = Gap(found["id"], title, reason, bool(found["blame"]), found["marks"] or "")
     return Key(found["phase"], gap.id, file), Entry(gap, comment=found["comment"] or "")
 
 
 def _write_entry(key: Key, entry: Entry) -> str:
     is_plain = key.file.isprintable() and re.fullmatch(_BARE, key.file)
     words = [key.phase, key.cause, key.file if is_plain else _quote(key.file), _quote(entry.gap.title)]
+    if entry.gap.marks:
+        words.append(f"differences={entry.gap.marks}")
     if entry.gap.reference_at_fault:
         words.append("reference-at-fault")
     if entry.gap.reason:
@@ -127,7 +140,7 @@ def _write_entry(key: Key, entry: Entry) -> str:
 
 
 def _combine(first: Entry, second: Entry) -> Entry:
-    """A merge can leave a line twice; what was written on either is kept."""
+    """A merge can leave a line twice; what people wrote on either is kept, and what both allow."""
 
     def both(one: str, other: str, separator: str) -> str:
         return separator.join(dict.fromkeys(filter(None, (one, other))))
@@ -136,6 +149,7 @@ def _combine(first: Entry, second: Entry) -> Entry:
         first.gap,
         reason=both(first.gap.reason, second.gap.reason, "; "),
         reference_at_fault=first.gap.reference_at_fault or second.gap.reference_at_fault,
+        marks=allowance.common(first.gap.marks, second.gap.marks),
     )
     above = first.above if first.above == second.above else first.above + second.above
     return Entry(gap, above, both(first.comment, second.comment, " "))

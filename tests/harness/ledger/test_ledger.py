@@ -123,7 +123,7 @@ def test_a_line_that_a_merge_left_twice_keeps_both_reasons():
     ("content", "complaint"),
     [
         (accepted(TWO_BUGS).encode() + b"<<<<<<< HEAD\n", ":8: a merge conflict"),
-        (accepted(TWO_BUGS).replace("version 1", "version 2").encode(), "version 2"),
+        (accepted(TWO_BUGS).replace("version 2", "version 3").encode(), "version 3"),
         (accepted(TWO_BUGS).encode()[:-3], ":7: expected PHASE CAUSE"),
         (accepted(TWO_BUGS).replace('"one"', r'"\q"').encode(), "as in JSON"),
         (b"a.src parse\n", "not a ledger"),
