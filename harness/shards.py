@@ -16,10 +16,11 @@ NAMES = "list of programs"
 
 def shard_digests(config: Config, programs: Sequence[Program], ledger: Ledger | None) -> dict[str, str]:
     """What the shards of one run have in common, on whichever machine and in whichever directory they ran."""
+    entries = ledger.document.entries if ledger else {}
     return {
         NAMES: digest_of_names(program.name for program in programs),
         "text of the programs": digest([file_digest(program.path) for program in programs]),
-        "ledger": digest(sorted(ledger.document.entries) if ledger else []),
+        "ledger": digest(sorted((*key, entry.gap.marks) for key, entry in entries.items())),
         "configuration": digest(config.phases, config.skips),
         "way of calling and judging the compilers": _settings_digest(config),
         **{f"{name} compiler": _compiler_digest(config.side(name), config.project) for name in SIDES},

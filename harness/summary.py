@@ -12,7 +12,7 @@ from dataclasses import replace
 from phasediff import gates
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.corpus import corpus_files, programs_at
-from phasediff.ledger import Ledger
+from phasediff.ledger import Ledger, loose_entries
 from phasediff.model import Program, Result, Verdict
 from phasediff.run import Run
 from phasediff.text import counted
@@ -90,7 +90,7 @@ def suspicions(run: Run) -> list[str]:
         if idle and not run.shard and phase not in run.whole:
             warnings.append(idle)
         warnings += [f"{phase}: {warning}" for warning in (*_one_dump(results), *_summed_up(results))]
-    return warnings
+    return warnings + loose_entries(run.results)
 
 
 def _with_advice(phase: str, complaint: str) -> str:

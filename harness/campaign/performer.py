@@ -30,6 +30,7 @@ from phasediff.fuzz.failure import Failure, Trial, leading
 from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
+from phasediff.ledger import excused
 from phasediff.model import Verdict
 from phasediff.reduce.reducer import Reduction, reduce_sample
 from phasediff.reduce.search import Budget
@@ -117,9 +118,9 @@ class Performer:
             or (len(trial.failures) > len(errors) and not failures),
             error=f"{errors[0].phase}: {errors[0].summary}" if errors else "",
         )
-        excused = self._plan.ledger if failures and not failures[0].at_run_time else frozenset()
+        old = excused(self._plan.ledger, bool(failures) and failures[0].at_run_time)
         causes = leading(failures[0].result.causes) if failures else []
-        new = [cause for cause in causes if cause.id not in excused]
+        new = [cause for cause in causes if cause.id not in old]
         # Any other failure is confirmed when it is reduced, before it can become a finding.
         can_wait = bool(new and known) and failures[0].is_shared
         if new and not can_wait and known.isdisjoint(cause.id for cause in new):

@@ -14,6 +14,7 @@ from phasediff.campaign.finding import FOUNDING, SUSPECTED, Evidence, Example, F
 from phasediff.campaign.store import Store
 from phasediff.campaign.tasks import Reduced
 from phasediff.fuzz.failure import leading
+from phasediff.ledger import excused
 from phasediff.model import Cause
 
 MOST_EXAMPLES = 3
@@ -29,8 +30,7 @@ class Triage:
         self._ledger = ledger
         self._hazards = hazards
         for finding in self._findings.values():
-            # The ledger's "output differs" does not excuse every miscompilation to come.
-            finding.known = finding.symptom in ledger and (bool(finding.promoted) or not finding.at_run_time)
+            finding.known = finding.symptom in excused(ledger, finding.at_run_time and not finding.promoted)
         self.confirmed = {finding.symptom for finding in self._findings.values() if not finding.known}
 
     def record(self, failures: Sequence[Evidence], is_confirmed: bool) -> Finding | None:
@@ -44,7 +44,7 @@ class Triage:
             for cause in leading(evidence.failure.result.causes)
         ]
         for evidence in shown:
-            is_excused = _symptom(evidence) in self._ledger and not evidence.failure.at_run_time
+            is_excused = _symptom(evidence) in excused(self._ledger, evidence.failure.at_run_time)
             if is_excused and _symptom(evidence) not in self._findings:
                 self._found(evidence, urgency=None).known = True
         new = None

@@ -91,10 +91,11 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
 def _hold_the_rest(reference: bytes, candidate: bytes, compared: set[str], collector: Collector) -> None:
     """Marks the lines that were left out, such as quoted source, by the record that they follow."""
     ours, theirs = (_followers(output, compared, collector) for output in (reference, candidate))
+    has_followers = any(ours.values())
     for place, text in theirs.items():
         if place in ours and ours[place] != text:
             collector.hold(UNTITLED, [collector.mark(place, ours[place], text)])
-        elif place not in ours and text:
+        elif place not in ours and (text or has_followers):
             collector.hold(UNTITLED, [mark(collector.anonymous(_GUTTER.sub(b"", text)))])
 
 

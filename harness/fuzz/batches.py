@@ -21,7 +21,7 @@ from phasediff.fuzz.report import describe_failure, headline
 from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.trial import Bench
-from phasediff.ledger import Ledger
+from phasediff.ledger import Ledger, excused
 from phasediff.model import Status, Verdict
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
@@ -47,7 +47,7 @@ class Batches:
     ) -> None:
         self._sources = Sources(config, sources, hazards=hazards)
         self._bench = Bench(config, phases)
-        self._known = _known_causes(config, ledger)
+        self._known = ledger.cause_ids if ledger else frozenset()
         self._saved = state_directory(config) / "fuzz"
         self._claims = state_directory(config) / "fuzz-claims"
 
@@ -125,11 +125,12 @@ class Batches:
         return drawn[-count:]
 
     def _attempt(self, sample: Sample) -> Trial:
-        return self._bench.attempt(sample, disregard=self._known, variants=True)
+        return self._bench.attempt(sample, known=self._known, variants=True)
 
     def _reduce(self, sample: Sample, failure: Failure) -> str:
         budget = Budget(seconds=self._bench.settings.reduce_seconds)
-        reduction = reduce_sample(self._bench, sample, failure, budget=budget, disregard=self._known)
+        known = excused(self._known, failure.at_run_time)
+        reduction = reduce_sample(self._bench, sample, failure, budget=budget, disregard=known)
         program = saved.save(self._saved / failure.cause.id, reduction.sample)
         complaint = self._complaint(reduction.sample, reduction.failure, program)
         return complaint if reduction.finished else f"{complaint}\nnote: fuzz.reduce_seconds ran out"
@@ -162,13 +163,3 @@ def _alike(first: Sample, second: Sample) -> bool:
     """Hypothesis follows a program with variations of it, which are seldom worth their compiler calls."""
     ours, theirs = (set(sample.source.split("\n")) for sample in (first, second))
     return ours == theirs or (first.origin != "mutation" and len(ours & theirs) > 0.7 * len(ours | theirs))
-
-
-def _known_causes(config: Config, ledger: Ledger | None) -> frozenset[str]:
-    """Every wrong result at run time has one title, so an entry for one must not excuse the rest."""
-    running = {phase.name for phase in config.phases if phase.format == "run"}
-    return (
-        frozenset(key.cause for key in ledger.document.entries if key.phase not in running)
-        if ledger
-        else frozenset()
-    )

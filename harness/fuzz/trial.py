@@ -15,6 +15,7 @@ from phasediff.fuzz.attempt import Attempt
 from phasediff.fuzz.failure import Failure, Trial, leading
 from phasediff.fuzz.sample import Refused, SameTree, Sample, Variant
 from phasediff.fuzz.settings import read_fuzz_settings
+from phasediff.ledger import excused
 from phasediff.model import SIDES, Cause, SideName, Status, Verdict
 from phasediff.running.janitor import scratch_directory
 
@@ -66,12 +67,14 @@ class Bench:
         *,
         phases: Sequence[Phase] = (),
         disregard: Collection[str] = (),
+        known: frozenset[str] = frozenset(),
         variants: bool = False,
         dumps: Collection[str] = (),
         cold: bool = False,
     ) -> Trial:
         """Every failure of the sample but those whose causes all have their ids in `disregard`.
 
+        `known` are the ledger's causes, which are disregarded where they excuse a failure.
         `variants` also builds it in the profile's other ways, when there is one compiler.
         `dumps` names phases to call even if no judgement needs them.
         """
@@ -88,9 +91,9 @@ class Bench:
             for name in dumps:
                 attempt.call(self.sides[0], self.config.phase(name))
 
-        ignored = {*disregard, *self.settings.disregard}
         failures = []
         for failure in found:
+            ignored = {*disregard, *self.settings.disregard, *excused(known, failure.at_run_time)}
             if news := [cause for cause in leading(failure.result.causes) if cause.id not in ignored]:
                 failures.append(replace(failure, cause=news[0]))
         seen = [cause for failure in found for cause in failure.result.causes if cause.id in ignored]

@@ -107,6 +107,14 @@ class Ledger:
         )
 
 
+def excused(causes: frozenset[str], at_run_time: bool) -> frozenset[str]:
+    """Which of the ledger's causes explain a failure of a program that it does not list, as in fuzzing.
+
+    Every wrong result at run time has one title, so an entry for one must not excuse the rest.
+    """
+    return frozenset() if at_run_time else causes
+
+
 def loose_entries(results: Iterable[Result]) -> list[str]:
     """A line about the known gaps that have fewer differences than the ledger allows, if there are any."""
     shrunk = [

@@ -93,6 +93,8 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
     """A cause on its example. With `most` above 1, more differences and the next programs too."""
     example, differences = ranked.example, ranked.differences
     lines = [f"ledger: {one_line(note, LINE_WIDTH)}" for note in ranked.notes[:most]]
+    if any(gap.exceeded and gap.id == ranked.cause.id for gap in example.gaps):
+        lines.append("ledger: this cause is known, but it has differences that were not accepted")
     verdict = example.before_ledger or example.verdict
     if verdict is not Verdict.DIVERGE or not differences:
         adds_nothing = example.summary == ranked.cause.title
@@ -128,6 +130,8 @@ def _cause_list(result: Result, most: int) -> list[str]:
     for cause in result.causes:
         gap = recorded.pop(cause.id, None)
         label = "known cause" if gap else "new cause" if result.gaps else "cause"
+        if gap and gap.exceeded:
+            label = "new differences in known cause"
         line = f"{label} {cause.id}: {one_line(cause.title, LINE_WIDTH)}"
         if gap and gap.reference_at_fault:
             line += " (the reference is at fault)"

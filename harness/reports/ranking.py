@@ -132,7 +132,7 @@ def _sightings(run: Run) -> dict[Cause, list[_Sighting]]:
     sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
     first_failure: dict[tuple[str, bool, bool], str] = {}
     for result in sorted(run.results, key=lambda result: run.phases.index(result.phase)):
-        recorded = {gap.id for gap in result.gaps}
+        recorded = {gap.id for gap in result.gaps if not gap.exceeded}
         for cause in causes_of(result):
             is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
             # A known gap explains no new failure, and a wrong position explains only other positions.
