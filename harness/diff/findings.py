@@ -10,7 +10,7 @@ from functools import partial
 from phasediff.diff.align import Gap, Moved
 from phasediff.diff.collect import Collector
 from phasediff.diff.likeness import Shift
-from phasediff.diff.marks import UNTITLED, distance, mark
+from phasediff.diff.marks import UNTITLED, mark, shift_mark
 from phasediff.diff.place import Place, titled_kind
 from phasediff.diff.raw import shown_values
 from phasediff.diff.renaming import Renaming
@@ -46,7 +46,7 @@ class Findings:
         describe = partial(self._describe, "changed", place)
         old, new = int(left), int(right)
         is_plain = (left, right) == (b"%d" % old, b"%d" % new)
-        held = _shift_mark(_holder(place), str(place.key), old, new) if is_plain else self._mark(place)
+        held = shift_mark(_holder(place), str(place.key), old, new) if is_plain else self._mark(place)
         self._collector.add(f"{name} differ", describe, [held], minor=True, group=(name, new - old))
         return True
 
@@ -55,7 +55,7 @@ class Findings:
         if not shifts or not self._collector.repeat([(names[key], new - old) for _, key, old, new in shifts]):
             return False
         for shift in shifts:
-            self._collector.hold(f"{names[shift[1]]} differ", [_shift_mark(*shift)])
+            self._collector.hold(f"{names[shift[1]]} differ", [shift_mark(*shift)])
         return True
 
     def respelt(self, place: Place, spelling: object) -> None:
@@ -210,10 +210,6 @@ def _holder(place: Place) -> int:
 def _where(place: Place) -> tuple[object, ...]:
     """A place by the order of the reference's lists, which no position or layout moves."""
     return (place.left.number,) if isinstance(place.left, Node) else (_holder(place), place.key)
-
-
-def _shift_mark(holder: int, key: str, old: int, new: int) -> int:
-    return mark(holder, key, distance(old, new))
 
 
 def _standing(items: Sequence[Value], index: int) -> str:

@@ -49,7 +49,7 @@ class TreeLikeness:
         names = b"|".join(re.escape(name.encode()) for name in dialect.positions)
         self._positions = re.compile(rb":(?:%b)\s+\w+" % names)
         self._json_positions = re.compile(rb'"(?:%b)"\s*:\s*\w+' % names)
-        self._numbered_positions = re.compile(rb":(%b) (\d{1,18})\b" % names)
+        self._numbered_positions = re.compile(rb":(%b) (0|[1-9]\d{0,17})\b" % names)
         self.siblings: Likeness[Value] = Likeness(
             same_bytes,
             fingerprint,
@@ -68,26 +68,23 @@ class TreeLikeness:
 
     def shifts(self, left: Node, right: Node) -> list[Shift] | None:
         """Each position that moved, if two small S-expressions differ in nothing else."""
-        if left.size != right.size or left.end - left.start > _LONGEST_SHIFTED or left.dump.is_json:
+        size = left.size
+        if size != right.size or left.end - left.start > _LONGEST_SHIFTED or left.dump.is_json:
             return None
-        ours, theirs = (
-            self._numbered_positions.split(written(node, 2 * _LONGEST_SHIFTED)) for node in (left, right)
-        )
+        ours = self._numbered_positions.split(written(left))
+        theirs = self._numbered_positions.split(written(right, 2 * _LONGEST_SHIFTED))
         if ours[::3] != theirs[::3] or ours[1::3] != theirs[1::3]:
             return None
-        masked = left.dump.masked[left.start : left.end]
-        if self._numbered_positions.search(b"".join(masked.split(b'"')[1::2])):
+        strings = b"".join(left.dump.masked[left.start : left.end].split(b'"')[1::2])
+        if b":" in strings and self._numbered_positions.search(strings):
             return None  # a string only looks as if it held a position
         shifts = []
-        offset = left.start
-        for before, key, old, new in zip(ours[::3], ours[1::3], ours[2::3], theirs[2::3], strict=False):
-            offset += len(before)
-            if old != new:
-                if int(old) == int(new):
-                    return None
-                holder = left.number if left.size == 1 else _innermost(left, offset)
-                shifts.append((holder, key.decode(), int(old), int(new)))
-            offset += len(key) + len(old) + 2
+        for at in range(2, len(ours), 3):
+            if ours[at] != theirs[at]:
+                holder = left.number
+                if size > 1:  # each position before this one lost a colon and a space to the split
+                    holder = _innermost(left, left.start + sum(map(len, ours[:at])) + at // 3 * 2)
+                shifts.append((holder, ours[at - 1].decode(), int(ours[at]), int(theirs[at])))
         return shifts
 
     def signature(self, value: Value) -> Hashable:

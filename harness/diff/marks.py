@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import lru_cache
 from hashlib import blake2b
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ UNTITLED = ""
 
 _NUMBER = re.compile(rb"(\d{1,18})")
 _LABEL = re.compile(rb"(?:[^\W\d]+[^\w\n]{0,3}|[^\n]?)\Z")
+_ODD = 0x9E3779B97F4A7C15
 _LONGEST_LABEL = 24
 _LONGEST_RELATIVE = 1_000_000  # bytes; the numbers of a longer text count as they stand
 
@@ -36,6 +38,16 @@ def value_mark(place: object, reference: bytes, candidate: bytes, near: bytes = 
     if len(reference) + len(candidate) > _LONGEST_RELATIVE:
         return mark(place, blake2b(reference).digest(), blake2b(candidate).digest())
     return mark(place, without_digits(reference), _relative(candidate, reference, near))
+
+
+def shift_mark(holder: int, key: str, reference: int, candidate: int) -> int:
+    """For a position in a tree. One slip can move millions, so this is mixed by hand, which is faster."""
+    mixed = (holder * _ODD + _kind_of_shift(key, distance(reference, candidate))) % 2**64
+    mixed = (mixed ^ mixed >> 32) * _ODD % 2**64
+    return mixed ^ mixed >> 29
+
+
+_kind_of_shift = lru_cache(maxsize=1024)(mark)
 
 
 def distance(reference: int, candidate: int) -> int | None:
