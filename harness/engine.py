@@ -87,6 +87,7 @@ class Engine:
             )
             if other:
                 result = self._flaky(name, program, phase, outcome, other, result)
+                self.compilers[name].distrust(program, phase, outcome)
             else:
                 self.compilers[name].keep(program, phase, outcome)
         return result, read["reference"], read["candidate"]

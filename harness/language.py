@@ -79,7 +79,7 @@ class Language:
         return None
 
     def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> Iterable[Path] | None:
-        """The files and directories that this command's output depends on, or None if unknown."""
+        """The files and directories that make up this compiler, or None if unknown. An edit reloads it."""
         return None
 
     def preload(self, command: Sequence[str], env: Mapping[str, str]) -> Sequence[str] | None:
@@ -87,7 +87,7 @@ class Language:
         return None
 
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> Iterable[Path] | None:
-        """Every path whose content or absence can change this phase's outcome, or None if unknown."""
+        """The paths that go with this program, such as its imports, present or not. None if unknown."""
         return None
 
     def dialect(self) -> Dialect:

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 from projects import Project
 
+from phasediff.running.observe import SWITCH, why_unobservable
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -12,6 +14,22 @@ settings.load_profile("seeded")
 def project(tmp_path):
     """An empty project, in a directory whose name has a space and an accent."""
     return Project(tmp_path / "my pröject")
+
+
+@pytest.fixture
+def observed():
+    if reason := why_unobservable():
+        pytest.skip(f"reads cannot be observed: {reason}")
+
+
+@pytest.fixture
+def unobserved(monkeypatch):
+    monkeypatch.setenv(SWITCH, "0")
+
+
+@pytest.fixture(params=["observed", "unobserved"])
+def either_way(request):
+    request.getfixturevalue(request.param)
 
 
 @pytest.fixture(scope="session")

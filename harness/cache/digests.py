@@ -14,6 +14,7 @@ ABSENT, DIRECTORY = "absent", "directory"
 _IGNORED = frozenset({".git", ".hg", "__pycache__", ".phasediff", ".pytest_cache", ".hypothesis"})
 _REMEMBERED_FILES = 20_000
 _SECOND = 10**9
+_TICK = _SECOND // 80
 
 _remembered: dict[str, tuple[tuple[int, ...], str]] = {}
 
@@ -21,6 +22,16 @@ _remembered: dict[str, tuple[tuple[int, ...], str]] = {}
 def digest(*parts: object) -> str:
     """Of strings, numbers and tuples or lists of them."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def tick(time_ns: int) -> int:
+    """How far a file's time can lag the clock, so that a second edit would leave it the same."""
+    return _TICK if time_ns % _SECOND else 2 * _SECOND
+
+
+def settle() -> None:
+    """Wait until what was just written can be told from what is written next."""
+    time.sleep(_TICK / _SECOND)
 
 
 def file_digest(path: str | Path) -> str:
@@ -36,9 +47,7 @@ def file_digest(path: str | Path) -> str:
         known = _remembered.get(name)
         if known and known[0] == signature:
             return known[1]
-        # A second edit within one tick of the file system's clock would leave the same times.
-        tick = _SECOND // 20 if status.st_ctime_ns % _SECOND else 2 * _SECOND
-        has_settled = time.time_ns() - status.st_ctime_ns > tick
+        has_settled = time.time_ns() > status.st_ctime_ns + tick(status.st_ctime_ns)
         with open(name, "rb") as file:
             found = hashlib.file_digest(file, "sha256").hexdigest()
     except PermissionError:

@@ -1,25 +1,24 @@
-"""Names everything that an outcome depends on."""
+"""Names a call. What it read is checked apart: see inputs.py."""
 
 from __future__ import annotations
 
+import os
+import sys
+import tempfile
 from collections.abc import Mapping
-from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
+from phasediff import running, runtimes
 from phasediff.cache.digests import digest, expand, file_digest
-from phasediff.cache.store import FORMAT
 from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Phase
 from phasediff.model import Program
-from phasediff.running import classify, invocation
 from phasediff.running.command import named_paths
-from phasediff.running.installation import Tool
 from phasediff.running.invocation import Invocation
 
 
 def program_inputs(config: Config, program: Program, phase: Phase) -> list[Path] | None:
-    """The program and every path that it can import, present or not. None if nobody has said."""
+    """The program and what it is said to import, present or not. None if nobody has said."""
     from_profile = config.language.program_files(program, phase, (*program.roots, *config.roots))
     if from_profile is not None:
         return [program.path, *from_profile, *expand(config.imports or (), config.project)]
@@ -28,53 +27,42 @@ def program_inputs(config: Config, program: Program, phase: Phase) -> list[Path]
     return None
 
 
+def surroundings(env: Mapping[str, str]) -> str:
+    """What a process can learn without naming a path."""
+    system = os.uname()
+    platform = (system.sysname, system.release, system.machine, os.geteuid())
+    return digest(platform, tempfile.gettempdir(), sorted(env.items()))
+
+
 class Keys:
     """The cache keys of one side in one phase."""
 
     def __init__(self, config: Config, call: Invocation, env: Mapping[str, str]) -> None:
-        language = config.language
         self._config, self._call = config, call
-        self._named = [path for path in named_paths((*call.args, *call.execute)) if path != config.project]
-        self._c_compilers = [Tool(name, env) for name in _c_compilers(call, env)]
+        self._own_files = [str(path) for path in named_paths(call.installation.command) if path.is_file()]
+        # A stored outcome holds a status, which other code or other patterns may decide differently.
+        profile = [sys.modules.get(kind.__module__) for kind in type(config.language).__mro__]
+        deciders = [getattr(module, "__file__", "") for module in (runtimes, *profile)]
+        deciders += sorted(Path(running.__file__).parent.glob("*.py"))
         self._unchanging = digest(
-            (FORMAT, _own_version(), call.phase.format, repr(call.limits), sorted(env.items())),
-            (call.installation.command, call.args, call.execute),
+            list(map(file_digest, deciders)),
+            (call.installation.command, call.args, call.execute, call.phase.format, repr(call.limits)),
             [str(path) for path in (config.project, call.installation.home, *config.roots)],
-            (config.crash_patterns, config.usage_patterns, language.crash_patterns, language.usage_patterns),
-            (language.invalid_c_patterns, sorted(language.program_signals), language.root_flag),
+            (config.crash_patterns, config.usage_patterns, config.language.name, surroundings(env)),
         )
 
-    def key(self, program: Program) -> str | None:
-        """None if what the outcome depends on is not all known."""
-        if not self._call.installation.is_known:
-            return None
-        inputs = program_inputs(self._config, program, self._call.phase)
-        if inputs is None:
-            return None
-        names = [str(path) for path in (*inputs, *self._named)]
-        return digest(
-            self._unchanging,
-            self._call.installation.version(),
-            [tool.identity() for tool in self._c_compilers],
-            [str(root) for root in program.roots],
-            names,
-            list(map(content_digest, names)),
-        )
+    def key(self, program: Program) -> str:
+        """With the content of the program and the executable, so that going back to old ones is a hit."""
+        names = [str(program.path), *self._own_files]
+        return digest(self._unchanging, list(map(str, program.roots)), names, list(map(file_digest, names)))
 
-
-def _c_compilers(call: Invocation, env: Mapping[str, str]) -> list[str]:
-    if call.phase.format != "run":
-        return []
-    words = (*call.installation.command, *call.args)
-    chosen = [word for option, word in pairwise(words) if option == "--cc"]
-    chosen += [word.removeprefix("--cc=") for word in words if word.startswith("--cc=")]
-    # CC is a path, which may hold spaces, or a command such as "ccache gcc -m32".
-    setting = env.get("CC", "cc")
-    chosen += [word for word in (setting, *setting.split()) if not word.startswith("-")]
-    return list(dict.fromkeys(["cc", *chosen]))
-
-
-@cache
-def _own_version() -> list[str]:
-    """A stored outcome holds a status, and another release of phasediff may decide that differently."""
-    return [file_digest(module.__file__ or "") for module in (classify, invocation)]
+    def declared_key(self, program: Program) -> str:
+        """Where reads cannot be observed: with what is declared, and each directory the call is given."""
+        config, call = self._config, self._call
+        paths = [
+            *(program_inputs(config, program, call.phase) or ()),
+            *([program.path.parent] if config.imports is None else ()),
+            *(*program.roots, *config.roots, *named_paths((*call.args, *call.execute))),
+        ]
+        contents = [(str(path), content_digest(path)) for path in paths]
+        return digest(self.key(program), call.installation.version(), contents)

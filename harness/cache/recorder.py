@@ -9,12 +9,13 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from phasediff.cache import recording
+from phasediff.cache.outcomes import is_worth_keeping
 from phasediff.config.settings import Config, Phase
 from phasediff.corpus import find_programs, skip_reason
 from phasediff.engine import repeats
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program
-from phasediff.running.compiler import Compiler, is_worth_keeping
+from phasediff.running.compiler import Compiler
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Recorded:
     fresh: int  # outcomes recorded now
     total: int  # in the file
     left_out: tuple[str, ...]  # "program::phase: why"
+    unobserved: int = 0  # outcomes of which it is not known what they read
 
 
 def record(
@@ -49,13 +51,14 @@ def record(
     # Reading it first also keeps a file that is no recording from being overwritten.
     entries, recorded_from = recording.read_entries(file) if file.exists() else ({}, None)
 
-    left_out = []
-    with closing(Compiler(config, side)) as compiler:
+    left_out, unobserved = [], []
+    with closing(Compiler(config, side, always_observe=True)) as compiler:
         compiler.prepare()
         identity = recording.compiler_digest(config, side, compiler.env)
         if not paths and not phases:
             entries = {}
-        elif entries and recorded_from != identity:
+        files = recording.compiler_files(entries)
+        if entries and (recorded_from != identity or recording.changed_file(compiler.places, files)):
             raise PhasediffError(f"{file} is from another version of the reference: record all of it again")
 
         def take(item: tuple[Program, Phase]) -> bytes | str:
@@ -65,7 +68,12 @@ def record(
                 return outcome
             if before != recording.portable_key(config, side, *item):
                 return "the program changed while it was recorded"
-            return recording.entry(config, side, *item, outcome)
+            inputs = compiler.cache.inputs(outcome)
+            if inputs is None:
+                unobserved.append(item)
+            seen = recording.Seen.of(config, compiler.places, item[0], inputs)
+            files.update({} if side.build else seen.compiler)  # two builds need not give the same bytes
+            return recording.entry(config, side, *item, outcome, seen)
 
         # Its threads are daemons, so Ctrl-C does not wait for a call.
         with ThreadPool(jobs) as pool:
@@ -84,8 +92,9 @@ def record(
             raise PhasediffError("the reference changed while it was recorded; nothing was written")
     if len(left_out) == len(items):
         raise PhasediffError(f"nothing could be recorded; the first reason is {left_out[0]}")
-    recording.write_recording(file, entries, identity)
-    return Recorded(len(items) - len(left_out), len(entries), tuple(left_out))
+    recording.write_recording(file, entries, identity, files)
+    total = sum("/" in name for name in entries)
+    return Recorded(len(items) - len(left_out), total, tuple(left_out), len(unobserved))
 
 
 def _confirmed(config: Config, compiler: Compiler, program: Program, phase: Phase) -> Outcome | str:

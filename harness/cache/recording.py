@@ -9,14 +9,16 @@ import re
 import shlex
 import zipfile
 import zlib
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
-from phasediff.cache.digests import ABSENT, digest
+from phasediff.cache.digests import ABSENT, digest, expand, file_digest
+from phasediff.cache.inputs import LISTING, Inputs, state
 from phasediff.cache.keys import program_inputs
-from phasediff.cache.store import decode, encode
+from phasediff.cache.places import Places, is_within
+from phasediff.cache.store import encode, unpack
 from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.corpus import sources_under
@@ -29,6 +31,8 @@ from phasediff.running.state import write_atomically
 
 FORMAT = 1
 _MANIFEST = "phasediff-recording.json"
+_COMPILER = "phasediff-compiler.json"  # the files of the reference that its calls were seen to read
+_WHOLE = "/**"
 _LARGEST_MANIFEST = 1 << 16
 _DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, OSError)
 
@@ -41,11 +45,57 @@ def entry_name(program: Program, phase: Phase) -> str:
     return f"{phase.name}/{quote(os.fsencode(program.name), safe='')}"
 
 
-def entry(config: Config, side: Side, program: Program, phase: Phase, outcome: Outcome) -> bytes:
+@dataclass(frozen=True)
+class Seen:
+    """What a call read, by names that hold in any checkout."""
+
+    program: dict[str, str]  # must be just so wherever the recording is replayed
+    compiler: dict[str, str]  # may be absent there, but must not differ
+    is_observed: bool = True
+
+    @classmethod
+    def of(cls, config: Config, places: Places, program: Program, inputs: Sequence[Inputs] | None) -> Seen:
+        if inputs is None:
+            roots = (str(root) for root in config.roots if not config.project.is_relative_to(root))
+            return cls({name + _WHOLE: content_digest(root) for root, name in places.named(roots)}, {}, False)
+        states = {path: then for each in inputs for path, then in each.states.items()}
+        files = {path for each in inputs for path, _ in each.files()}
+        near = (program.path.parent, *config.roots)
+        seen = cls({}, {})
+        for path, name in places.named(states):
+            plain, content = os.path.normpath(path.rstrip(LISTING)), states[path].rpartition(" ")[2]
+            if is_within(plain, near) and not places.is_declared(plain):
+                # These directories hold other things in each checkout, or are not there at all.
+                is_busy = config.project.is_relative_to(plain) or places.holds_the_compiler(plain)
+                if name.startswith("{") and not is_busy:
+                    seen.program[name] = content
+            elif path in files:
+                seen.compiler[name] = content
+        return seen
+
+
+def _content(places: Places, name: str) -> str:
+    path = places.path(name.removesuffix(_WHOLE))
+    if name.endswith(_WHOLE):
+        return content_digest(path)
+    return state(path) if name.endswith(LISTING) else file_digest(path)
+
+
+def changed_file(places: Places, compiler_files: Mapping[str, str]) -> str | None:
+    paths = ((places.path(name), then) for name, then in compiler_files.items())
+    return next((path for path, then in paths if file_digest(path) not in (then, ABSENT)), None)
+
+
+def entry(
+    config: Config, side: Side, program: Program, phase: Phase, outcome: Outcome, seen: Seen | None = None
+) -> bytes:
     """It leaves out what changes from run to run, so that recording again changes nothing."""
     output = outcome.stdout + outcome.stderr
     places = tuple(place for place in outcome.places if os.fsencode(place[1]) in output)
-    return encode(replace(outcome, command=(), places=places), portable_key(config, side, program, phase))
+    reads = dict(sorted(seen.program.items())) if seen else {}
+    is_observed = bool(seen and seen.is_observed)
+    key = portable_key(config, side, program, phase, is_observed)
+    return encode(replace(outcome, command=(), places=places), key, reads=reads, observed=is_observed)
 
 
 def _inputs(config: Config, program: Program, phase: Phase) -> list[Path]:
@@ -55,8 +105,10 @@ def _inputs(config: Config, program: Program, phase: Phase) -> list[Path]:
     return [program.path, *(file for root in config.roots for file in sources_under(config, root))]
 
 
-def portable_key(config: Config, side: Side, program: Program, phase: Phase) -> str:
-    """Of the call as written, the program and what it imports. It is the same in any directory."""
+def portable_key(
+    config: Config, side: Side, program: Program, phase: Phase, is_observed: bool = False
+) -> str:
+    """Of the call as written, the program and what it is said to import. It is the same in any directory."""
 
     def name(path: Path) -> str:
         bases = (config.project, *config.roots)
@@ -64,7 +116,11 @@ def portable_key(config: Config, side: Side, program: Program, phase: Phase) -> 
 
     call = side.call(phase)
     named = named_paths([str(config.project / word) for word in call.args if "{" not in word])
-    paths = (*_inputs(config, program, phase), *(path for path in named if path.is_file()))
+    declared = [program.path, *expand(config.imports or (), config.project)]
+    paths = (
+        *(declared if is_observed else _inputs(config, program, phase)),
+        *(path for path in named if path.is_file()),
+    )
     files = {(name(path), found) for path in paths if (found := content_digest(path)) != ABSENT}
     return digest(call.args, call.execute, phase.format, list(map(name, config.roots)), sorted(files))
 
@@ -115,7 +171,14 @@ def read_entries(file: Path) -> tuple[dict[str, bytes], str | None]:
         raise PhasediffError(f"{file} is damaged") from None
 
 
-def write_recording(file: Path, entries: Mapping[str, bytes], compiler: str | None) -> None:
+def compiler_files(entries: Mapping[str, bytes]) -> dict[str, str]:
+    return dict(json.loads(entries.get(_COMPILER, b"{}")))
+
+
+def write_recording(
+    file: Path, entries: Mapping[str, bytes], compiler: str | None, files: Mapping[str, str] | None = None
+) -> None:
+    entries = {**entries, _COMPILER: json.dumps(files or {}, indent=0, sort_keys=True).encode()}
     manifest = json.dumps({"version": FORMAT, "compiler": compiler}).encode()
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
@@ -141,6 +204,15 @@ class Replay:
         present = compiler_digest(config, side, env)
         if recorded and present and present != recorded:
             raise self._error("is outdated: the reference compiler has changed")
+        self._places = Places(config, side, env)
+        try:
+            files = compiler_files(
+                {name: self._archive.read(name) for name in {_COMPILER} & set(self._archive.namelist())}
+            )
+        except (*_DAMAGE, TypeError):
+            raise self._error("is damaged", delete=True) from None
+        if changed := changed_file(self._places, files):
+            raise self._error(f"is outdated: the reference compiler has changed ({changed})")
 
     def outcome(self, program: Program, phase: Phase) -> Outcome:
         try:
@@ -152,11 +224,15 @@ class Replay:
                 content = stream.read((self._config.limits.output_mb + 1) * MEGABYTE)
                 if stream.read(1):
                     raise self._error(f"holds an outcome over output_mb = {self._config.limits.output_mb}")
-            key, outcome = decode(content)
+            header, outcome = unpack(content)
+            key, reads = header["key"], dict(header.get("reads", {}))
         except _DAMAGE:
             raise self._error("is damaged", delete=True) from None
-        if key != portable_key(self._config, self._side, program, phase):
+        if key != portable_key(self._config, self._side, program, phase, bool(header.get("observed"))):
             raise self._error("is outdated: this program, what it imports or the phase's arguments changed")
+        for name, then in reads.items():
+            if _content(self._places, name) != then:
+                raise self._error(f"is outdated: {self._places.path(name).rstrip(LISTING)} has changed")
         return self._moved_here(outcome, program, phase)
 
     def _moved_here(self, outcome: Outcome, program: Program, phase: Phase) -> Outcome:

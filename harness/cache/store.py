@@ -7,8 +7,11 @@ import json
 import os
 import zlib
 from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+from phasediff.cache.inputs import Inputs
 from phasediff.model import Outcome, Status
 from phasediff.running.state import write_atomically
 
@@ -18,9 +21,20 @@ _LEFT_AFTER_PRUNING = 0.8
 _LARGEST_SHARE = 0.25
 
 
-def encode(outcome: Outcome, key: str) -> bytes:
+@dataclass(frozen=True)
+class Entry:
+    """An outcome holds for as long as its inputs do."""
+
+    outcome: Outcome
+    own: Inputs = field(default_factory=lambda: Inputs({}))
+    shared: tuple[Inputs, ...] = ()  # what other calls read too, such as the compiler; stored once
+    is_flaky: bool = False
+
+
+def encode(outcome: Outcome, key: str, **more: object) -> bytes:
     """One line of JSON, then the two streams."""
     header = {
+        **more,
         "key": key,
         "status": outcome.status,
         "exit_code": outcome.exit_code,
@@ -35,11 +49,16 @@ def encode(outcome: Outcome, key: str) -> bytes:
 
 def decode(content: bytes) -> tuple[str, Outcome]:
     """The key and the outcome. Raises ValueError for anything that `encode` did not write."""
+    header, outcome = unpack(content)
+    return header["key"], outcome
+
+
+def unpack(content: bytes) -> tuple[dict[str, Any], Outcome]:
     try:
         start = content.index(b"\n") + 1
         header = json.loads(content[:start])
         middle = start + header["stdout_bytes"]
-        return header["key"], Outcome(
+        return header, Outcome(
             Status(header["status"]),
             header["exit_code"],
             content[start:middle],
@@ -60,21 +79,57 @@ class Store:
     def __init__(self, directory: Path, limit_bytes: int) -> None:
         self._directory = str(directory)
         self._limit = limit_bytes
+        self._shared: dict[str, Inputs] = {}
 
     def get(self, key: str) -> Outcome | None:
-        path = self._path(key)
-        try:
-            with open(path, "rb", buffering=0) as file:
-                # zlib's checksum finds damage, and the key inside finds a file in the wrong place.
-                found_key, outcome = decode(zlib.decompress(file.read()))
-        except (OSError, ValueError, zlib.error):
-            return None
-        with suppress(OSError):
-            os.utime(path)  # the least recently used go first
-        return outcome if found_key == key else None
+        entry = self.find(key)
+        return entry.outcome if entry and not entry.is_flaky else None
 
     def put(self, key: str, outcome: Outcome) -> None:
-        content = zlib.compress(encode(outcome, key), 1)
+        self.add(key, Entry(outcome))
+
+    def find(self, key: str) -> Entry | None:
+        """The entry under this key, if all that its call read is unchanged."""
+        try:
+            header, outcome = unpack(self._read(key))
+            shared = tuple(map(self._shared_inputs, header["shared"]))
+            entry = Entry(outcome, Inputs(header["own"]), shared, header["flaky"])
+            # The key inside finds a file in the wrong place.
+            is_valid = header["key"] == key and entry.own.hold() and all(map(Inputs.still_hold, shared))
+        except (OSError, ValueError, KeyError, zlib.error):
+            return None
+        return entry if is_valid else None
+
+    def add(self, key: str, entry: Entry) -> None:
+        for inputs in entry.shared:
+            try:
+                self._shared_inputs(inputs.id)
+                os.utime(self._path(inputs.id))
+            except (OSError, ValueError, zlib.error):
+                self._write(inputs.id, json.dumps(inputs.states).encode())
+        shared = [inputs.id for inputs in entry.shared]
+        self._write(
+            key, encode(entry.outcome, key, own=entry.own.states, shared=shared, flaky=entry.is_flaky)
+        )
+
+    def _shared_inputs(self, name: str) -> Inputs:
+        if name not in self._shared:
+            inputs = Inputs(json.loads(self._read(name)))
+            if inputs.id != name:
+                raise ValueError("a file in the wrong place")
+            self._shared[name] = inputs
+        return self._shared[name]
+
+    def _read(self, key: str) -> bytes:
+        path = self._path(key)
+        with open(path, "rb", buffering=0) as file:
+            content = zlib.decompress(file.read())  # its checksum finds damage
+        with suppress(OSError):
+            os.utime(path)  # the least recently used go first
+        return content
+
+    def _write(self, key: str, data: bytes) -> None:
+        content = zlib.compress(data, 1)
         if len(content) > self._limit * _LARGEST_SHARE:
             return
         path = Path(self._path(key))

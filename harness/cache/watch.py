@@ -1,7 +1,7 @@
-"""The digest of a file or a whole directory, cheap enough to ask for before every call.
+"""Answers about many files, cheap enough to ask for before every call.
 
-A directory's digest is reused only while Linux reports no change below it. Elsewhere, and every few
-seconds on Linux too, since network file systems report nothing, every file's times are checked again.
+An answer is reused only while Linux reports no change in the directories behind it. Elsewhere, and every few
+seconds on Linux too, since network file systems report nothing, it is worked out again.
 """
 
 from __future__ import annotations
@@ -11,67 +11,63 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 from phasediff.cache.digests import DIRECTORY, digest, file_digest, walk
 
+T = TypeVar("T")
 _RESCAN_SECONDS = 3.0
 # From <sys/inotify.h>: modify, attrib, close_write, moved_from, moved_to, create, delete, and of itself.
 _CHANGES = 0x2 | 0x4 | 0x8 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
 
 
-class _Directories:
+class _Watcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._known: dict[str, tuple[tuple[int, int], float, str]] = {}
+        self._known: dict[object, tuple[float, Any]] = {}
         self._library = ctypes.CDLL(None) if sys.platform == "linux" else None
-        self.events: int = self._library.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC) if self._library else -1
+        self._events = self._library.inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC) if self._library else -1
 
-    def digest(self, directory: str) -> str:
-        status = os.stat(directory)
-        identity = (status.st_dev, status.st_ino)
+    def answer(self, key: object, places: Iterable[str], work_out: Callable[[], T]) -> T:
         with self._lock:
             with suppress(BlockingIOError):
-                while self.events >= 0 and os.read(self.events, 1 << 16):
+                while self._events >= 0 and os.read(self._events, 1 << 16):
                     self._known.clear()
-            known = self._known.get(directory)
-            if known and known[0] == identity and time.monotonic() < known[1]:
-                return known[2]
-            found, is_watched = self._scan(directory)
-            self._known[directory] = (identity, time.monotonic() + _RESCAN_SECONDS * is_watched, found)
+            if time.monotonic() >= self._known.get(key, (0.0,))[0]:
+                # The watch comes before the reading, so that no edit falls between them.
+                is_watched = self._events >= 0 and all(map(self._watch, places))
+                self._known[key] = (time.monotonic() + _RESCAN_SECONDS * is_watched, work_out())
+            found: T = self._known[key][1]
             return found
 
-    def _scan(self, directory: str) -> tuple[str, bool]:
-        is_watched = self.events >= 0
-        entries = []
-        for name, is_plain_file in walk([directory]):
-            # The watch comes before the reading, so that no edit falls between them.
-            if is_watched and self._library and not is_plain_file:
-                is_watched = self._library.inotify_add_watch(self.events, os.fsencode(name), _CHANGES) >= 0
-            entries.append((name[len(directory) :], file_digest(name)))
-        return digest(entries), is_watched
+    def _watch(self, place: str) -> bool:
+        assert self._library
+        return bool(self._library.inotify_add_watch(self._events, os.fsencode(place), _CHANGES) >= 0)
 
 
-_directories: _Directories | None = None
+@cache
+def _watcher(process: int) -> _Watcher:
+    """One for each process: a child that read its parent's queue would hide changes from it."""
+    return _Watcher()
 
 
-def _forget_after_fork() -> None:
-    """A child that read the parent's queue would hide changes from it."""
-    global _directories
-    if _directories and _directories.events >= 0:
-        os.close(_directories.events)
-    _directories = None
-
-
-os.register_at_fork(after_in_child=_forget_after_fork)
+def watched(key: object, places: Iterable[str], work_out: Callable[[], T]) -> T:
+    """`places` is iterated only when the answer is worked out."""
+    return _watcher(os.getpid()).answer(key, places, work_out)
 
 
 def content_digest(path: str | Path) -> str:
-    """It does not depend on where the file or directory is."""
-    global _directories
+    """Of a file or a whole directory. It does not depend on where that is."""
     found = file_digest(path)
     if found != DIRECTORY:
         return found
-    directories = _directories = _directories or _Directories()
-    return directories.digest(os.fspath(path))
+    top, status = os.fspath(path), os.stat(path)
+    return watched(
+        (top, status.st_dev, status.st_ino),
+        (name for name, is_plain_file in walk([top]) if not is_plain_file),
+        lambda: digest([(name[len(top) :], file_digest(name)) for name, _ in walk([top])]),
+    )

@@ -43,6 +43,11 @@ def record(
     name = os.path.relpath(file)
     size = f"{counted(recorded.total, 'outcome')} in {file.stat().st_size / 1000:,.0f} kB"
     click.echo(f"Recorded {recorded.fresh:,}; {name} holds {size}. Replay it with --replay {name}")
+    if recorded.unobserved:
+        click.echo(
+            f"warning: the reads of {counted(recorded.unobserved, 'call')} could not be observed, so replay "
+            "notices changes only in the program, `imports`, `roots` and the reference's `sources`"
+        )
     if recorded.left_out:
         click.echo(f"Left out {len(recorded.left_out):,}, which will fail on replay:")
         for reason in recorded.left_out[:_REASONS_SHOWN]:

@@ -17,7 +17,9 @@ from phasediff.running.environment import fixed_environment
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 # -Ilib, --config=a.toml, RUBYLIB=lib
 _JOINED_PATH = re.compile(r"(--?[\w-]+=|[A-Z_]+=|-[A-Za-z]|@)(.+)")
-_INTERPRETER = re.compile(r"(ruby|python|pypy|node|perl|lua|(?:ba|da|z)?sh)[\d.]*")
+INTERPRETER = re.compile(r"(ruby|python|pypy|node|perl|lua|(?:ba|da|z)?sh)[\d.]*")
+_SEARCH_OPTION = re.compile(r"-[ILC]|-cp|-classpath|\w*(PATH|LIB)=")
+_OUTPUT_OPTION = re.compile(r"-o|--?out(put)?(-?(file|dir))?=?", re.IGNORECASE)
 # After one of these, alone or behind other letters, comes something that is no script's path.
 _INLINE_OPTION = re.compile(r"-(?![IrEWX])[A-Za-z]*[cemSC]")
 _OPTIONS_WITH_VALUE = {"ruby": ("-I", "-r", "-E"), "python": ("-W", "-X")}
@@ -85,21 +87,45 @@ def anchor(words: Sequence[str], base: Path, *, bare_files: bool = False) -> tup
 
     A bare word such as `build` or `lex` is more often a subcommand than the directory of that name.
     """
-    anchored = []
-    for previous, word in zip(("", *words), words, strict=False):
-        joined = _JOINED_PATH.fullmatch(word)
-        prefix, name = (joined[1], joined[2]) if joined else ("", word)
-        path = _absolute(base, name)
-        is_meant = (
-            "/" in name
-            or "." in name
-            or (prefix or previous) in ("-I", "-L", "-C", "-cp", "-classpath")
-            or prefix.endswith(("PATH=", "LIB="))
-            or (bare_files and not prefix and os.path.isfile(path))
-        )
-        is_path = is_meant and previous != "-m" and not os.path.isabs(name) and os.path.exists(path)
-        anchored.append(prefix + path if is_path and name else word)
-    return tuple(anchored)
+    return tuple(
+        word.prefix + _absolute(base, word.name)
+        if word.is_under(base, bare_files)
+        else word.prefix + word.name
+        for word in split_words(words)
+    )
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of a command, which may be a path."""
+
+    prefix: str  # -I in -Ilib
+    name: str
+    option: str  # the prefix, or else the word before
+
+    @property
+    def is_searched(self) -> bool:
+        return bool(_SEARCH_OPTION.fullmatch(self.option))
+
+    @property
+    def is_output(self) -> bool:
+        return bool(_OUTPUT_OPTION.fullmatch(self.option))
+
+    def is_under(self, base: Path, bare_files: bool = False) -> bool:
+        if not self.name or os.path.isabs(self.name) or self.option == "-m" or self.is_output:
+            return False
+        path = _absolute(base, self.name)
+        if "/" in self.name or "." in self.name or self.is_searched:
+            return os.path.exists(path)
+        return bare_files and not self.prefix and os.path.isfile(path)
+
+
+def split_words(words: Sequence[str]) -> list[Word]:
+    matches = map(_JOINED_PATH.fullmatch, words)
+    return [
+        Word(joined[1], joined[2], joined[1]) if joined else Word("", word, previous)
+        for previous, word, joined in zip(("", *words), words, matches, strict=False)
+    ]
 
 
 def _absolute(base: Path, name: str) -> str:
@@ -116,9 +142,9 @@ def read_script(command: Sequence[str], env: Mapping[str, str] | None = None) ->
     """What a resolved command asks an interpreter to run, by name or through a `#!` line."""
     if not command:
         return None
-    if not _INTERPRETER.fullmatch(Path(command[0]).name):
+    if not INTERPRETER.fullmatch(Path(command[0]).name):
         command = (*_shebang(command[0], env or os.environ), *command)
-    known = _INTERPRETER.fullmatch(Path(command[0]).name)
+    known = INTERPRETER.fullmatch(Path(command[0]).name)
     if not known:
         return None
     runtime, index = known[1], 1

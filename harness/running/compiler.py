@@ -4,45 +4,43 @@ from __future__ import annotations
 
 import os
 import threading
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from phasediff.cache.digests import ABSENT, digest, expand, file_digest
+from phasediff.cache.digests import ABSENT, digest, expand, file_digest, settle
+from phasediff.cache.inputs import Inputs
 from phasediff.cache.keys import Keys
-from phasediff.cache.store import Store
+from phasediff.cache.outcomes import Cache
+from phasediff.cache.places import Places
 from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.errors import PhasediffError
-from phasediff.language import Language
-from phasediff.model import Outcome, Program, Status
-from phasediff.running.build import build
+from phasediff.model import Outcome, Program
+from phasediff.running.build import build, last_build
 from phasediff.running.command import require, resolve, side_environment
 from phasediff.running.installation import Installation
 from phasediff.running.invocation import Invocation
-from phasediff.running.process import BROKEN_LIMIT, MEGABYTE
-from phasediff.running.state import state_directory
+from phasediff.running.observe import why_unobservable
 
 if TYPE_CHECKING:
     from phasediff.cache.recording import Replay
-
-_AWAITING_KEEP = 16
-# Sent from outside: by the user, or by a system that ran out of memory.
-_OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
 
 
 class Compiler:
     """It may be called from several threads. Each process needs its own."""
 
-    def __init__(self, config: Config, side: Side) -> None:
+    def __init__(self, config: Config, side: Side, always_observe: bool = False) -> None:
         self.config = config
         self.side = side
         self.env = side_environment(config, side)
+        self.cache = Cache(config, side, always_observe)
         self._lock = threading.RLock()
         self._is_prepared = False
         self._replay: Replay | None = None
         self._installations: dict[tuple[str, ...], Installation] = {}
         self._phases: dict[str, tuple[Invocation, Keys]] = {}
-        self._awaiting_keep: list[tuple[Outcome, str]] = []
+        self._read: dict[str, str] = {}
+        self._counted: set[str] = set()  # the shared inputs that are in `_read`
 
     @property
     def command(self) -> tuple[str, ...]:
@@ -66,6 +64,7 @@ class Compiler:
                     require(command, f"the {self.side.name} compiler", self.side.base)
                 self._require_declared(f"{self.side.name}.sources", self.side.sources)
                 self._require_declared("imports", self.config.imports)
+                settle()
             self._is_prepared = True
 
     def fingerprint(self, anywhere: bool = False) -> str:
@@ -89,25 +88,36 @@ class Compiler:
         if self._replay:
             return self._replay.outcome(program, phase)
         invocation, keys = self._phase(phase)
-        key = keys.key(program) if self.config.cache and not fresh else None
-        if key and (stored := self._store.get(key)):
-            return stored
-        outcome = invocation.run(program, cold, is_rerun=fresh)
-        if key and is_worth_keeping(outcome):
-            with self._lock:
-                self._awaiting_keep = [*self._awaiting_keep[-_AWAITING_KEEP:], (outcome, key)]
-                if len(outcome.stdout) > MEGABYTE:  # do not hold many large dumps
-                    del self._awaiting_keep[:-2]
+        if fresh:
+            return invocation.run(program, cold, is_rerun=True)
+        outcome = self.cache.outcome(keys, program, partial(invocation.run, program, cold, False))
+        if inputs := self.cache.inputs(outcome):
+            self._count(program, inputs)
         return outcome
 
     def keep(self, program: Program, phase: Phase, outcome: Outcome) -> None:
         """Cache an outcome that `run` has just given, now that it is confirmed."""
+        if not outcome.stored:
+            self.cache.keep(self._phase(phase)[1], program, outcome)
+
+    def distrust(self, program: Program, phase: Phase, outcome: Outcome) -> None:
+        """The compiler disagreed with itself: call it every time, until something that it reads changes."""
+        invocation, keys = self._phase(phase)
+        self.cache.distrust(keys, program, outcome, partial(invocation.run, program, True, False))
+
+    def files_read(self) -> dict[str, str]:
+        """The digest of each file that observed calls have read, by a name that holds in any checkout.
+
+        What a build read stands for what it made, since two builds need not give the same bytes.
+        """
+        if self._replay or not self._read:
+            return {}
+        stamp = last_build(self.config, self.side)
         with self._lock:
-            key = next((key for waiting, key in self._awaiting_keep if waiting is outcome), None)
-            self._awaiting_keep = [entry for entry in self._awaiting_keep if entry[0] is not outcome]
-        # A file that changed meanwhile may or may not have been read.
-        if key and key == self._phase(phase)[1].key(program):
-            self._store.put(key, outcome)
+            read = {**dict(Inputs(stamp.states).files()), **self._read}
+        made = set(stamp.products)
+        named = self.places.named(read)
+        return {name: read[path] for path, name in named if not made or os.path.realpath(path) not in made}
 
     def notes(self) -> list[str]:
         """Whether calls are warm and cached and, if not, what would make them so."""
@@ -118,12 +128,10 @@ class Compiler:
         for words in commands:
             installation = self._installation(words)
             prefix = f"{' '.join(words)}: " if len(commands) > 1 else ""
-            found = (self._warm_note(installation), self._cache_note(installation))
-            notes += [prefix + note for note in found if note]
-        if self.side.build and self.side.sources is None:
-            notes.append(
-                f"built on every run: with `sources` under [{self.side.name}], only when they change"
-            )
+            notes += [prefix + note for note in [self._warm_note(installation)] if note]
+        notes.append(self.cache.note())
+        if self.side.build and why_unobservable():
+            notes.append("built on every run, since what the build reads cannot be observed")
         return notes
 
     def close(self) -> None:
@@ -131,8 +139,17 @@ class Compiler:
             installation.close()
 
     @cached_property
-    def _store(self) -> Store:
-        return Store(state_directory(self.config) / "cache", self.config.cache_mb * MEGABYTE)
+    def places(self) -> Places:
+        return Places(self.config, self.side, self.env)
+
+    def _count(self, program: Program, inputs: tuple[Inputs, ...]) -> None:
+        own, *shared = inputs
+        with self._lock:
+            self._read.update(entry for entry in own.files() if entry[0] != str(program.path))
+            for each in shared:
+                if each.id not in self._counted:
+                    self._counted.add(each.id)
+                    self._read.update(each.files())
 
     def _commands(self) -> list[tuple[str, ...]]:
         calls = map(self.side.call, self.config.phases)
@@ -171,27 +188,3 @@ class Compiler:
         if not self.side.warm:
             return "cold: warm servers are turned off"
         return f"cold: to keep it loaded, set `sources` and `preload` under [{self.side.name}]"
-
-    def _cache_note(self, installation: Installation) -> str:
-        if not self.config.cache:
-            return "not cached: the cache is turned off"
-        wanted = []
-        if not installation.is_known:
-            wanted.append(
-                f"list the files that its output depends on as `sources = [...]` under [{self.side.name}]"
-                " ([] if only the command's own)"
-            )
-        knows_imports = type(self.config.language).program_files is not Language.program_files
-        if self.config.imports is None and not knows_imports:
-            wanted.append(
-                "list the files and directories that programs can import as `imports = [...]`"
-                " at the top of the configuration ([] if none)"
-            )
-        return f"not cached: {', and '.join(wanted)}" if wanted else "cached by content"
-
-
-def is_worth_keeping(outcome: Outcome) -> bool:
-    """Not if it may say more about the machine than about the compiler."""
-    if outcome.status is Status.CRASHED:
-        return not BROKEN_LIMIT.fullmatch(outcome.detail) and outcome.detail not in _OUTSIDE_SIGNALS
-    return outcome.status not in (Status.TIMEOUT, Status.USAGE)

@@ -3,37 +3,18 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from phasediff.cache.digests import ABSENT, DIRECTORY, digest, expand, file_digest, walk
+from phasediff.cache.digests import digest, expand, walk
+from phasediff.cache.inputs import Reads
 from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Limits, Side
 from phasediff.running.bytecode import has_stale_bytecode
 from phasediff.running.command import named_paths, read_script, resolve
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.process import Finished, run_process
+from phasediff.running.observe import run_observed
+from phasediff.running.process import Finished
 from phasediff.running.warm import SERVERS, WarmPool
-
-
-class Tool:
-    """An interpreter or a C compiler. Its file may be a shim, so it is also asked its version."""
-
-    def __init__(self, name: str, env: Mapping[str, str]) -> None:
-        self._path = shutil.which(name, path=env.get("PATH")) or name
-        self._env = env
-        self._file = self._version = ""
-
-    def identity(self) -> str:
-        file = file_digest(self._path)
-        if file in (ABSENT, DIRECTORY):
-            return file
-        if file != self._file:
-            with scratch_directory() as scratch:
-                asked = run_process([self._path, "--version"], cwd=scratch, env=self._env, limits=Limits(10))
-            self._file, self._version = file, digest(file, asked.stdout)
-        return self._version
 
 
 class Installation:
@@ -45,11 +26,10 @@ class Installation:
         self._config, self._side, self._env = config, side, env
 
         from_profile = language.compiler_files(self.command, env)
-        # Whether `paths` is all that the output depends on.
+        # Whether anyone has said which files make up the compiler.
         self.is_known = from_profile is not None or side.sources is not None
         named = [path for path in named_paths(self.command) if self.is_known or path.is_file()]
         self._fixed_paths = list(dict.fromkeys([*named, *(from_profile or ())]))
-        self._interpreter = Tool(self.script.interpreter[0], env) if self.script and self.is_known else None
 
         preload = language.preload(self.command, env) if side.preload is None else side.preload
         self.can_be_warm = bool(self.script and self.script.runtime in SERVERS)
@@ -64,18 +44,19 @@ class Installation:
 
     def version(self) -> str:
         """A digest of the compiler's files as they are now."""
-        contents = [(str(path), content_digest(path)) for path in self.paths()]
-        return digest(contents, self._interpreter and self._interpreter.identity())
+        return digest([(str(path), content_digest(path)) for path in self.paths()])
 
     def call_warm(
-        self, args: Sequence[str], scratch: Path, limits: Limits, is_rerun: bool
+        self, args: Sequence[str], scratch: Path, limits: Limits, is_rerun: bool, reads: Reads | None = None
     ) -> Finished | None:
         version = self.version()
-        return self.pools[is_rerun].call(args, version, self._environment(version), scratch, limits)
+        return self.pools[is_rerun].call(args, version, self._environment(version), scratch, limits, reads)
 
-    def call_cold(self, argv: Sequence[str], scratch: Path, limits: Limits) -> Finished:
-        env = self._environment(self.version() if self.is_known else "")
-        return run_process(argv, cwd=scratch, env={**env, "TMPDIR": str(scratch)}, limits=limits)
+    def call_cold(
+        self, argv: Sequence[str], scratch: Path, limits: Limits, reads: Reads | None = None
+    ) -> Finished:
+        env = {**self._environment(self.version() if self.is_known else ""), "TMPDIR": str(scratch)}
+        return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=limits)
 
     def close(self) -> None:
         for pool in self.pools:

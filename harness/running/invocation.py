@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from phasediff.cache.inputs import Reads
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.model import Outcome, Program, Status
+from phasediff.running.arguments import Arguments, runner
 from phasediff.running.classify import Classifier, Ending
-from phasediff.running.command import anchor, fill, project_values, resolve, root_words
+from phasediff.running.command import fill, project_values, resolve, root_words
 from phasediff.running.installation import Installation
 from phasediff.running.janitor import scratch_directory
-from phasediff.running.process import MEGABYTE, Finished, run_process
+from phasediff.running.observe import run_observed
+from phasediff.running.process import MEGABYTE, Finished
 
 OUT = "out"
 # The server's own frames are on a warm call's stack, so only a cold one says where the stack ends.
@@ -27,7 +30,9 @@ class Invocation:
         call = side.call(phase)
         self.phase = phase
         self.installation = installation
-        self.args = anchor(fill(call.args, project_values(config), ["{roots}"]), config.project)
+        self._arguments = Arguments(fill(call.args, project_values(config), ["{roots}"]), config.project)
+        self.args = self._arguments.anchored
+        self._execute_as_written = fill(call.execute or (), project_values(config), ["{roots}"])
         self.execute = resolve(call.execute, config.project, config, env) if call.execute else ()
         self.limits = replace(config.limits, timeout=config.timeout(phase))
         self._config, self._env = config, env
@@ -36,25 +41,49 @@ class Invocation:
         self._writes_dump = phase.format != "run" and any("{out}" in word for word in self.args)
         has_placeholder = any(re.search(r"\{(file|out|roots)\}", word) for word in installation.command)
         self._can_be_warm = bool(installation.pools) and not has_placeholder
+        self._minds_observation = False
 
-    def run(self, program: Program, cold: bool, is_rerun: bool) -> Outcome:
-        outcome = self._attempt(program, True, is_rerun) if self._can_be_warm and not cold else None
+    def run(self, program: Program, cold: bool, is_rerun: bool, reads: Reads | None = None) -> Outcome:
+        self._arguments.rehearse(
+            lambda args, scratch: self.installation.call_cold(
+                self._fill((*self.installation.command, *args), program, scratch), scratch, self.limits
+            )
+        )
+        outcome = self._observed(program, cold, is_rerun, reads)
+        if outcome.status is Status.OK:
+            self._arguments.settle()
+        return outcome
+
+    def _observed(self, program: Program, cold: bool, is_rerun: bool, reads: Reads | None) -> Outcome:
+        if reads and not self._minds_observation:
+            outcome = self._call(program, cold, is_rerun, reads)
+            if not reads.trace.disturbed:
+                return outcome
+            self._minds_observation = outcome.status is not Status.TIMEOUT
+        if reads:
+            reads.trace.disturbed = True
+        return self._call(program, cold, is_rerun or bool(reads), None)
+
+    def _call(self, program: Program, cold: bool, is_rerun: bool, reads: Reads | None) -> Outcome:
+        outcome = self._attempt(program, True, is_rerun, reads) if self._can_be_warm and not cold else None
         if outcome is None or outcome.detail.startswith(_STACK_OVERFLOWS):
-            outcome = self._attempt(program, False, is_rerun)
+            outcome = self._attempt(program, False, is_rerun, reads)
         assert outcome
         return outcome
 
-    def _attempt(self, program: Program, warm: bool, is_rerun: bool) -> Outcome | None:
-        installation = self.installation
+    def _fill(self, words: Sequence[str], program: Program, scratch: Path) -> tuple[str, ...]:
         roots = root_words(self._config, (*program.roots, *self._config.roots))
+        return fill(words, {"file": str(program.path), "out": str(scratch / OUT)}, roots)
+
+    def _attempt(self, program: Program, warm: bool, is_rerun: bool, reads: Reads | None) -> Outcome | None:
+        installation = self.installation
         with scratch_directory() as scratch:
-            values = {"file": str(program.path), "out": str(scratch / OUT)}
-            args = fill(self.args, values, roots)
-            argv = (*fill(installation.command, values, roots), *args)
+            args = self._fill(self._arguments.for_call(scratch), program, scratch)
+            argv = (*self._fill(installation.command, program, scratch), *args)
             if warm:
-                finished = installation.call_warm(args, scratch, self.limits, is_rerun)
+                finished = installation.call_warm(args, scratch, self.limits, is_rerun, reads)
             else:
-                finished = installation.call_cold(argv, scratch, self.limits)
+                finished = installation.call_cold(argv, scratch, self.limits, reads)
             if finished is None:
                 return None
             seconds, executed = finished.seconds, self._is_interpreted
@@ -68,7 +97,7 @@ class Invocation:
                 if any("{out}" in word for word in self.args) and not any(scratch.iterdir()):
                     ending = Status.CRASHED, "succeeded without writing its output file"
                 else:
-                    compiled, finished = finished, self._execute(fill(self.execute, values, roots), scratch)
+                    compiled, finished = finished, self._execute(program, scratch, reads)
                     ending = self._classifier.program(finished, program.path, compiled=compiled)
                     executed = True
                     seconds += finished.seconds
@@ -90,11 +119,12 @@ class Invocation:
             seconds=seconds,
         )
 
-    def _execute(self, words: tuple[str, ...], scratch: Path) -> Finished:
+    def _execute(self, program: Program, scratch: Path, reads: Reads | None) -> Finished:
+        first, *rest = self._fill(runner(self._execute_as_written, self.execute, scratch), program, scratch)
         # Both sides' programs get the same argv[0].
-        program = words[0].replace(f"{scratch}/", "./", 1)
+        argv = (first.replace(f"{scratch}/", "./", 1), *rest)
         env = {**self._env, "TMPDIR": str(scratch)}
-        return run_process((program, *words[1:]), cwd=scratch, env=env, limits=self.limits)
+        return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=self.limits)
 
     def _read_dump(self, finished: Finished, out: Path) -> tuple[Finished, Ending]:
         if not out.is_file():

@@ -13,9 +13,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from phasediff.cache.inputs import Inputs, Reads, is_steady, snapshot
 from phasediff.config.settings import Limits
 from phasediff.running.command import Script
 from phasediff.running.janitor import end_group, scratch_directory, watch_group
+from phasediff.running.observe import Log, Trace
 from phasediff.running.process import Finished, own_group, supervise
 from phasediff.text import one_line
 
@@ -37,8 +39,15 @@ class Server:
     """One loaded compiler, answering one call at a time."""
 
     def __init__(
-        self, script: Script, preload: Sequence[str], env: Mapping[str, str], limits: Limits
+        self,
+        script: Script,
+        preload: Sequence[str],
+        env: Mapping[str, str],
+        limits: Limits,
+        is_observed: bool = False,
     ) -> None:
+        self.loaded: Inputs | None = None  # what it read before any call, if that is known
+        self.is_observed = is_observed
         self._unread = b""
         self._resources = ExitStack()
         try:
@@ -53,9 +62,12 @@ class Server:
         self._resources.enter_context(self._channel)
         self._channel.settimeout(_REPLY_SECONDS)
         kind = "module" if script.is_module else "file"
+        argv = [*script.interpreter, str(SERVERS[script.runtime]), kind, script.target, *preload]
+        loading = Trace()
+        self._log = Log(self._resources.enter_context(scratch_directory())) if self.is_observed else None
         with their_end:
             process = subprocess.Popen(
-                [*script.interpreter, SERVERS[script.runtime], kind, script.target, *preload],
+                [*(self._log.prefix if self._log else ()), *argv],
                 stdin=their_end.fileno(),
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -80,8 +92,12 @@ class Server:
             raise ServerLostError(one_line(lines[-1 if script.runtime == "python" else 0]))
         if max(map(len, self._on_loading)) >= _LOAD_OUTPUT_BYTES:
             raise ServerLostError("it prints too much while loading")
+        if self._log:
+            self._log.drain(loading, directory)
+            loaded = snapshot(loading)
+            self.loaded = loaded if is_steady(loading, loaded) else None
 
-    def call(self, args: Sequence[str], cwd: Path, limits: Limits) -> Finished:
+    def call(self, args: Sequence[str], cwd: Path, limits: Limits, trace: Trace | None = None) -> Finished:
         request = b"\0".join(map(os.fsencode, (str(cwd), *args)))
         with ExitStack() as stack:
             streams = []
@@ -109,6 +125,8 @@ class Server:
             finished = supervise(pid, (streams[0], streams[1]), wait, limits, cwd)
         if not has_exited and wait(_REPLY_SECONDS) is None:
             raise ServerLostError("it did not report the end of the call")
+        if self._log and trace:
+            self._log.drain(trace, cwd, finished.timed_out)
         stdout, stderr = self._on_loading
         return replace(finished, stdout=stdout + finished.stdout, stderr=stderr + finished.stderr)
 
@@ -158,12 +176,18 @@ class WarmPool:
         self._lock = threading.Lock()
         self._idle: list[Server] = []
         self._version = ""
-        self._losses = 0
+        self._losses = self._reloads = 0
         self._owner = os.getpid()
         self._inherited: list[Server] = []
 
     def call(
-        self, args: Sequence[str], version: str, env: Mapping[str, str], cwd: Path, limits: Limits
+        self,
+        args: Sequence[str],
+        version: str,
+        env: Mapping[str, str],
+        cwd: Path,
+        limits: Limits,
+        reads: Reads | None = None,
     ) -> Finished | None:
         """None if the call has to be made cold. `version` changes whenever the compiler's files do."""
         if version != self._version or self._owner != os.getpid():
@@ -173,14 +197,21 @@ class WarmPool:
             return None
         with self._lock:
             server = self._idle.pop() if self._idle else None
+        if server and not self._is_fit(server, bool(reads)):
+            server.close()
+            server = None
         try:
-            server = server or Server(self.script, self._preload, env, self._limits)
+            server = server or Server(self.script, self._preload, env, self._limits, bool(reads))
         except (ServerLostError, OSError) as error:
             self.problem = f"its server did not start: {error}"
             return None
         is_reusable = False
         try:
-            finished = server.call((*self.script.args, *args), cwd, limits)
+            finished = server.call((*self.script.args, *args), cwd, limits, reads.trace if reads else None)
+            if reads and server.loaded:
+                reads.loaded = (server.loaded,)
+            elif reads:
+                reads.trace.blind = "a file changed while its server loaded"
             with self._lock:
                 self._losses = 0
                 if is_reusable := version == self._version:
@@ -194,6 +225,12 @@ class WarmPool:
         finally:
             if not is_reusable:
                 server.close()
+
+    def _is_fit(self, server: Server, is_observed: bool) -> bool:
+        if server.is_observed and not server.loaded and self._reloads < _LOSSES_IN_A_ROW:
+            self._reloads += 1  # a file changed while it loaded, so nothing that it says can be cached
+            return False
+        return server.is_observed == is_observed and (not server.loaded or server.loaded.still_hold())
 
     def close(self) -> None:
         with self._lock:

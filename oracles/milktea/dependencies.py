@@ -1,4 +1,4 @@
-"""The files that a Milk Tea compiler's output depends on: its own, and those a program leads it to."""
+"""The files that make up a Milk Tea compiler, and those that go with a program."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import io
 import os
 import re
 import sys
-import tempfile
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -41,15 +40,10 @@ def preload(command: Sequence[str], env: Mapping[str, str]) -> list[str] | None:
 
 def compiler_files(command: Sequence[str], env: Mapping[str, str]) -> list[Path] | None:
     if home := compiler_home(command):
-        files = [home / name for name in ("lib", "std", "config", "Gemfile.lock")]
+        files = [home / name for name in ("lib", "std", "config", "Gemfile.lock", "package.toml")]
         files += _search_path(env, "RUBYLIB")
-        # It also looks above its own std, and above its working directory, which is a temporary one.
-        files += [directory / "package.toml" for directory in (home, *home.parents)]
-        files += _looked_up(os.path.realpath(tempfile.gettempdir()))
     elif stage0 := _stage0_directory(command, env):
         files = [stage0]
-    elif len(command) == 1 and _is_native_compiler(Path(command[0])):
-        files = [directory / "std" for directory in Path(command[0]).resolve().parents]
     else:
         return None
     return files + _search_path(env, "MILK_TEA_MODULE_ROOT")
@@ -70,16 +64,6 @@ def _stage0_directory(command: Sequence[str], env: Mapping[str, str]) -> Path | 
     is_ours = Path(script.interpreter[0]).parent == Path(sys.executable).parent
     is_ours = is_ours and Path(script.interpreter[0]).resolve() == Path(sys.executable).resolve()
     return Path(__file__).parent / "stage0" if is_ours else None
-
-
-def _is_native_compiler(program: Path) -> bool:
-    """An executable that holds mtc's command words is the compiler itself, and no launcher of one."""
-    try:
-        content = program.read_bytes()
-    except OSError:
-        return False
-    is_native = content.startswith((b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"))
-    return is_native and b"emit-c" in content and b"--sexpr" in content
 
 
 def program_files(program: Path, roots: Sequence[Path], *, headers: bool) -> list[Path] | None:

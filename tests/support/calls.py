@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 
 import psutil
 
+from phasediff.cache.digests import settle
 from phasediff.corpus import program_at
 from phasediff.running.compiler import Compiler
 
@@ -18,6 +19,7 @@ class Caller:
         self.program = program_at(config, program)
 
     def run(self, phase=None, **options):
+        settle()  # an outcome is not kept if a file changed in the instant of the call
         return self.compiler.run(self.program, self._phase(phase), **options)
 
     def run_and_keep(self, phase=None):

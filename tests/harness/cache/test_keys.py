@@ -1,3 +1,5 @@
+"""The cache where reads cannot be observed."""
+
 import os
 import shutil
 
@@ -15,7 +17,7 @@ SETTINGS = {
 
 
 @pytest.fixture
-def declared(project):
+def declared(project, unobserved):
     project.script("compiler", 'cat "$1"')
     for name in (
         "lib/deep/part",
@@ -100,23 +102,24 @@ def test_the_environment_counts_but_its_noise_and_other_files_do_not(declared, m
     assert not is_hit(declared)
 
 
-@pytest.mark.parametrize("name", ["tools/cc", "tools/version"])
-def test_the_c_compiler_counts_for_a_run_phase_only(declared, name):
-    declared.script("tools/cc", 'cat "$(dirname "$0")/version"')
-    declared.write("tools/version", "12.1")
-    side = SETTINGS["side"] + '\nenv = { CC = "tools/cc" }'
-    phases = ('args = "{file}"', 'args = "{file}"\nformat = "run"')
-    for phase in phases:
-        is_hit(declared, side=side, phase=phase)
-    rewrite_in_disguise(declared.root / name)
-    assert [is_hit(declared, side=side, phase=phase) for phase in phases] == [True, False]
-
-
-@pytest.mark.parametrize(("left_out", "advice"), [("side", "`sources = "), ("top", "`imports = ")])
-def test_what_is_not_declared_is_not_cached_and_the_notes_say_how(declared, left_out, advice):
-    with calling(declared, "./compiler", **{**SETTINGS, left_out: ""}) as caller:
+def test_a_reference_without_sources_is_not_cached_and_the_notes_say_how(declared):
+    with calling(declared, "./compiler", **{**SETTINGS, "side": ""}) as caller:
         assert [caller.run_and_keep().stored for _ in range(2)] == [False, False]
-        assert advice in " ".join(caller.compiler.notes())
+        assert "strace" in caller.compiler.notes()[0] and "`sources = " in caller.compiler.notes()[0]
+
+
+@pytest.mark.parametrize(
+    ("top", "name"), [("", "cases/sibling"), ('imports = []\nroots = ["modules"]', "modules/m")]
+)
+def test_the_roots_count_and_without_imports_so_does_the_programs_directory(declared, top, name):
+    assert [is_hit(declared, top=top), is_hit(declared, top=top)] == [False, True]
+    declared.write(name, "new")
+    assert not is_hit(declared, top=top)
+
+
+def test_the_candidate_is_never_cached(project, unobserved):
+    cached_pair(project, 'cat "$2"', 'cat "$2"')
+    assert cached_pair(project, 'cat "$2"', 'cat "$2"')[1] == ["candidate"] * 2
 
 
 def test_a_misspelt_source_is_an_error(declared):
@@ -163,7 +166,7 @@ def cached_pair(project, reference, candidate):
     return project.check(), (project.root / "calls").read_text().split()
 
 
-def test_after_an_edit_to_the_candidate_only_the_candidate_runs(project):
+def test_after_an_edit_to_the_candidate_only_the_candidate_runs(project, observed):
     assert len(cached_pair(project, 'cat "$2"', 'cat "$2"')[1]) == 4
     assert cached_pair(project, 'cat "$2"', 'cat "$2"')[1] == []
     finished, calls = cached_pair(project, 'cat "$2"', 'echo "(a)" | tr -d "\\n"')

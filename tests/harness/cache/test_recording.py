@@ -1,5 +1,6 @@
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from projects import Project
@@ -108,3 +109,36 @@ def test_timeouts_and_flaky_outcomes_are_left_out(project):
     assert "cases/flaky.src::parse: the reference disagrees with itself" in finished.output
     assert "cases/hang.src::parse: timeout" in finished.output
     assert "holds 1 outcome " in finished.output
+
+
+def test_a_header_under_the_roots_outdates_it(project, either_way):
+    project.write("include/n.h", "1")
+    reads = 'cat "$2" "$(dirname "$0")/include/n.h"'
+    project.set_up({"a.src": "a"}, reads, "printf a1", top='roots = ["include"]')
+    record(project.config(), project.root / "reference.zip")
+    assert replay(project)["cases/a.src"][0] == "agree"
+    project.write("include/n.h", "2")
+    assert "is outdated" in replay(project)["cases/a.src"][1]
+
+
+def test_whatever_the_reference_read_or_sought_outdates_it(project, observed):
+    project.write("tables/words", "")
+    reads = 'cat "$2" "$(dirname "$0")/tables/words"; cat "$2.extra" 2>/dev/null || true'
+    project.set_up({"a.src": "a", "b.src": "b"}, reads)
+    record(project.config(), project.root / "reference.zip")
+    project.write("cases/a.src.extra", "more")
+    assert [verdict for verdict, _ in replay(project).values()] == ["error", "agree"]
+    project.write("tables/words", "other")
+    with pytest.raises(PhasediffError, match=r"compiler has changed .*tables/words"):
+        replay(project)
+    shutil.rmtree(project.root / "tables")
+    assert replay(project)["cases/b.src"][0] == "agree"
+
+
+def test_a_recording_of_the_first_release_replays_whole(project):
+    project.set_up({"a.src": "(a)", "é b.src": "(b)"}, top='imports = ["modules"]')
+    project.write("modules/m", "module")
+    shutil.copy(Path(__file__).with_name("recording-v1.zip"), project.root / "reference.zip")
+    assert [verdict for verdict, _ in replay(project).values()] == ["agree", "agree"]
+    project.write("cases/a.src", "(other)")
+    assert [verdict for verdict, _ in replay(project).values()] == ["error", "agree"]

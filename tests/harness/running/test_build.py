@@ -23,7 +23,7 @@ def one_run(project, side=DECLARED):
         return caller.run().stdout
 
 
-def test_it_builds_again_only_when_something_changed(buildable):
+def test_it_builds_again_only_when_something_changed(buildable, observed):
     assert [one_run(buildable), one_run(buildable), builds(buildable)] == [b"first\n", b"first\n", 1]
     buildable.script("src/compiler", "echo second")
     assert [one_run(buildable), builds(buildable)] == [b"second\n", 2]
@@ -33,9 +33,21 @@ def test_it_builds_again_only_when_something_changed(buildable):
     assert [one_run(buildable), one_run(buildable), builds(buildable)] == [b"second\n", b"second\n", 4]
 
 
-def test_without_sources_every_run_builds(buildable):
+def test_what_a_build_read_or_wrote_counts_without_being_declared(buildable, observed):
+    buildable.write("make.sh", "echo built >> builds; cat src/compiler table > out/real")
+    buildable.script("out/compiler", 'exec sh "$(dirname "$0")/real"')
+    side = 'build = "sh make.sh"'
+    buildable.write("table", "")
+    assert [one_run(buildable, side), one_run(buildable, side), builds(buildable)] == [b"first\n"] * 2 + [1]
+    buildable.write("table", "echo more")
+    assert one_run(buildable, side) == b"first\nmore\n"
+    buildable.write("out/real", "echo built by hand")
+    assert [one_run(buildable, side), builds(buildable)] == [b"first\nmore\n", 3]
+
+
+def test_where_reads_cannot_be_observed_every_run_builds(buildable, unobserved):
     for _ in range(2):
-        one_run(buildable, 'build = "sh make.sh"')
+        one_run(buildable)
     assert builds(buildable) == 2
 
 
@@ -47,7 +59,7 @@ def test_a_failed_build_shows_its_output_and_the_old_compiler_is_not_used(builda
             one_run(buildable)
 
 
-def test_a_source_that_the_command_also_names_is_built_after_an_edit(project):
+def test_a_source_that_the_command_also_names_is_built_after_an_edit(project, observed):
     project.write("compiler.sh", "echo first")
     side = 'build = ["sh", "-c", "echo built >> builds"]\nsources = ["compiler.sh"]'
     for text in ("echo first", "echo first", "echo second"):

@@ -53,7 +53,7 @@ def test_a_missing_module_is_no_rejection(project):
 def test_a_module_in_the_project_is_found_and_nothing_is_written_beside_it(project):
     project.write("mine/__main__.py", "import mine.helper; open('litter', 'w')")
     project.write("mine/helper.py", "print('found')")
-    with calling(project, "{python} -m mine") as caller:
+    with calling(project, "{python} -m mine", no_cache=True) as caller:
         before = set(project.root.rglob("*"))
         assert caller.run().stdout == b"found\n"
     assert set(project.root.rglob("*")) == before
@@ -80,3 +80,36 @@ def test_a_phase_can_have_a_command_of_its_own(project):
     side = '[reference.phases.p]\ncommand = "./lexer"'
     with calling(project, "./not-written-yet", side=side) as caller:
         assert caller.run().stdout == b"lexer\n"
+
+
+@pytest.mark.parametrize(
+    ("args", "body"),
+    [
+        ("-o kept/a.o", 'echo new >"$2"'),
+        ("--output=kept/a.o", 'echo new >"${1#*=}"'),
+        ("options.cfg kept/a.o", 'grep -q fast "$1" && echo new >"$2"'),
+        ("-MF kept/a.o", 'rm "$2"'),
+        ("--into kept/", 'echo new >"$2/a.o"'),
+    ],
+)
+def test_a_call_writes_in_its_scratch_directory_whatever_the_project_holds(project, args, body):
+    project.script("compiler", f"{body}; echo done")
+    project.write("options.cfg", "fast")
+    kept = project.write("kept/a.o", "mine")
+    with calling(project, "./compiler", phase=f'args = "{args} {{file}}"') as caller:
+        assert [caller.run().stdout for _ in range(2)] == [b"done\n"] * 2
+    assert kept.read_text() == "mine"
+
+
+@pytest.mark.parametrize("execute", ["./a.out", "sh a.out", "sh -c ./a.out", "./launch"])
+def test_execute_runs_what_the_call_made_and_never_an_old_one(project, execute):
+    project.script("a.out", "echo old")
+    project.script("launch", "exec sh a.out")
+    execute = execute.replace("-c ./a.out", "-c 'exec ./a.out'")
+    phase = f'args = "{{file}}"\nformat = "run"\nexecute = "{execute}"'
+    project.script("compiler", r"printf '#!/bin/sh\necho new' >a.out; chmod +x a.out")
+    with calling(project, "./compiler", phase=phase) as caller:
+        assert caller.run().stdout == b"new\n"
+        project.script("compiler", "touch b.out")
+        with pytest.raises(PhasediffError, match=r"names nothing that the call wrote \(b.out\)"):
+            caller.run()

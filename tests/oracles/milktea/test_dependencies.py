@@ -1,4 +1,4 @@
-"""The cache key of a Milk Tea program, and warm calls against cold ones."""
+"""The files that go with a Milk Tea program, and warm calls against cold ones."""
 
 import os
 import shlex
@@ -20,90 +20,64 @@ CORPUS = Path(__file__).parents[3] / "corpus" / "milktea"
 
 
 @pytest.fixture
-def caller(project):
-    """A compiler that declares its own files, so that only the program's side of the key is tested."""
-    project.script("compiler", 'echo "$1"; [ "$1" != build ] || cp "$0" "$4"')
+def files(project):
     project.write("src/app/main.mt", "import lib.direct as d\r\nimport lib.unwritten\r\n")
     project.write("src/lib/direct.mt", "import lib.deep\nimport app.main\n")
     project.write("src/lib/deep.mt", 'external\ninclude "own.h"\n')
     project.write("src/lib/own.h", '#include "nested.h"\n')
     project.write("first/.keep", "")
-    project.write(
-        "phasediff.toml",
-        'language = "milktea"\nroots = ["first", "src"]\n[reference]\ncommand = "./compiler"\nsources = []',
-    )
-    with closing(Caller(project.config(), project.root / "src/app/main.mt")) as caller:
-        yield caller
+    project.write("phasediff.toml", 'language = "milktea"\nroots = ["first", "src"]')
+    config = project.config()
+    program = program_at(config, project.root / "src/app/main.mt")
+    return lambda phase: PROFILE.program_files(program, config.phase(phase), config.roots)
 
 
 @pytest.mark.parametrize(
-    ("name", "missed"),
+    ("name", "phases"),
     [
-        ("src/app/main.mt", EVERY_PHASE),
         ("src/app/main.linux.mt", EVERY_PHASE),
-        ("src/lib/direct.mt", EVERY_PHASE),
         ("src/lib/deep.mt", EVERY_PHASE),
-        ("src/lib/deep.linux.mt", EVERY_PHASE),
         ("src/lib/unwritten.mt", EVERY_PHASE),
         ("first/lib/deep.mt", EVERY_PHASE),
-        ("first/std/option.mt", EVERY_PHASE),
-        ("std/option.mt", EVERY_PHASE),
         ("package.toml", EVERY_PHASE),
-        ("src/lib/package.toml", EVERY_PHASE),
         ("src/.mt-lint.yml", EVERY_PHASE),
-        ("src/lib/own.h", "run"),
         ("src/lib/nested.h", "run"),
         ("src/lib/unrelated.mt", ""),
-        ("src/app/sibling.mt", ""),
     ],
 )
-def test_a_file_is_in_the_key_of_the_phases_that_may_read_it(project, caller, name, missed):
-    phases = EVERY_PHASE.split()
-    for phase in phases:
-        caller.run_and_keep(phase)
-    project.write(name, "# written\n")
-    assert " ".join(phase for phase in phases if not caller.run(phase).stored) == missed
+def test_a_file_goes_with_a_program_in_the_phases_that_may_read_it(project, files, name, phases):
+    assert [phase for phase in EVERY_PHASE.split() if project.root / name in files(phase)] == phases.split()
 
 
-def test_a_packages_source_root_is_searched(project, caller):
+def test_a_packages_source_root_is_searched_and_its_dependencies_are_unknown(project, files):
     project.write("package.toml", '[package]\nsource_root = "other"')
-    assert [caller.run_and_keep("lower").stored for _ in range(2)] == [False, True]
-    project.write("other/lib/deep.mt", "")
-    assert not caller.run("lower").stored
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "phase"),
-    [
-        ("package.toml", '[dependencies]\nother = { path = "../other" }', "lower"),
-        ("src/lib/deep.mt", 'external\nlink "mine"\n', "run"),
-    ],
-)
-def test_what_cannot_be_followed_is_not_cached(project, caller, name, text, phase):
-    project.write(name, text)
-    assert [caller.run_and_keep(phase).stored for _ in range(2)] == [False, False]
+    assert project.root / "other/lib/deep.mt" in files("lower")
+    project.write("package.toml", '[dependencies]\nother = { path = "../other" }')
+    assert files("lower") is None
 
 
 def test_a_compiler_is_known_and_a_launcher_is_not(project):
     wrapper = project.script("wrapper", 'exec mtc "$@" # lex --sexpr emit-c')
-    native = project.write("bin/native", b"\x7fELF lex --sexpr emit-c")
     assert PROFILE.compiler_files([str(wrapper)], {}) is None
     assert PROFILE.compiler_files([shutil.which("env")], {}) is None
-    assert project.root.resolve() / "std" in PROFILE.compiler_files([str(native)], {})
+    assert PROFILE.compiler_files(shlex.split(STAGE0), {})
 
 
-def test_mtcs_files_are_worked_out_from_its_command(project, mtc):
+def test_mtcs_files_are_worked_out_from_its_command(project, mtc, observed):
     config = project.config(language="milktea", reference=mtc)
     home = PROFILE.compiler_home(Compiler(config, config.reference).command)
     for name in ("bin", "lib", "std", "config"):
         shutil.copytree(home / name, project.root / name)
     program = project.write("a.mt", "const A: int = 1\n")
     with closing(
-        Caller(project.config(language="milktea", reference="ruby -Ilib bin/mtc"), program)
+        Caller(project.config(language="milktea", reference=f"{shlex.split(mtc)[0]} -Ilib bin/mtc"), program)
     ) as caller:
         assert caller.run_and_keep("lex").stdout.startswith(b"((token")
         assert caller.run("lex").stored
-        assert caller.compiler.notes() == ["warm: loaded once, and forked for each call", "cached by content"]
+        assert caller.compiler.notes() == [
+            "warm: loaded once, and forked for each call",
+            "cached on all that it reads",
+        ]
         entry = project.root / "lib/milk_tea.rb"
         before = entry.stat()
         entry.write_bytes(b"puts 1; exit".ljust(before.st_size))
