@@ -31,7 +31,7 @@ def read_by(engine: Engine) -> dict[str, str]:
     """What the compilers that made the calls so far consist of, each file or whole with its digest."""
     found: dict[str, str] = {}
     for name, compiler in engine.compilers.items():
-        files: dict[str, str] = getattr(compiler, "files_read", dict)()
+        files: dict[str, str] = compiler.files_read()
         found |= {f"{name}'s {file}": content for file, content in files.items()}
         # Two builds need not be the same bytes, so what is built is known by what it was made from.
         if not (compiler.side.build and (compiler.side.sources or files)):

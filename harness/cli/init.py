@@ -54,7 +54,7 @@ def init(
         "",
         "[candidate]",
         f"command = {_quoted(candidate or 'path/to/candidate')}",
-        '# build = "make"  # run first, and again whenever `sources` change',
+        '# build = "make"  # run first, and again whenever what it reads changes',
         '# sources = ["src"]',
     ]
     text = "\n".join(lines) + "\n" + ("" if profile.name else _PHASES_EXAMPLE)
