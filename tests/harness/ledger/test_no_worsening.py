@@ -1,8 +1,6 @@
 """A candidate gains, loses and changes faults. It may pass only while each fault is one that was accepted."""
 
-import json
 import re
-from pathlib import Path
 
 import pytest
 from accepting import accepting, compared, crashed, ledger_in, printed, refused
@@ -19,9 +17,8 @@ DUMPS = [
     ("run", "", "{name} is {value} at {line}", "\n", "\n"),
     ("c", "int main(void) {\n", "  {name} = at({line}, {value});", "\n", "\n}\n"),
     ("c", "", "int {name} = at({line}, {value});", "\n", "\n"),
-    ("diagnostics", "", "{home}/__init__.py:{line}:1: warning: unused {name} '{value}'", "\n", "\n"),
+    ("diagnostics", "", "{home}/a.src:{line}:1: warning: unused {name} '{value}'", "\n", "\n"),
 ]
-HOMES = [Path(package.__file__).parent for package in (json, re)]  # any two directories with one file name
 LONG = "x" * 300  # past the cut of a value that is shown
 VALUES = {"one": "7", "two": "8", "long": LONG + "a", "longer": LONG + "b"}
 FAULTS = [*VALUES, "lost", "extra", "other extra", "line", "other line", "spaces", "more spaces"]
@@ -35,9 +32,13 @@ ENDINGS = [
 
 
 class Port(RuleBasedStateMachine):
+    def __init__(self, homes):
+        super().__init__()
+        self.homes = homes
+
     @initialize(dump=st.sampled_from(DUMPS), size=st.sampled_from([4, 4, 4, 60]), data=st.data())
     def start(self, dump, size, data):
-        self.dump, self.size, self.home = dump, size, HOMES[0]
+        self.dump, self.size, self.home = dump, size, self.homes[0]
         slots = range(size - 1) if size > 4 else data.draw(st.sets(st.integers(0, 3), min_size=1))
         self.faults = dict.fromkeys(slots, data.draw(st.sampled_from(FAULTS)))
         self.ending = None
@@ -68,7 +69,7 @@ class Port(RuleBasedStateMachine):
 
     @rule()
     def move_the_project(self):
-        self.home = HOMES[self.home == HOMES[0]]
+        self.home = self.homes[self.home == self.homes[0]]
 
     @invariant()
     def only_accepted_faults_pass(self):
@@ -85,7 +86,7 @@ class Port(RuleBasedStateMachine):
 
     def compare(self):
         candidate = self.ending or printed(self.output(self.faults))
-        return compared(self.dump[0], self.output({}), candidate, self.home / "__init__.py")
+        return compared(self.dump[0], self.output({}), candidate, self.home / "a.src")
 
     def output(self, faults):
         _, start, form, separator, end = self.dump
@@ -93,9 +94,11 @@ class Port(RuleBasedStateMachine):
         for slot in range(self.size):
             fault, name = faults.get(slot), "n" + "abcdefgh"[slot // 8] + "abcdefgh"[slot % 8]
             line = 5 + 10 * slot + {"line": 1, "other line": 2}.get(fault, 0)
-            item = form.format(name=name, value=VALUES.get(fault, "5"), line=line, home=self.home)
+            spaced = form.replace(" ", " " * {"spaces": 2, "more spaces": 3}.get(fault, 1))
             if fault != "lost":
-                items.append(item.replace(" ", " " * {"spaces": 2, "more spaces": 3}.get(fault, 1)))
+                items.append(
+                    spaced.format(name=name, value=VALUES.get(fault, "5"), line=line, home=self.home)
+                )
             if fault in ("extra", "other extra"):
                 items.append(form.format(name=f"{name}x", value=fault[0], line=line, home=self.home))
         return start + separator.join(items) + end
@@ -109,10 +112,19 @@ class PortOfVersion1(Port):
 QUICK = settings(max_examples=60, stateful_step_count=8, phases=[Phase.generate], report_multiple_bugs=False)
 
 
-def test_no_worse_candidate_passes():
-    run_state_machine_as_test(Port, settings=QUICK)
+@pytest.fixture
+def homes(tmp_path):
+    directories = [tmp_path / "here", tmp_path / "over there 2"]
+    for directory in directories:
+        directory.mkdir()
+        (directory / "a.src").write_text("x\n" * 700)
+    return directories
 
 
-def test_causes_alone_let_a_worse_candidate_pass():
+def test_no_worse_candidate_passes(homes):
+    run_state_machine_as_test(lambda: Port(homes), settings=QUICK)
+
+
+def test_causes_alone_let_a_worse_candidate_pass(homes):
     with pytest.raises(AssertionError, match="a worse candidate passes"):
-        run_state_machine_as_test(PortOfVersion1, settings=QUICK)
+        run_state_machine_as_test(lambda: PortOfVersion1(homes), settings=QUICK)
