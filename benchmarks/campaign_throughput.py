@@ -16,11 +16,11 @@ from campaign_support import cpu_seconds, start_campaign
 
 from phasediff.campaign.store import open_store
 from phasediff.config.load import Flags, load_config
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
-from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.fuzz.trial import Bench
 from phasediff.running.command import fill
+from phasediff.trial.bench import Bench
 
 CORES = os.cpu_count() or 1
 MTC = os.environ["PHASEDIFF_MTC"]

@@ -18,9 +18,9 @@ from pathlib import Path
 import sexpdata
 from deepdiff import DeepDiff
 
-import phasediff.diff.tree  # noqa: F401  (imported here, so that no measurement pays for it)
-from phasediff.diff.explain import explain
-from phasediff.dumps.level import read_level
+import phasediff.compare.diff.tree  # noqa: F401  (imported here, so that no measurement pays for it)
+from phasediff.compare.diff.explain import explain
+from phasediff.compare.dumps.level import read_level
 from phasediff_oracles.milktea.profile import PROFILE
 
 TOKEN = b'(token :type :identifier :lexeme "name%d" :literal nil :line %d :column %d :start_offset %d)'

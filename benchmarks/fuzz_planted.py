@@ -17,12 +17,12 @@ from pathlib import Path
 from campaign_support import cpu_seconds
 from planted_pair import STAGE0_COMMAND, pair, stage1
 
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.fuzz.trial import Bench
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure
 from phasediff_oracles.milktea.planted import BUGS
 
 PROGRAMS_TIMED = 40

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from generator_support import default_programs, head_of_mtc, on_disk
 
-from phasediff.dumps.kinds import node_kinds
+from phasediff.compare.dumps.kinds import node_kinds
 
 LIST_KINDS = """
 require "json"; require "milk_tea"

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from phasediff.config.load import Flags, load_config
-from phasediff.fuzz.attempt import Attempt
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.fuzz.trial import Bench
+from phasediff.trial.attempt import Attempt
+from phasediff.trial.bench import Bench
 
 
 @contextmanager

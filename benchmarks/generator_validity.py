@@ -7,7 +7,7 @@ from pathlib import Path
 
 from generator_support import default_programs, head_of_mtc, on_disk
 
-from phasediff.fuzz.faults import find_fault
+from phasediff.trial.faults import find_fault
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 from phasediff.reports.data import load_run
 from phasediff.reports.html import to_html
 from phasediff.reports.terminal import render
-from phasediff.run import Run
+from phasediff.suite.run import Run
 
 PROGRAMS = 5000
 # Resolves once the frame that follows an action has been drawn.

@@ -15,9 +15,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from phasediff.check import check
 from phasediff.config.load import load_config
 from phasediff.model import Result, Verdict
+from phasediff.suite.check import check
 from phasediff_oracles.milktea.planted import BUGS, plant
 
 CORPUS = Path(__file__).resolve().parents[1] / "corpus" / "milktea"

@@ -11,17 +11,17 @@ from itertools import islice
 from pathlib import Path
 
 from phasediff.config.relocate import moved_text, respell, rewrite, way_into
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
-from phasediff.fuzz.trial import Bench
 from phasediff.model import Cause, SideName, Status, Verdict
 from phasediff.running.build import build
 from phasediff.running.command import anchor, fill, named_paths, project_values, resolve, side_environment
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.mirror import mirror, mirrored
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.mirror import mirror, mirrored
 from phasediff.text import excerpt, one_line
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure
 
 
 @dataclass(frozen=True)

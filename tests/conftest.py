@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from projects import Project
 
-from phasediff.running.observe import SWITCH, why_unobservable
+from phasediff.system.observe import SWITCH, why_unobservable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 from phasediff.bootstrap.failure import Failure
 from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Workshop
-from phasediff.check import Item, Progress, compare_all
+from phasediff.compare.engine import Engine
 from phasediff.config.comparison import Comparison
+from phasediff.config.corpus import find_programs
 from phasediff.config.settings import Config, Phase
-from phasediff.corpus import find_programs
-from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
-from phasediff.gates import nothing_compared
-from phasediff.ledger import Ledger
 from phasediff.model import Result, Status, Verdict
 from phasediff.reports.terminal import describe
+from phasediff.suite.check import Item, Progress, compare_all
+from phasediff.suite.gates import nothing_compared
+from phasediff.suite.ledger import Ledger
 
 # A stage that is this broken is explained by an example; a stage that hangs would take hours to finish.
 _ENOUGH_FAILURES = 25

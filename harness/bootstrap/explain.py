@@ -9,11 +9,11 @@ from contextlib import suppress
 from phasediff.bootstrap.failure import Failure, Section
 from phasediff.bootstrap.listings import both_versions, declarations_of, differing, is_function, label, labels
 from phasediff.bootstrap.workshop import Build
-from phasediff.diff.raw import first_mismatch
-from phasediff.dumps.c import split_declarations
-from phasediff.dumps.index import UnreadableError
+from phasediff.compare.diff.raw import first_mismatch
+from phasediff.compare.dumps.c import split_declarations
+from phasediff.compare.dumps.index import UnreadableError
+from phasediff.compare.symptoms import said
 from phasediff.model import Outcome, Status, Verdict
-from phasediff.symptoms import said
 from phasediff.text import counted, excerpt, one_line
 
 _FAULTS = {

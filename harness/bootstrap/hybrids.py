@@ -9,9 +9,9 @@ from phasediff.bootstrap.failure import Failure, Section
 from phasediff.bootstrap.listings import Declarations, Key, both_versions, declarations_of, label
 from phasediff.bootstrap.search import CannotMix, Probe, Search
 from phasediff.bootstrap.workshop import Build, Workshop
-from phasediff.dumps.index import UnreadableError
+from phasediff.compare.dumps.index import UnreadableError
+from phasediff.compare.symptoms import said
 from phasediff.model import Status
-from phasediff.symptoms import said
 from phasediff.text import excerpt, one_line
 
 

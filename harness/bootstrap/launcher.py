@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 
 from phasediff.bootstrap.recipe import Words
-from phasediff.running.mirror import mirror, mirrored
+from phasediff.system.mirror import mirror, mirrored
 
 
 def write_launcher(scratch: Path, command: Words) -> Path:

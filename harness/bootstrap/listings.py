@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from phasediff.bootstrap.failure import Section
-from phasediff.dumps.c import split_declarations
+from phasediff.compare.dumps.c import split_declarations
 from phasediff.reports.detail import cut_around_difference
 from phasediff.text import counted, one_line, printable
 

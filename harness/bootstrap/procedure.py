@@ -17,15 +17,15 @@ from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Words, choose_stage0, m
 from phasediff.bootstrap.rehearsal import Work, rehearse
 from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Build, Workshop
-from phasediff.check import Progress, check, exit_status
+from phasediff.compare.symptoms import symptom
 from phasediff.config.settings import Side
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Status, Verdict
 from phasediff.reports.terminal import render
 from phasediff.running.build import build as build_side
 from phasediff.running.command import fill, project_values, require, resolve, side_environment
-from phasediff.running.state import locked
-from phasediff.symptoms import symptom
+from phasediff.suite.check import Progress, check, exit_status
+from phasediff.system.state import locked
 from phasediff.text import counted
 
 # Stage 2 does the work that stage 1 has just done. Taking this much longer, it hangs.

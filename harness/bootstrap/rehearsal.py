@@ -18,8 +18,8 @@ from phasediff.bootstrap.recipe import Words, mentions
 from phasediff.bootstrap.workshop import Build, Workshop
 from phasediff.config.relocate import moved_text
 from phasediff.config.settings import Side
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.mirror import mirror, mirrored
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.mirror import mirror, mirrored
 from phasediff.text import counted, one_line
 
 

@@ -28,9 +28,9 @@ from phasediff.running.command import (
     root_words,
     side_environment,
 )
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.process import MEGABYTE, Finished, run_process
-from phasediff.running.state import write_atomically
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.process import MEGABYTE, Finished, run_process
+from phasediff.system.state import write_atomically
 
 _RECORD_VERSION = 1
 

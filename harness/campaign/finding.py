@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
 from typing import Any
 
+from phasediff.config.sample import Sample
 from phasediff.fuzz import saved
-from phasediff.fuzz.failure import Blame, Failure
-from phasediff.fuzz.sample import Sample
 from phasediff.model import Cause, Outcome, Result, Status
+from phasediff.trial.failure import Blame, Failure
 
 MOST_OUTPUT = 256 * 1024  # bytes kept of each stream
 

@@ -27,8 +27,8 @@ from phasediff.campaign.tasks import (
     Unsteady,
 )
 from phasediff.campaign.triage import Triage
+from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import weight
 
 SECONDS_PER_SEARCH = 0.5

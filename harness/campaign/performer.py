@@ -23,18 +23,18 @@ from phasediff.campaign.tasks import (
     Tried,
     Unsteady,
 )
-from phasediff.dumps.kinds import node_kinds
-from phasediff.dumps.read import TREE_FORMATS
+from phasediff.compare.dumps.kinds import node_kinds
+from phasediff.compare.dumps.read import TREE_FORMATS
+from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.failure import Failure, Trial, leading
-from phasediff.fuzz.sample import Runs, Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.fuzz.trial import Bench
-from phasediff.ledger import excused
 from phasediff.model import Verdict
 from phasediff.reduce.reducer import Reduction, reduce_sample
 from phasediff.reduce.search import Budget
+from phasediff.suite.ledger import excused
 from phasediff.text import one_line
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure, Trial, leading
 
 COLD_TRIES = 3  # a flaky compiler's failure is a finding too
 LEAST_FREE_BYTES = 8 << 20

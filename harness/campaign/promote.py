@@ -9,10 +9,10 @@ from pathlib import Path
 
 from phasediff.campaign.finding import Finding
 from phasediff.campaign.store import Store
+from phasediff.config.corpus import corpus_files
+from phasediff.config.sample import Runs
 from phasediff.config.settings import Config
-from phasediff.corpus import corpus_files
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Runs
 
 
 def promote(config: Config, store: Store, finding: Finding, directory: Path | None) -> list[str]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from phasediff.campaign.finding import Finding
 from phasediff.campaign.store import Store
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.trial import Bench
 from phasediff.model import Verdict
+from phasediff.trial.bench import Bench
 
 
 def replay(bench: Bench, store: Store, finding: Finding) -> str:

@@ -17,10 +17,10 @@ from phasediff.campaign.store import Store
 from phasediff.campaign.tasks import Plan
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.settings import read_fuzz_settings
-from phasediff.fuzz.trial import Bench
-from phasediff.ledger import Ledger
-from phasediff.running.state import state_directory
+from phasediff.suite.ledger import Ledger
+from phasediff.system.state import state_directory
+from phasediff.trial.bench import Bench
+from phasediff.trial.settings import read_fuzz_settings
 
 
 def default_store(config: Config) -> Path:

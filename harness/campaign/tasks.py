@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from phasediff.campaign.finding import Evidence
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
-from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.model import Cause
 

@@ -13,9 +13,9 @@ from phasediff.campaign import shapes
 from phasediff.campaign.finding import FOUNDING, SUSPECTED, Evidence, Example, Finding, Urgency
 from phasediff.campaign.store import Store
 from phasediff.campaign.tasks import Reduced
-from phasediff.fuzz.failure import leading
-from phasediff.ledger import excused
 from phasediff.model import Cause
+from phasediff.suite.ledger import excused
+from phasediff.trial.failure import leading
 
 MOST_EXAMPLES = 3
 MOST_SUSPECTS = 24  # for one symptom at run time; any other needs but one

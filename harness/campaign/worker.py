@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 
 from phasediff.campaign.performer import Performer
-from phasediff.running.janitor import scratch_space
+from phasediff.system.janitor import scratch_space
 
 SECONDS_TO_UNWIND = 3
 

@@ -9,19 +9,19 @@ from pathlib import Path
 
 import click
 
-from phasediff.check import check as run_check
-from phasediff.check import exit_status
 from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
 from phasediff.cli.output import progress_bar
+from phasediff.compare.diff.allowance import allows
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
-from phasediff.diff.allowance import allows
-from phasediff.ledger import Ledger
-from phasediff.ledger.accept import Request, save, updated
-from phasediff.ledger.file import Document, Key
-from phasediff.publish import Reports
-from phasediff.running.state import locked, state_directory
-from phasediff.summary import conclude
+from phasediff.reports.publish import Reports
+from phasediff.suite.check import check as run_check
+from phasediff.suite.check import exit_status
+from phasediff.suite.ledger import Ledger
+from phasediff.suite.ledger.accept import Request, save, updated
+from phasediff.suite.ledger.file import Document, Key
+from phasediff.suite.summary import conclude
+from phasediff.system.state import locked, state_directory
 from phasediff.text import counted, inert, one_line
 
 MOST_LISTED = 20

@@ -11,14 +11,14 @@ from phasediff.bootstrap.failure import Failure
 from phasediff.bootstrap.procedure import Bootstrap, Plan
 from phasediff.bootstrap.recipe import read_recipe
 from phasediff.bootstrap.workshop import Workshop
-from phasediff.check import exit_status
 from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
 from phasediff.cli.output import progress_bar
+from phasediff.config.corpus import program_at
 from phasediff.config.load import Flags, load_config
-from phasediff.corpus import program_at
 from phasediff.model import Cause, Result, Verdict
-from phasediff.publish import Reports
-from phasediff.run import Run
+from phasediff.reports.publish import Reports
+from phasediff.suite.check import exit_status
+from phasediff.suite.run import Run
 from phasediff.text import inert, printable
 
 _PHASE = "bootstrap"

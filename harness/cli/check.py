@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
-from phasediff.check import check as run_check
 from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
 from phasediff.cli.output import finish, progress_bar
 from phasediff.config.load import Flags, load_config
-from phasediff.gates import parse_shard
-from phasediff.publish import Reports
+from phasediff.reports.publish import Reports
+from phasediff.suite.check import check as run_check
+from phasediff.suite.gates import parse_shard
 
 
 @click.command()

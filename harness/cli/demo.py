@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
-from phasediff.check import check, exit_status
 from phasediff.cli.options import PATH, jobs_option, phase_option, report_options
 from phasediff.cli.output import progress_bar, show
+from phasediff.config.language import Language, installed_languages, load_language
 from phasediff.config.load import FILE_NAME, Flags, load_config
 from phasediff.errors import PhasediffError
-from phasediff.language import Language, installed_languages, load_language
-from phasediff.publish import Reports
+from phasediff.reports.publish import Reports
+from phasediff.suite.check import check, exit_status
 from phasediff.text import inert
 
 _NEXT = """

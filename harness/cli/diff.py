@@ -8,14 +8,14 @@ import click
 
 from phasediff.cli.options import PATH, config_options, report_options
 from phasediff.cli.output import finish
+from phasediff.compare.judge import judge
+from phasediff.config.language import installed_languages, load_language
 from phasediff.config.load import Flags, find_config, load_config
 from phasediff.config.settings import FORMATS, Config
 from phasediff.errors import PhasediffError
-from phasediff.judge import judge
-from phasediff.language import installed_languages, load_language
 from phasediff.model import Outcome, Program, Status
-from phasediff.publish import Reports
-from phasediff.run import Run
+from phasediff.reports.publish import Reports
+from phasediff.suite.run import Run
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 
 from phasediff.cli.options import PATH, config_options, phase_option
 from phasediff.config.load import Flags, load_config
-from phasediff.doctor import examine
+from phasediff.suite.doctor import examine
 from phasediff.text import counted, inert
 
 _COLOURS = {"ok": "green", "note": "blue", "warning": "yellow", "problem": "red"}

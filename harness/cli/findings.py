@@ -12,14 +12,14 @@ from phasediff.campaign.replay import replay
 from phasediff.campaign.start import default_store
 from phasediff.campaign.store import Store, open_store
 from phasediff.cli.options import OUTPUT_FILE, PATH, Command, config_options
+from phasediff.config.language import Language, load_language
 from phasediff.config.load import Flags, load_config
 from phasediff.config.settings import Config
 from phasediff.errors import unknown
-from phasediff.fuzz.recipes import with_recipe
-from phasediff.fuzz.trial import Bench
-from phasediff.language import Language, load_language
 from phasediff.reports.files import write_report
 from phasediff.text import inert, one_line
+from phasediff.trial.bench import Bench
+from phasediff.trial.recipes import with_recipe
 
 ACTIONS = ("list", "show", "replay", "promote", "export")
 

@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 
 from phasediff.cli.options import config_options
+from phasediff.config.language import Language, installed_languages, load_language
 from phasediff.config.load import Flags, find_config, load_config
+from phasediff.config.sample import Refused, Runs, SameTree, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.recipes import with_recipe
-from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.language import Language, installed_languages, load_language
 from phasediff.text import counted, inert
+from phasediff.trial.recipes import with_recipe
 
 _MOST_DRAWS = 200  # for one program of one file
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from phasediff.cli.options import PATH
+from phasediff.config.language import Language, installed_languages, load_language
 from phasediff.config.load import FILE_NAME, Flags, load_config
 from phasediff.errors import PhasediffError
-from phasediff.language import Language, installed_languages, load_language
 
 _PHASES_EXAMPLE = """
 # One table for each phase, in order. {file} is the program.

@@ -7,9 +7,9 @@ import click
 from phasediff.cli.options import PATH, report_options
 from phasediff.cli.output import finish
 from phasediff.config.load import find_config
-from phasediff.publish import Reports
 from phasediff.reports.data import load_run
-from phasediff.reports.merge import merge_runs
+from phasediff.reports.publish import Reports
+from phasediff.suite.merge import merge_runs
 
 
 @click.command()

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from phasediff.config.load import Flags
-from phasediff.publish import Reports
+from phasediff.reports.publish import Reports
 
 Command = Callable[..., Any]
 PATH = click.Path(path_type=Path)

@@ -11,9 +11,9 @@ from typing import NoReturn
 
 import click
 
-from phasediff.check import Progress, exit_status
-from phasediff.publish import Reports
-from phasediff.run import Run
+from phasediff.reports.publish import Reports
+from phasediff.suite.check import Progress, exit_status
+from phasediff.suite.run import Run
 
 
 @contextmanager

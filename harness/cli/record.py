@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from phasediff.cache import recorder
 from phasediff.cli.options import OUTPUT_FILE, PATH, config_options, jobs_option, phase_option
 from phasediff.cli.output import progress_bar
 from phasediff.config.load import Flags, absolute, load_config
+from phasediff.suite import recorder
 from phasediff.text import counted, one_line
 
 DEFAULT_NAME = "reference.zip"

@@ -12,22 +12,22 @@ from pathlib import Path
 import click
 
 from phasediff.cli.options import OUTPUT_FILE, PATH, config_options, jobs_option, phase_option
+from phasediff.config.language import Language
 from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.sample import Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.failure import Failure, Trial
-from phasediff.fuzz.recipes import with_recipe
 from phasediff.fuzz.report import describe_failure, headline, size
-from phasediff.fuzz.sample import Sample
-from phasediff.fuzz.trial import Bench
-from phasediff.language import Language
 from phasediff.model import Verdict
 from phasediff.reduce.holding import Guard, Held, find_witness
 from phasediff.reduce.inputs import read_input
 from phasediff.reduce.reducer import Reduction, reduce_sample
 from phasediff.reduce.script import script_text
 from phasediff.reduce.search import Budget
-from phasediff.running.state import write_atomically
+from phasediff.system.state import write_atomically
 from phasediff.text import counted, inert
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure, Trial
+from phasediff.trial.recipes import with_recipe
 
 
 @click.command()

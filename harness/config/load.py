@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from phasediff.config.language import Language, load_language
 from phasediff.config.phases import read_calls, read_phases, read_template
 from phasediff.config.settings import Config, Limits, Phase, Side, Skip
 from phasediff.config.table import Table
 from phasediff.errors import PhasediffError, unknown
-from phasediff.language import Language, load_language
 from phasediff.model import SideName
 
 FILE_NAME = "phasediff.toml"

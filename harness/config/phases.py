@@ -6,10 +6,10 @@ import re
 from dataclasses import replace
 
 from phasediff.config.comparison import read_comparison
+from phasediff.config.language import Language
 from phasediff.config.settings import FORMATS, PLACEHOLDERS, Call, Phase, Rule
 from phasediff.config.table import Table
 from phasediff.errors import unknown
-from phasediff.language import Language
 
 _PHASE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 # "${name}" belongs to a shell that the user's command starts.

@@ -14,7 +14,7 @@ from phasediff.errors import PhasediffError, unknown
 from phasediff.model import SideName
 
 if TYPE_CHECKING:
-    from phasediff.language import Language
+    from phasediff.config.language import Language
 
 FORMATS = ("sexpr", "json", "text", "c", "diagnostics", "run")
 

@@ -13,20 +13,20 @@ from pathlib import Path
 
 import hypothesis
 
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz import saved
-from phasediff.fuzz.failure import Failure, Trial
 from phasediff.fuzz.report import describe_failure, headline
-from phasediff.fuzz.sample import Sample
 from phasediff.fuzz.sources import Sources
-from phasediff.fuzz.trial import Bench
-from phasediff.ledger import Ledger, excused
 from phasediff.model import Status, Verdict
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
-from phasediff.running.state import state_directory
+from phasediff.suite.ledger import Ledger, excused
+from phasediff.system.state import state_directory
 from phasediff.text import counted
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure, Trial
 
 _DRAWS_PER_PROGRAM = 10
 _FEWEST_TO_TELL = 5  # that programs go unjudged because of the set-up, and not by chance

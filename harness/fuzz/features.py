@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from phasediff.config.language import Language
+from phasediff.config.sample import Generator
 from phasediff.config.settings import Side
 from phasediff.errors import PhasediffError, unknown
-from phasediff.fuzz.sample import Generator
-from phasediff.language import Language
 
 
 def expand(language: Language, generator: Generator, names: Sequence[str], where: str) -> frozenset[str]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import random
 from collections.abc import Callable
 
+from phasediff.config.corpus import find_programs, module_path
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
-from phasediff.corpus import find_programs, module_path
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Sample
 from phasediff.reduce.syntax import Block, Text, Token
 
 LARGEST_SEED = 64 * 1024

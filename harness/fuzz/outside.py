@@ -6,12 +6,12 @@ import os
 import shlex
 from pathlib import Path
 
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Sample
 from phasediff.running.command import fill, project_values, resolve
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.process import run_process
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.process import run_process
 from phasediff.text import excerpt
 
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.reports.terminal import describe
 from phasediff.text import counted, inert, one_line
+from phasediff.trial.failure import Failure
 
 _MOST_LINES = 200
 

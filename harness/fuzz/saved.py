@@ -8,9 +8,9 @@ from dataclasses import asdict
 from pathlib import Path, PurePath
 from typing import Any
 
+from phasediff.config.sample import Expectation, Refused, Runs, SameTree, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Expectation, Refused, Runs, SameTree, Sample
-from phasediff.running.state import write_atomically
+from phasediff.system.state import write_atomically
 
 VERSION = 1
 _RECORD = "sample.json"

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from phasediff.config.sample import Generator, Sample
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError, unknown
 from phasediff.fuzz.features import allowed_features
 from phasediff.fuzz.mutation import Mutator
-from phasediff.fuzz.sample import Generator, Sample
-from phasediff.fuzz.settings import read_fuzz_settings
+from phasediff.trial.recipes import derive, rebuild
+from phasediff.trial.settings import read_fuzz_settings
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -104,31 +103,13 @@ class Sources:
 
     def rebuild(self, recipe: str) -> Sample | None:
         """The sample that a recipe stands for, with its tree; None if this version cannot make it."""
-        if self._generator is None:
-            return None
-        try:
-            source, seed, enabled, base = json.loads(recipe)["derived"]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            return self._generator.rebuild(recipe)
-        valid = self._generator.rebuild(base) if source in self._derivations else None
-        return valid and self._apply(source, valid, seed, frozenset(enabled))
+        return rebuild(self._config.language, recipe)
 
     def _derive(self, source: str, valid: Sample, seed: int) -> Sample:
         """The valid program itself serves where the derivation finds nothing to change in it."""
-        return valid if source == "valid" else self._apply(source, valid, seed, self.allowed) or valid
-
-    def _apply(self, source: str, valid: Sample, seed: int, enabled: frozenset[str]) -> Sample | None:
-        derived = self._derivations[source](valid, seed, enabled)
-        if derived is None:
-            return None
-
-        def smaller() -> Iterator[Sample]:
-            for base in valid.smaller() if valid.smaller else ():
-                if found := self._apply(source, base, seed, enabled):
-                    yield found
-
-        recipe = valid.recipe and json.dumps({"derived": [source, seed, sorted(enabled), valid.recipe]})
-        return replace(derived, origin=source, recipe=recipe, smaller=smaller)
+        if source == "valid":
+            return valid
+        return derive(self._config.language, source, valid, seed, self.allowed) or valid
 
     def _choose(self, wanted: tuple[str, ...]) -> tuple[str, ...]:
         no_generator = None if self._generator else "the language's profile has no generator"

@@ -8,7 +8,7 @@ from pathlib import Path
 from hypothesis.strategies import SearchStrategy
 
 from phasediff.config.load import Flags, load_config
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.fuzz.sources import Sources
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from phasediff import hookspecs
+from phasediff.compare import hookspecs
 from phasediff.errors import PhasediffError
 from phasediff.plugin.options import add_options, add_short_names, clear_reports, wanted
 from phasediff.text import printable
@@ -25,10 +25,6 @@ SUB_PLUGINS = (
     "phasediff.plugin.fuzz",
     "phasediff.plugin.bootstrap",
 )
-
-
-# Those of the pytest runs under way, which hold the project's hooks.
-running_managers: list[pytest.PytestPluginManager] = []
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -63,8 +59,8 @@ def pytest_configure(config: pytest.Config) -> None:
             raise pytest.UsageError(complaint) from None
         config.pluginmanager.register(_Unready(complaint))
         return
-    running_managers.append(config.pluginmanager)
-    config.add_cleanup(lambda: running_managers.remove(config.pluginmanager))
+    hookspecs.running_managers.append(config.pluginmanager)
+    config.add_cleanup(lambda: hookspecs.running_managers.remove(config.pluginmanager))
     for name in SUB_PLUGINS:
         config.pluginmanager.register(importlib.import_module(name))
 

@@ -12,9 +12,9 @@ import pytest
 
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Recipe, read_recipe
 from phasediff.errors import PhasediffError
-from phasediff.gates import in_shard
 from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
+from phasediff.suite.gates import in_shard
 from phasediff.text import inert, printable
 
 NAME = "bootstrap"

@@ -10,17 +10,17 @@ from typing import Any
 
 import pytest
 
+from phasediff.compare.judge import reproduce_command
 from phasediff.config.load import absolute
 from phasediff.errors import PhasediffError
-from phasediff.judge import reproduce_command
 from phasediff.model import Program, Result, Verdict
 from phasediff.plugin import options
 from phasediff.plugin.collect import FILES_READ, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
 from phasediff.plugin.rerun import remember
-from phasediff.run import Run
-from phasediff.schedule import save_timings
-from phasediff.summary import conclude
+from phasediff.suite.run import Run
+from phasediff.suite.schedule import save_timings
+from phasediff.suite.summary import conclude
 from phasediff.text import counted, printable
 
 # Up to this many, pytest's own list of failed tests still names ours.

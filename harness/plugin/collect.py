@@ -14,7 +14,7 @@ from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
 from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
 from phasediff.plugin.workers import brief
-from phasediff.schedule import expected_seconds, load_timings
+from phasediff.suite.schedule import expected_seconds, load_timings
 
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
 RESULT_ATTRIBUTE = "phasediff_result"

@@ -16,7 +16,7 @@ import pytest
 from phasediff.config.load import Flags, find_config
 from phasediff.errors import PhasediffError
 from phasediff.plugin.workers import briefing, starting_directory
-from phasediff.publish import Reports
+from phasediff.reports.publish import Reports
 
 OPTIONS: dict[str, dict[str, Any]] = {
     "phase": {"action": "append", "metavar": "P", "help": "compare only this phase; repeatable"},

@@ -8,17 +8,17 @@ from pathlib import Path
 
 import pytest
 
+from phasediff.compare.engine import Engine
+from phasediff.config.corpus import CorpusIndex, find_programs, program_at, programs_at
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
-from phasediff.corpus import CorpusIndex, find_programs, program_at, programs_at
-from phasediff.engine import Engine
 from phasediff.errors import PhasediffError
-from phasediff.gates import in_shard, parse_shard
-from phasediff.ledger import Ledger
 from phasediff.model import Program
 from phasediff.plugin.options import option
 from phasediff.plugin.workers import briefing, starting_directory
-from phasediff.running.janitor import end_with_parent
+from phasediff.suite.gates import in_shard, parse_shard
+from phasediff.suite.ledger import Ledger
+from phasediff.system.janitor import end_with_parent
 
 _PROJECT = pytest.StashKey["Project"]()
 
@@ -64,7 +64,7 @@ class Project:
         return Engine(self.config)
 
     def files_read(self) -> dict[str, str]:
-        from phasediff.shards import read_by
+        from phasediff.suite.shards import read_by
 
         return read_by(self.engine) if "engine" in vars(self) else {}
 

@@ -11,10 +11,10 @@ from typing import Any
 
 import pytest
 
-from phasediff.gates import held_to_gates, idle_phases, shortfalls
 from phasediff.model import Verdict
 from phasediff.plugin.items import PhaseItem, ProgramFile
-from phasediff.run import Run
+from phasediff.suite.gates import held_to_gates, idle_phases, shortfalls
+from phasediff.suite.run import Run
 
 _PASSED = "phasediff/passed"  # for each `file::phase`, whether it did
 _GATES = "phasediff/gates"  # the phases that failed as a whole, and have not passed as a whole since

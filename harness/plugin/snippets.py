@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from phasediff.engine import Engine
+from phasediff.compare.engine import Engine
 from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result, Verdict
 

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
-from phasediff.fuzz.trial import Bench
+from phasediff.config.sample import Sample
 from phasediff.model import Cause, SideName, Verdict
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure
 
 
 @dataclass(frozen=True)

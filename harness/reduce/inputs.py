@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from phasediff.config.corpus import module_path, program_at
+from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
-from phasediff.corpus import module_path, program_at
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.recipes import has_recipe, recover
-from phasediff.fuzz.sample import Sample
+from phasediff.trial.recipes import has_recipe, recover
 
 LARGEST_MB = 2
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
-from phasediff.fuzz.trial import Bench
+from phasediff.config.sample import Sample
 from phasediff.reduce.holding import Guard, Held, find_witness
 from phasediff.reduce.schedule import reduce_text
 from phasediff.reduce.search import Budget, OutOfBudget, Search, spender
+from phasediff.trial.bench import Bench
+from phasediff.trial.failure import Failure
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.reduce import blocks, tokens
 from phasediff.reduce.edits import Pass, apply
 from phasediff.reduce.search import Search

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from phasediff.config.load import Flags, load_config
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.trial import Bench
 from phasediff.model import Cause, Verdict
 from phasediff.reduce.holding import Held
 from phasediff.reduce.inputs import read_input
 from phasediff.text import one_line
+from phasediff.trial.bench import Bench
 
 VERSION = 1
 _SCRIPT = """\

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
+from phasediff.trial.failure import Failure
 
 # The failure, if this program has the one that is being held.
 Test = Callable[[Sample], Failure | None]

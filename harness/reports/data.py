@@ -9,9 +9,9 @@ from typing import Any
 
 from phasediff.errors import PhasediffError
 from phasediff.model import Result, Verdict
-from phasediff.reports.parity import parity_by_phase
-from phasediff.reports.ranking import rank_causes
-from phasediff.run import Minimum, Run
+from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.ranking import rank_causes
+from phasediff.suite.run import Minimum, Run
 
 VERSION = 1
 # Like "files_read", these are absent from the earliest reports.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from phasediff.model import Difference, Result, Verdict
-from phasediff.reports.ranking import RankedCause, differences_of
+from phasediff.suite.ranking import RankedCause, differences_of
 from phasediff.text import counted, excerpt, one_line
 
 VALUE_WIDTH = 100

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from phasediff.errors import PhasediffError
-from phasediff.run import Run
+from phasediff.suite.run import Run
 
 
 def write_reports(

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from phasediff.model import Result, Verdict
 from phasediff.reports.detail import cause_lines
-from phasediff.reports.ranking import rank_causes
-from phasediff.run import Run
+from phasediff.suite.ranking import rank_causes
+from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
 MOST_ANNOTATIONS = 10  # of one level; GitHub drops a step's later ones

@@ -8,9 +8,9 @@ from typing import Any
 from phasediff.model import Difference, Result, Verdict
 from phasediff.reports.detail import place
 from phasediff.reports.page import render_page
-from phasediff.reports.parity import normalisations, parity_by_phase
-from phasediff.reports.ranking import RankedCause, causes_of, failing, headline, rank_causes
-from phasediff.run import Run
+from phasediff.suite.parity import normalisations, parity_by_phase
+from phasediff.suite.ranking import RankedCause, causes_of, failing, headline, rank_causes
+from phasediff.suite.run import Run
 from phasediff.text import printable
 
 # Each cause's example is whole. So are the other results, smallest first, until they fill this many

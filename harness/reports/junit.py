@@ -5,9 +5,9 @@ from __future__ import annotations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from phasediff.model import Result, Verdict
-from phasediff.reports.parity import parity_by_phase
 from phasediff.reports.terminal import describe
-from phasediff.run import Run
+from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.run import Run
 from phasediff.text import one_line
 
 

@@ -6,9 +6,9 @@ import re
 
 from phasediff.model import Verdict
 from phasediff.reports.detail import cause_lines, place
-from phasediff.reports.parity import normalisations, parity_by_phase, parity_table
-from phasediff.reports.ranking import RankedCause, headline, rank_causes
-from phasediff.run import Run
+from phasediff.suite.parity import normalisations, parity_by_phase, parity_table
+from phasediff.suite.ranking import RankedCause, headline, rank_causes
+from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
 # These keep an ordinary report within the 65,536 characters of a pull request's comment.

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from phasediff.model import Result, Verdict
 from phasediff.reports.detail import LINE_WIDTH, cause_lines, place, result_lines
-from phasediff.reports.parity import normalisations, parity_by_phase, parity_table
-from phasediff.reports.ranking import RankedCause, headline, rank_causes
-from phasediff.run import Run
+from phasediff.suite.parity import normalisations, parity_by_phase, parity_table
+from phasediff.suite.ranking import RankedCause, headline, rank_causes
+from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
 MOST_LINES = 75  # with pytest's own, a run stays within 100

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from phasediff.errors import PhasediffError
 from phasediff.running.command import anchor, split_words
-from phasediff.running.janitor import scratch_directory
+from phasediff.system.janitor import scratch_directory
 
 _LONGEST_WRAPPER = 1 << 16
 

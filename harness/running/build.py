@@ -9,14 +9,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from phasediff.cache.digests import digest, expand, settle, tree_digests
-from phasediff.cache.inputs import Inputs, is_steady, snapshot
-from phasediff.cache.keys import surroundings
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
 from phasediff.running.command import fill, project_values, resolve, root_words
-from phasediff.running.observe import Trace, run_observed, why_unobservable
-from phasediff.running.state import locked, state_directory, write_atomically
+from phasediff.running.keys import surroundings
+from phasediff.system.digests import digest, expand, settle, tree_digests
+from phasediff.system.inputs import Inputs, is_steady, snapshot
+from phasediff.system.observe import Trace, run_observed, why_unobservable
+from phasediff.system.state import locked, state_directory, write_atomically
 from phasediff.text import printable
 
 BUILD_SECONDS = 3600.0

@@ -7,11 +7,11 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from phasediff.config.runtimes import RUNTIMES, SANITIZER_REPORTS
 from phasediff.config.settings import Config
 from phasediff.model import Status
-from phasediff.running.process import CANNOT_EXECUTE, NOT_FOUND, Finished
 from phasediff.running.transcript import Transcript
-from phasediff.runtimes import RUNTIMES, SANITIZER_REPORTS
+from phasediff.system.process import CANNOT_EXECUTE, NOT_FOUND, Finished
 from phasediff.text import one_line
 
 Ending = tuple[Status, str]  # with the Outcome's detail

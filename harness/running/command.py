@@ -12,7 +12,7 @@ from pathlib import Path
 
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
-from phasediff.running.environment import fixed_environment
+from phasediff.system.environment import fixed_environment
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 # -Ilib, --config=a.toml, RUBYLIB=lib

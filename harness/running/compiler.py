@@ -7,23 +7,23 @@ import threading
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from phasediff.cache.digests import ABSENT, digest, expand, file_digest, settle
-from phasediff.cache.inputs import Inputs
-from phasediff.cache.keys import Keys
-from phasediff.cache.outcomes import Cache
-from phasediff.cache.places import Places
-from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program
 from phasediff.running.build import build, last_build
+from phasediff.running.cache import Cache
 from phasediff.running.command import require, resolve, side_environment
 from phasediff.running.installation import Installation
 from phasediff.running.invocation import Invocation
-from phasediff.running.observe import why_unobservable
+from phasediff.running.keys import Keys
+from phasediff.running.places import Places
+from phasediff.system.digests import ABSENT, digest, expand, file_digest, settle
+from phasediff.system.inputs import Inputs
+from phasediff.system.observe import why_unobservable
+from phasediff.system.watch import content_digest
 
 if TYPE_CHECKING:
-    from phasediff.cache.recording import Replay
+    from phasediff.running.recording import Replay
 
 
 class Compiler:
@@ -54,7 +54,7 @@ class Compiler:
             if self._is_prepared:
                 return
             if self.side.recording:
-                from phasediff.cache.recording import Replay
+                from phasediff.running.recording import Replay
 
                 self._replay = Replay(self.config, self.side, self.side.recording, self.env)
             else:

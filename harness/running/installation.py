@@ -6,15 +6,15 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from phasediff.cache.digests import digest, expand, walk
-from phasediff.cache.inputs import Reads
-from phasediff.cache.watch import content_digest
 from phasediff.config.settings import Config, Limits, Side
 from phasediff.running.bytecode import has_stale_bytecode
 from phasediff.running.command import named_paths, read_script, resolve
-from phasediff.running.observe import run_observed
-from phasediff.running.process import Finished
 from phasediff.running.warm import SERVERS, WarmPool
+from phasediff.system.digests import digest, expand, walk
+from phasediff.system.inputs import Reads
+from phasediff.system.observe import run_observed
+from phasediff.system.process import Finished
+from phasediff.system.watch import content_digest
 
 
 class Installation:

@@ -7,16 +7,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from phasediff.cache.inputs import Reads
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.model import Outcome, Program, Status
 from phasediff.running.arguments import Arguments, runner
 from phasediff.running.classify import Classifier, Ending
 from phasediff.running.command import fill, project_values, resolve, root_words
 from phasediff.running.installation import Installation
-from phasediff.running.janitor import scratch_directory
-from phasediff.running.observe import run_observed
-from phasediff.running.process import MEGABYTE, Finished
+from phasediff.system.inputs import Reads
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.observe import run_observed
+from phasediff.system.process import MEGABYTE, Finished
 
 OUT = "out"
 # The server's own frames are on a warm call's stack, so only a cold one says where the stack ends.

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from phasediff.language import Language
-from phasediff.runtimes import ANY_ERROR, CARET, ERROR_LABEL, GUTTER, LINE_NUMBER
+from phasediff.config.language import Language
+from phasediff.config.runtimes import ANY_ERROR, CARET, ERROR_LABEL, GUTTER, LINE_NUMBER
 
 _SEARCHED_BYTES = 1 << 16
 

@@ -13,12 +13,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from phasediff.cache.inputs import Inputs, Reads, is_steady, snapshot
 from phasediff.config.settings import Limits
 from phasediff.running.command import Script
-from phasediff.running.janitor import end_group, scratch_directory, watch_group
-from phasediff.running.observe import Log, Trace
-from phasediff.running.process import Finished, own_group, supervise
+from phasediff.system.inputs import Inputs, Reads, is_steady, snapshot
+from phasediff.system.janitor import end_group, scratch_directory, watch_group
+from phasediff.system.observe import Log, Trace
+from phasediff.system.process import Finished, own_group, supervise
 from phasediff.text import one_line
 
 SERVERS = {

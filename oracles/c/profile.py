@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import signal
 
+from phasediff.config.language import Language
 from phasediff.config.settings import Call, Phase, Rule
-from phasediff.language import Language
 
 # A preprocessor may space its output as it likes. Space is dropped only beside punctuation that joins
 # no other token, so that `+ +` and `++` stay different.

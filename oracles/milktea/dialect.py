@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from types import MappingProxyType
 
-from phasediff.dumps.dialect import Dialect
+from phasediff.config.dialect import Dialect
 
 _BACKSLASH_QUOTE = b'\\"'
 # What can follow a string: the other strings, each set off from its neighbours.

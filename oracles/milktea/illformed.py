@@ -6,7 +6,7 @@ import random
 import re
 from dataclasses import replace
 
-from phasediff.fuzz.sample import Refused, Sample
+from phasediff.config.sample import Refused, Sample
 from phasediff_oracles.milktea.illformed_catalogue import MISTAKES, Mistake, fill
 from phasediff_oracles.milktea.layout_tokens import Line, chance_for, entry_text, logical_lines
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from phasediff.fuzz.sample import SameTree, Sample
+from phasediff.config.sample import SameTree, Sample
 from phasediff_oracles.milktea.layout_tokens import Line, chance_for, entry_text, logical_lines
 from phasediff_oracles.milktea.stage0.vocabulary import CONTINUING
 

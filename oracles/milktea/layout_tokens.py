@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff_oracles.milktea.stage0.lexer import lex
 from phasediff_oracles.milktea.stage0.source import CompileError, Source
 

@@ -8,16 +8,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phasediff.bootstrap.conventions import Conventions
+from phasediff.config.conventions import Conventions
+from phasediff.config.language import Language
+from phasediff.config.sample import Variant
 from phasediff.config.settings import Call, Phase, Rule
-from phasediff.fuzz.sample import Variant
-from phasediff.language import Language
 from phasediff.model import Program
 from phasediff_oracles.milktea import dependencies
 
 if TYPE_CHECKING:
-    from phasediff.dumps.dialect import Dialect
-    from phasediff.fuzz.sample import Derivation, Generator
+    from phasediff.config.dialect import Dialect
+    from phasediff.config.sample import Derivation, Generator
 
 _MAIN = re.compile(rb"function\s+main\b")
 # mtc answers a request to lower one with an internal error.

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from hypothesis.strategies import SearchStrategy
 
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff_oracles.milktea.generator import GENERATOR
 
 

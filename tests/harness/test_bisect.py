@@ -7,8 +7,8 @@ from projects import ECHO, PHASES, Project
 
 from phasediff.bisect import bisect as run_bisect
 from phasediff.bisect import find_history
+from phasediff.config.sample import Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Sample
 
 SETTINGS = f"""
 [reference]

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
+from phasediff.compare.judge import judge
 from phasediff.config.comparison import Comparison
+from phasediff.config.language import Language
 from phasediff.config.load import Flags, load_config
 from phasediff.config.settings import Call, Phase
-from phasediff.judge import judge
-from phasediff.language import Language
-from phasediff.ledger import Ledger
-from phasediff.ledger.accept import Request, updated
-from phasediff.ledger.file import parse, render
 from phasediff.model import Outcome, Program, Status
+from phasediff.suite.ledger import Ledger
+from phasediff.suite.ledger.accept import Request, updated
+from phasediff.suite.ledger.file import parse, render
 
 CONFIG = replace(load_config(Flags(language="milktea"), Path("/")), language=Language())
 

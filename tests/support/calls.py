@@ -5,9 +5,9 @@ from contextlib import closing, contextmanager
 
 import psutil
 
-from phasediff.cache.digests import settle
-from phasediff.corpus import program_at
+from phasediff.config.corpus import program_at
 from phasediff.running.compiler import Compiler
+from phasediff.system.digests import settle
 
 
 class Caller:

@@ -1,7 +1,7 @@
 """Short ways to ask for the explanation of two outputs."""
 
-from phasediff.diff.explain import explain
-from phasediff.language import Language
+from phasediff.compare.diff.explain import explain
+from phasediff.config.language import Language
 from phasediff_oracles.milktea.profile import PROFILE
 
 

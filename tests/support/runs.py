@@ -1,7 +1,7 @@
 """Results and runs made up for tests of the reports and the ledger."""
 
 from phasediff.model import Cause, Difference, Result, Verdict
-from phasediff.run import Run
+from phasediff.suite.run import Run
 
 PHASES = ("lex", "parse", "lower")
 HOSTILE = '</script><img src=x onerror="window.hit=1"> ]]> ##[error] \x1b[31m\x00 ``` | %0A\r\n::error::boom'

@@ -1,6 +1,6 @@
 """Scripted compilers with mtc's command line, for "programs" that are shell scripts."""
 
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 
 STAGE0 = "{python} -m phasediff_oracles.milktea.stage0"
 

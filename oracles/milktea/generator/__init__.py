@@ -1,6 +1,6 @@
 """Random Milk Tea programs that are well typed, end, do nothing undefined, and have a known output."""
 
-from phasediff.fuzz.sample import Generator
+from phasediff.config.sample import Generator
 from phasediff_oracles.milktea.generator.features import CORE_FEATURES, MTC_0_3_FEATURES
 from phasediff_oracles.milktea.generator.samples import MilkTeaGenerator
 

@@ -10,8 +10,8 @@ from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sample import Runs, Sample
 from phasediff_oracles.milktea.generator.build.program import build
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites

@@ -8,10 +8,10 @@ from campaigns import TWO_BUGS, fuzz, set_up
 
 from phasediff.campaign.finding import Evidence, Finding
 from phasediff.campaign.store import open_store
+from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Runs, Sample
 from phasediff.model import Cause, Outcome, Result, Status, Verdict
+from phasediff.trial.failure import Failure
 
 AWKWARD = b"'); DROP TABLE findings; --\0\xff\r\n"
 CAUSE = Cause("run", "it's <b>wrong</b>")

@@ -6,9 +6,9 @@ from phasediff.campaign.finding import Evidence
 from phasediff.campaign.store import open_store
 from phasediff.campaign.tasks import Reduced
 from phasediff.campaign.triage import MOST_EXAMPLES, MOST_SUSPECTS, Triage
-from phasediff.fuzz.failure import Failure
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.model import Cause, Outcome, Result, Status, Verdict
+from phasediff.trial.failure import Failure
 
 WRONG = Cause("run", "prints a wrong result")
 CRASHES = Cause("run", "the program crashes")

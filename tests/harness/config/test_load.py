@@ -1,8 +1,8 @@
 import pytest
 from projects import PHASES
 
+from phasediff.config.corpus import find_programs
 from phasediff.config.load import Flags, load_config
-from phasediff.corpus import find_programs
 from phasediff.errors import PhasediffError
 
 MILK_TEA = 'language = "milktea"\n'

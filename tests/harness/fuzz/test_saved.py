@@ -4,9 +4,9 @@ from pathlib import Path
 
 from campaigns import TWO_BUGS, set_up
 
+from phasediff.config.sample import Sample
 from phasediff.fuzz import saved
 from phasediff.fuzz.batches import Batches
-from phasediff.fuzz.sample import Sample
 
 FIRST_RELEASE = Path(__file__).parent / "data/version-1"
 

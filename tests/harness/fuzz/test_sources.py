@@ -6,9 +6,9 @@ import shutil
 import pytest
 from hypothesis import given, settings
 
+from phasediff.config.sample import Refused, Runs, SameTree, Sample
 from phasediff.errors import PhasediffError
 from phasediff.fuzz import saved
-from phasediff.fuzz.sample import Refused, Runs, SameTree, Sample
 from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.strategies import programs
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from phasediff.fuzz.sample import Sample
+from phasediff.config.sample import Sample
 from phasediff.reduce.schedule import reduce_text
 from phasediff.reduce.search import Search
 from phasediff.reduce.syntax import Text

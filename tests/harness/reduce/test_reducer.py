@@ -5,10 +5,10 @@ import shutil
 import pytest
 from shell_compilers import STAGE0, script, shell_project
 
-from phasediff.fuzz.sample import Runs, Sample
-from phasediff.fuzz.trial import Bench
+from phasediff.config.sample import Runs, Sample
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
+from phasediff.trial.bench import Bench
 
 MISCOMPILES = "edit=s/7/8/"
 TWO_BUGS = """

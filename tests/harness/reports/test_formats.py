@@ -17,7 +17,7 @@ from phasediff.reports.github import annotations
 from phasediff.reports.junit import to_junit
 from phasediff.reports.markdown import to_markdown
 from phasediff.reports.terminal import describe, render
-from phasediff.run import Minimum
+from phasediff.suite.run import Minimum
 
 KNOWN = diverging("k.src", "parse", "old bug", verdict=Verdict.KNOWN)
 RUN = run_of(

@@ -6,7 +6,7 @@ import pytest
 from calls import Caller, observable
 from ruby_compiler import REFUSED, needs_ruby, set_up
 
-from phasediff.corpus import program_at
+from phasediff.config.corpus import program_at
 from phasediff.model import Status
 
 pytestmark = needs_ruby

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from phasediff.config.corpus import program_at
 from phasediff.config.load import Flags, load_config
-from phasediff.corpus import program_at
 from phasediff.model import Status
 from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.stage0.vocabulary import KEYWORDS, OPERATORS

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from calls import Caller, observable
 
-from phasediff.corpus import program_at
+from phasediff.config.corpus import program_at
 from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.profile import PROFILE
 

@@ -3,8 +3,8 @@
 import pytest
 from shell_compilers import STAGE0
 
-from phasediff.fuzz.sample import Sample
-from phasediff.fuzz.trial import Bench
+from phasediff.config.sample import Sample
+from phasediff.trial.bench import Bench
 from phasediff_oracles.milktea.illformed import with_mistake
 from phasediff_oracles.milktea.illformed_catalogue import MISTAKES
 from phasediff_oracles.milktea.layout import relaid

@@ -5,8 +5,8 @@ from explaining import explained, only
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phasediff.dumps.node import descendants
-from phasediff.dumps.read import read_tree
+from phasediff.compare.dumps.node import descendants
+from phasediff.compare.dumps.read import read_tree
 from phasediff_oracles.milktea.dialect import DIALECT
 
 DUMPS = Path(__file__).parent / "data" / "dumps"

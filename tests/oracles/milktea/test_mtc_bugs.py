@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from phasediff.config.settings import Limits
-from phasediff.running.process import run_process
+from phasediff.system.process import run_process
 
 PAGE = Path(__file__).parents[3] / "docs" / "mtc-bugs.md"
 BUG = re.compile(

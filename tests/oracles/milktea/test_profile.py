@@ -2,8 +2,8 @@
 
 import pytest
 
-from phasediff.check import check
 from phasediff.model import Program
+from phasediff.suite.check import check
 from phasediff_oracles.milktea.profile import PROFILE
 
 MAIN = b"function main() -> int:\n    return 3\n"

@@ -1,5 +1,5 @@
+from phasediff.config.language import Language
 from phasediff.config.settings import Call, Phase
-from phasediff.language import Language
 
 
 class Calc(Language):

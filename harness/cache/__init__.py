@@ -1,1 +1,0 @@
-"""Outcomes kept by content: the cache, and recordings of the reference."""

@@ -1,0 +1,144 @@
+"""Where in two trees a difference is: its path, its line in the source, and what titles call it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from phasediff.compare.dumps.index import SHORT_SPAN
+from phasediff.compare.dumps.node import Node, Value, descendants, text_of
+
+_LONGEST_PATH = 24  # steps
+_LONGEST_NAME = 120
+_LINE_NUMBER = re.compile(rb"[1-9]\d{0,8}")
+
+
+@dataclass(slots=True)
+class Place:
+    """A pair of values, and the way to them. A value is None on the side that lacks it."""
+
+    parent: Place | None
+    key: str | int | None  # a field's name, or an index in a list
+    left: Value | None
+    right: Value | None
+    # Inside a named node, which is the scope of its temporaries.
+    in_scope: bool = False
+
+    def child(self, key: str | int, left: Value | None, right: Value | None) -> Place:
+        return Place(self, key, left, right, self.in_scope)
+
+    def lineage(self) -> Iterator[Place]:
+        """This place, then each that encloses it."""
+        place: Place | None = self
+        while place:
+            yield place
+            place = place.parent
+
+    @property
+    def value(self) -> Value | None:
+        return self.right if self.left is None else self.left
+
+    @property
+    def subject(self) -> str:
+        """The enclosing kind and its field, as in `BinaryOp.operator`. A list's items share the list's."""
+        place, key = self, ""
+        for _ in range(4):
+            if place.parent is None:
+                break
+            if isinstance(place.key, str):
+                if key:
+                    return f"{place.key}.{key}"  # a record without a kind goes by the field that holds it
+                key = place.key
+            if kind := titled_kind(place.parent.value):
+                return f"{kind}.{key}" if key else kind
+            place = place.parent
+        return key
+
+    def path(self) -> str:
+        root, *places = reversed(list(self.lineage()))
+        steps: list[str] = []
+        is_named = False
+        for holder, place in zip([root, *places], places, strict=False):
+            if isinstance(place.key, str):
+                steps.append(f".{place.key}")
+            elif label := place._label(is_named):
+                # The name stands for the list's field too: `FunctionDef[main]`, not `declarations[2]`.
+                if isinstance(holder.key, str) and not _kind(holder.value):
+                    steps.pop()
+                steps.append(f".{label}")
+                is_named = True
+            elif steps:
+                steps.append(f"[{place.key}]")
+            else:
+                steps.append(f"{_kind(root.value) or _kind(place.value)}[{place.key}]")
+        if len(steps) > _LONGEST_PATH:
+            half = _LONGEST_PATH // 2
+            steps[half:-half] = [f".…{len(steps) - 2 * half:,} more…"]
+        if len(places) == 1 and isinstance(self.key, str):
+            steps.insert(0, _kind(root.value))
+        return "".join(steps).removeprefix(".") or _kind(root.value) or "(root)"
+
+    def _label(self, inside_named: bool) -> str | None:
+        node = self.value
+        if not isinstance(node, Node) or node.kind in node.dump.dialect.tokens:
+            return None
+        if inside_named and not node.dump.dialect.declarations.search(node.kind):
+            return None
+        name = node.name
+        return f"{node.kind or self.subject.rpartition('.')[2]}[{name[:_LONGEST_NAME]}]" if name else None
+
+    def origin(self) -> tuple[int | None, str | None]:
+        """The line and file of the nearest node that has a line: this one, one around it, or one in it."""
+        values = [side for place in self.lineage() for side in (place.left, place.right)]
+        nodes = [value for value in values if isinstance(value, Node)]
+        for node in nodes:
+            if origin := _origin_of(node):
+                return origin
+        for enclosing in nodes[:8]:
+            if enclosing.end - enclosing.start > SHORT_SPAN or enclosing.number <= 1:
+                break
+            for node in descendants(enclosing):
+                if origin := _origin_of(node):
+                    return origin
+        return None, None
+
+
+def place_of(root: Node, target: Node) -> Place:
+    """The way to a node in one tree."""
+    place, node = Place(None, None, root, None), root
+    while node.number != target.number:
+        held: list[tuple[str | int, Value]] = [*node.fields.items(), *enumerate(node.items)]
+        key, node = next(
+            (key, value)
+            for key, value in held
+            if isinstance(value, Node) and value.start <= target.start < value.end
+        )
+        place = place.child(key, node, None)
+    return place
+
+
+def titled_kind(value: Value | None) -> str:
+    """A kind as titles spell it."""
+    if not isinstance(value, Node):
+        return ""
+    head, kind, _, _ = value.parts
+    return text_of(head) if head.startswith(value.dump.dialect.titled_namespaces) else kind
+
+
+def _kind(value: Value | None) -> str:
+    return value.kind if isinstance(value, Node) else ""
+
+
+def _origin_of(node: Node) -> tuple[int, str | None] | None:
+    dialect = node.dump.dialect
+    holder = node
+    # JSON trees often keep a position apart, as in "loc": {"start": {"line": 3}}.
+    for key in ("loc", "span", "start"):
+        if isinstance(inner := holder.fields.get(key), Node):
+            holder = inner
+    line = holder.first_atom(dialect.line_fields)
+    if not line or not _LINE_NUMBER.fullmatch(line):
+        return None
+    file = holder.first_atom(dialect.file_fields)
+    return int(line), text_of(file) if file else None

@@ -1,0 +1,211 @@
+"""Walks two trees together, entering only where their bytes differ, and finds each difference once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from phasediff.compare.diff.align import Gap, Moved, Paired, Step, align
+from phasediff.compare.diff.collect import Collector
+from phasediff.compare.diff.fields import Change, field_changes
+from phasediff.compare.diff.findings import Findings
+from phasediff.compare.diff.layout import layout_change, margins
+from phasediff.compare.diff.likeness import TreeLikeness
+from phasediff.compare.diff.place import Place
+from phasediff.compare.dumps.node import Headless, Node, Value, canonical_atom, same_bytes
+
+
+class Leniency:
+    """What a looser comparison overlooks. This one overlooks nothing."""
+
+    def ignores(self, kind: str, key: str) -> bool:
+        return False
+
+    def is_wildcard(self, value: Value) -> bool:
+        return False
+
+    def as_compared(self, place: Place, left: Node, right: Node) -> tuple[Node, Node]:
+        return left, right
+
+    def unordered_steps(self, place: Place, left: Node, right: Node) -> Iterable[Step] | None:
+        """How the items at this place correspond, if their order does not matter."""
+        return None
+
+
+def diff_trees(
+    reference: Node, candidate: Node, collector: Collector, leniency: Leniency | None = None
+) -> None:
+    _Walk(reference, collector, leniency).run(reference, candidate)
+
+
+class _Walk:
+    """Each method yields the places that are still to compare, so that nothing recurses."""
+
+    def __init__(self, root: Node, collector: Collector, leniency: Leniency | None) -> None:
+        self._dialect = root.dump.dialect
+        self._is_json = root.dump.is_json
+        self._leniency = leniency or Leniency()
+        self._is_exact = leniency is None
+        self._likeness = TreeLikeness(self._dialect)
+        self._found = Findings(collector, self._dialect)
+
+    def run(self, reference: Node, candidate: Node) -> None:
+        root = Place(None, None, reference, candidate)
+        if self._is_exact and margins(reference) != margins(candidate):
+            self._found.respelt(root, margins(candidate))
+        pending = [self._compare(root)]
+        with self._found.renaming.scope(reference, candidate):
+            while pending:
+                place = next(pending[-1], None)
+                if place is None:
+                    pending.pop()
+                else:
+                    pending.append(self._compare(place))
+        self._found.renaming.finish()
+
+    def _compare(self, place: Place) -> Iterator[Place]:
+        left, right = place.left, place.right
+        assert left is not None and right is not None
+        if self._overlooks(place, left, right):
+            return
+        if isinstance(left, bytes) and isinstance(right, bytes):
+            self._found.atom(place, left, right)
+        elif isinstance(left, bytes) or isinstance(right, bytes) or left.is_object != right.is_object:
+            self._found.replaced(place)
+        elif self._found.has_shifts and self._found.shifted_again(self._likeness.shifts(left, right)):
+            return  # a slip in positions touches every node, and they need not all be read
+        elif not place.in_scope and isinstance(place.key, int) and self._is_scope(left):
+            with self._found.renaming.scope(left, right):
+                yield replace(place, in_scope=True)
+        else:
+            yield from self._nodes(place, *self._leniency.as_compared(place, left, right))
+
+    def _overlooks(self, place: Place, left: Value, right: Value) -> bool:
+        if self._leniency.is_wildcard(left) or self._leniency.is_wildcard(right):
+            return True
+        if self._is_json and isinstance(left, bytes) and isinstance(right, bytes):
+            is_same = canonical_atom(left, is_json=True) == canonical_atom(right, is_json=True)
+            if is_same and self._is_exact:
+                self._found.respelt(place, right)
+            return is_same
+        return False
+
+    def _is_scope(self, node: Node) -> bool:
+        """Temporaries are numbered within each outermost named node, or else within the whole dump."""
+        name = node.name if node.size > 1 else None
+        return bool(name and not self._dialect.is_temporary(name))
+
+    def _nodes(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
+        if (operands := self._likeness.regrouped_operands(left, right)) is not None:
+            self._found.regrouped(place, left, right)
+            for ours, theirs in operands:
+                if not same_bytes(ours, theirs):
+                    yield replace(place, left=ours, right=theirs)
+        elif inner := self._likeness.wrapped(left, right):
+            self._found.unwrapped(place, left, inner, "missing")
+            yield replace(place, left=inner)
+        elif inner := self._likeness.wrapped(right, left):
+            self._found.unwrapped(place, right, inner, "extra")
+            yield replace(place, right=inner)
+        elif left.parts.head != right.parts.head and not self._are_json_leaves(left, right):
+            if _are_lists_of_symbols(left, right):
+                self._layout(place, left, right)
+                yield from self._items(place, Headless.of(left), Headless.of(right))
+            else:
+                self._found.replaced(place)
+        else:
+            self._layout(place, left, right)
+            if left.fields or right.fields:
+                yield from self._fields(place, left, right)
+            if left.items or right.items:
+                yield from self._items(place, left, right)
+
+    def _layout(self, place: Place, left: Node, right: Node) -> None:
+        if self._is_exact and (layout := layout_change(left, right)):
+            self._found.respelt(place, layout)
+
+    def _are_json_leaves(self, left: Node, right: Node) -> bool:
+        """In JSON a token's type looks like its kind, but is only one of its fields."""
+        return self._is_json and left.size == right.size == 1 and left.fields.keys() == right.fields.keys()
+
+    def _fields(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
+        _, kind, ours, _ = left.parts
+        theirs = right.fields
+        changes = field_changes(ours, theirs)
+        changes = tuple([change for change in changes if not self._leniency.ignores(kind, change[0])])
+        if _are_swapped(changes, ours, theirs):
+            (first, _), (second, _) = changes
+            self._found.swapped_fields(place.child(first, ours[first], theirs[first]), second)
+            changes = ()
+        leading_title = ""
+        for key, _ in changes:
+            old, new = ours.get(key), theirs.get(key)
+            child = place.child(key, old, new)
+            if old is None or new is None:
+                self._found.absent(child)
+            elif not isinstance(old, bytes) or not isinstance(new, bytes):
+                yield child
+            elif not self._overlooks(child, old, new) and not self._found.shifted(child, old, new):
+                is_derived = key in self._dialect.derived_fields
+                leading_title = self._found.atom(child, old, new, leading_title if is_derived else "")
+        if (self._is_exact or not self._is_json) and list(ours) != list(theirs):
+            shared = {key for key in ours.keys() & theirs.keys() if not self._leniency.ignores(kind, key)}
+            orders = [[key for key in fields if key in shared] for fields in (ours, theirs)]
+            if orders[0] != orders[1] and self._is_json:
+                self._found.respelt(place, orders[1])
+            elif orders[0] != orders[1]:
+                self._found.reordered_fields(place, *orders)
+
+    def _items(self, place: Place, ours: Node, theirs: Node) -> Iterator[Place]:
+        left, right = ours.items, theirs.items
+        steps = self._leniency.unordered_steps(place, ours, theirs)
+        is_ordered = steps is None
+        ahead = 0  # how many more items the candidate has had so far
+        if steps is None and len(left) == len(right) == 1:
+            steps = () if same_bytes(left[0], right[0]) else (Paired(0, 0),)
+        for step in align(left, right, self._likeness.siblings) if steps is None else steps:
+            if isinstance(step, Paired):
+                yield place.child(step.left, left[step.left], right[step.right])
+            elif isinstance(step, Moved):
+                self._found.moved(place, step, left, right)
+            else:
+                before = step.left[-1] + 1 if step.left else step.right[0] - ahead
+                ahead += len(step.right) - len(step.left)
+                yield from self._gap(place, step, left, right, before if is_ordered else 0)
+
+    def _gap(
+        self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value], before: int
+    ) -> Iterator[Place]:
+        first = left[gap.left[0]] if gap.left else right[gap.right[0]]
+        if len(gap.left) != len(gap.right) and isinstance(first, Node) and first.kind in self._dialect.tokens:
+            self._found.tokens(place, gap, left, right, before)
+            return
+        for ours, theirs in zip(gap.left, gap.right, strict=False):
+            if self._likeness.are_unrelated(left[ours], right[theirs]):
+                self._found.absent(place.child(ours, left[ours], None))
+                self._found.absent(place.child(theirs, None, right[theirs]), min(ours + 1, before))
+            elif not same_bytes(left[ours], right[theirs]):
+                yield place.child(ours, left[ours], right[theirs])
+        for index in gap.left[len(gap.right) :]:
+            self._found.absent(place.child(index, left[index], None))
+        for index in gap.right[len(gap.left) :]:
+            self._found.absent(place.child(index, None, right[index]), before)
+
+
+def _are_lists_of_symbols(left: Node, right: Node) -> bool:
+    """Whether the first items only look like kinds, as in `(a b c)` against `(b c)`."""
+    if left.fields or right.fields:
+        return False
+    return not left.kind or not right.kind or left.parts.head in right.items or right.parts.head in left.items
+
+
+def _are_swapped(
+    changes: Sequence[tuple[str, Change]], ours: dict[str, Value], theirs: dict[str, Value]
+) -> bool:
+    """Whether two subtrees, such as an operator's operands, have changed places and nothing else has."""
+    if len(changes) != 2 or any(
+        change != "changed" or isinstance(ours[key], bytes) for key, change in changes
+    ):
+        return False
+    (first, _), (second, _) = changes
+    return same_bytes(ours[first], theirs[second]) and same_bytes(ours[second], theirs[first])

@@ -1,0 +1,127 @@
+"""Finds where each list of a dump starts and ends, without reading what is inside."""
+
+from __future__ import annotations
+
+import re
+from array import array
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from phasediff.config.dialect import Dialect
+from phasediff.errors import PhasediffError
+
+if TYPE_CHECKING:
+    from phasediff.compare.dumps.node import Parts
+
+LARGEST_DUMP = 512 * 2**20
+DEEPEST_NESTING = 50_000
+MOST_LISTS = 30_000_000
+# Hashing a span of this length takes about as long as reading one node.
+SHORT_SPAN = 16_384
+
+# The last alternatives match an unclosed string and the end, so that no search starts over.
+_UP_TO_BRACKET = re.compile(rb'[^()"]*+(?:"[^"]*+"[^()"]*+)*+(?:(\()|(\))|(")|\Z)')
+_OPEN, _CLOSE, _UNCLOSED_STRING = 1, 2, 3
+_VISIBLE = re.compile(rb"\S")
+_BLOCK = 1024
+_PRIME = 2**128 - 159
+
+
+class UnreadableError(Exception):
+    """The bytes are not a tree. `problem` is free of positions, so that it can go into a title."""
+
+    def __init__(self, problem: str, offset: int, *, truncated: bool = False) -> None:
+        super().__init__(f"{problem} at byte {offset:,}")
+        self.problem = problem
+        self.offset = offset
+        self.truncated = truncated
+
+
+def refuse_oversized(data: bytes) -> None:
+    if len(data) > LARGEST_DUMP:
+        raise PhasediffError(f"a dump of {len(data):,} bytes is over the limit of {LARGEST_DUMP >> 20} MB")
+
+
+class Dump:
+    """Lists are numbered in the order in which they open. List 0 is the whole dump, and has no brackets.
+
+    `masked` is as long as `data`, and is a plain S-expression whatever the format and the dialect.
+    """
+
+    def __init__(self, data: bytes, masked: bytes, dialect: Dialect, *, is_json: bool = False) -> None:
+        self.data = data
+        self.masked = masked
+        self.dialect = dialect
+        self.is_json = is_json
+        self.starts = array("I", [0])
+        self.ends = array("I", [len(data)])
+        self.following = array("I", [0])  # the first list that is not inside this one
+        self.recently_read: dict[int, Parts] = {}
+        self._match_brackets()
+        self._refuse_loose_text()
+
+    def children(self, number: int) -> array[int]:
+        found = array("I")
+        child, stop = number + 1, self.following[number]
+        while child < stop:
+            found.append(child)
+            child = self.following[child]
+        return found
+
+    def fingerprint(self, start: int, end: int) -> int:
+        """A hash of a span in bounded time: hashing each level of a deep nest afresh would be quadratic."""
+        if end - start <= SHORT_SPAN:
+            return hash(self.data[start:end])
+        return (self._remainder(end) - self._remainder(start) * pow(256, end - start, _PRIME)) % _PRIME
+
+    def _remainder(self, end: int) -> int:
+        """The first `end` bytes as one number, modulo the prime."""
+        block, rest = divmod(end, _BLOCK)
+        return ((self._remainders[block] << 8 * rest) + int.from_bytes(self.data[end - rest : end])) % _PRIME
+
+    @cached_property
+    def _remainders(self) -> list[int]:
+        found = [0]
+        for start in range(0, len(self.data) - _BLOCK + 1, _BLOCK):
+            block = int.from_bytes(self.data[start : start + _BLOCK])
+            found.append(((found[-1] << 8 * _BLOCK) + block) % _PRIME)
+        return found
+
+    def _match_brackets(self) -> None:
+        if self.masked.count(b"(") > MOST_LISTS:
+            raise PhasediffError(f"a dump is over the limit of {MOST_LISTS:,} lists")
+        starts, ends, following = self.starts, self.ends, self.following
+        unclosed: list[int] = []
+        for found in _UP_TO_BRACKET.finditer(self.masked):
+            bracket = found.lastindex
+            if bracket == _OPEN:
+                unclosed.append(len(starts))
+                starts.append(found.end() - 1)
+                ends.append(0)
+                following.append(0)
+                if len(unclosed) > DEEPEST_NESTING:
+                    raise PhasediffError(f"a dump is nested over the limit of {DEEPEST_NESTING:,} levels")
+            elif bracket == _CLOSE:
+                if not unclosed:
+                    raise UnreadableError("a bracket closes nothing", found.end() - 1)
+                number = unclosed.pop()
+                ends[number] = found.end()
+                following[number] = len(starts)
+            elif bracket == _UNCLOSED_STRING:
+                raise UnreadableError("it ends inside a string", len(self.data), truncated=len(starts) > 1)
+        if unclosed:
+            raise UnreadableError("it ends inside a list", len(self.data), truncated=True)
+        following[0] = len(starts)
+
+    def _refuse_loose_text(self) -> None:
+        position = 0
+        for child in self.children(0):
+            self._expect_blank(position, self.starts[child])
+            position = self.ends[child]
+        self._expect_blank(position, len(self.data))
+        if len(self.starts) == 1:
+            raise UnreadableError("it is empty", 0)
+
+    def _expect_blank(self, start: int, end: int) -> None:
+        if stray := _VISIBLE.search(self.masked, start, end):
+            raise UnreadableError("there is text outside the tree", stray.start())

@@ -1,0 +1,289 @@
+"""A tree whose nodes are spans of a dump, read only when somebody looks inside."""
+
+from __future__ import annotations
+
+import json
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias, overload
+
+from phasediff.compare.dumps.index import SHORT_SPAN, Dump
+from phasediff.compare.dumps.level import read_level
+
+# Past either, the items of a list are kept as offsets and not as objects.
+_MOST_CHILDREN = 2_000
+_LONGEST_LEVEL = 20_000
+_PARTS_KEPT = 10_000
+
+_ATOM = re.compile(rb'"[^"]*+"|[^\s"]++')
+_FIRST_ATOM = re.compile(rb'\s*+([^\s()"]++)')
+_NOT_A_HEAD = re.compile(rb'[":]|[-+.]?\d|(?:nil|true|false)\Z')
+
+# An atom is its bytes as written, a string's quotes included.
+Value: TypeAlias = "Node | bytes"
+
+
+class Parts(NamedTuple):
+    head: bytes  # as written; empty for a plain list
+    kind: str  # the head without its namespace
+    fields: dict[str, Value]
+    items: Sequence[Value]  # whatever has no key
+
+
+class Node:
+    """A list, a record such as `(Kind :key value)`, or a JSON object or array."""
+
+    __slots__ = ("dump", "end", "number", "start")
+
+    def __init__(self, dump: Dump, number: int) -> None:
+        self.dump = dump
+        self.number = number
+        self.start = dump.starts[number]
+        self.end = dump.ends[number]
+
+    def __repr__(self) -> str:
+        return f"Node({written(self, 60)!r})"
+
+    @property
+    def parts(self) -> Parts:
+        kept = self.dump.recently_read
+        parts = kept.get(self.number)
+        if parts is None:
+            if len(kept) >= _PARTS_KEPT:
+                kept.clear()
+            parts = kept[self.number] = self._read()
+        return parts
+
+    @property
+    def kind(self) -> str:
+        """Found without reading the rest of an S-expression."""
+        if self.dump.is_json or not self.number:
+            return self.parts.kind
+        first = _FIRST_ATOM.match(self.dump.masked, self.start + 1)
+        return _kind_of(self.dump.data[first.start(1) : first.end(1)]) if first else ""
+
+    @property
+    def fields(self) -> dict[str, Value]:
+        return self.parts.fields
+
+    @property
+    def items(self) -> Sequence[Value]:
+        return self.parts.items
+
+    @property
+    def size(self) -> int:
+        """The number of lists in this subtree."""
+        return self.dump.following[self.number] - self.number
+
+    @property
+    def is_object(self) -> bool:
+        return self.number > 0 and self.dump.is_json and self.dump.data[self.start] == ord("{")
+
+    @property
+    def name(self) -> str | None:
+        """From a name field or, as in `(function main (...))`, from the atom after the head."""
+        _, kind, fields, items = self.parts
+        if (name := self.first_atom(self.dump.dialect.name_fields)) is not None:
+            return text_of(name)
+        if kind[:1].isalpha() and not fields and len(items) > 1:
+            first = items[0]
+            if isinstance(first, bytes) and not first[:1].isdigit() and isinstance(items[-1], Node):
+                return text_of(first)
+        return None
+
+    def first_atom(self, keys: Sequence[str]) -> bytes | None:
+        """The first of these fields that holds an atom other than nil."""
+        fields = self.fields
+        for key in keys:
+            value = fields.get(key)
+            if isinstance(value, bytes) and value not in (b"nil", b"null"):
+                return value
+        return None
+
+    def children(self) -> Iterator[Node]:
+        return (Node(self.dump, child) for child in self.dump.children(self.number))
+
+    def _read(self) -> Parts:
+        values = self._values()
+        if self.is_object:
+            return self._object(values)
+        if self.dump.is_json or not values:
+            return Parts(b"", "", {}, values)
+        first = values[0]
+        if isinstance(first, bytes) and (kind := _kind_of(first)):
+            return Parts(first, kind, *_split_fields(values[1:]))
+        # A list of nothing but keywords is a list of symbols.
+        if _is_keyword(first) and not all(map(_is_keyword, values)):
+            return Parts(b"", "", *_split_fields(values))
+        return Parts(b"", "", {}, values)
+
+    def _object(self, values: Sequence[Value]) -> Parts:
+        fields: dict[str, Value] = {}
+        for index in range(0, len(values) - 1, 2):
+            _add_field(fields, text_of(written(values[index])), values[index + 1])
+        for key in self.dump.dialect.kind_fields:
+            head = fields.get(key)
+            if isinstance(head, bytes) and head.startswith(b'"'):
+                return Parts(head, text_of(head), fields, ())
+        return Parts(b"", "", fields, ())
+
+    def _values(self) -> Sequence[Value]:
+        dump = self.dump
+        children = dump.children(self.number)
+        bracket = 1 if self.number else 0
+        starts, ends = array("I", [self.start + bracket]), array("I")
+        for child in children:
+            ends.append(dump.starts[child])
+            starts.append(dump.ends[child])
+        ends.append(self.end - bracket)
+        if len(children) > _MOST_CHILDREN or sum(ends) - sum(starts) > _LONGEST_LEVEL:
+            return _Spans.between(dump, children, zip(starts, ends, strict=True))
+        gaps = list(map(slice, starts, ends))
+        atoms = read_level(
+            b"()".join([dump.data[gap] for gap in gaps]), b"()".join([dump.masked[gap] for gap in gaps])
+        )
+        inner = iter(children)
+        return [atom or Node(dump, next(inner)) for atom in atoms]
+
+
+class Headless(Node):
+    """A node seen as a plain list, for when its first symbol turns out to be an item and not a kind."""
+
+    __slots__ = ("_parts",)
+
+    def __init__(self, node: Node) -> None:
+        super().__init__(node.dump, node.number)
+        head, _, fields, items = node.parts
+        self._parts = Parts(b"", "", fields, [head, *items])
+
+    @classmethod
+    def of(cls, node: Node) -> Node:
+        return cls(node) if node.kind and not node.dump.is_json else node
+
+    @property
+    def parts(self) -> Parts:
+        return self._parts
+
+    @property
+    def kind(self) -> str:
+        return ""
+
+
+class _Spans(Sequence[Value]):
+    """The items of a very long list. An atom is its start and end, and a list is its number and 0."""
+
+    def __init__(self, dump: Dump, starts: array[int], ends: array[int]) -> None:
+        self._dump = dump
+        self._starts = starts
+        self._ends = ends
+
+    @classmethod
+    def between(cls, dump: Dump, children: Sequence[int], gaps: Iterator[tuple[int, int]]) -> _Spans:
+        starts, ends = array("I"), array("I")
+        for index, (start, end) in enumerate(gaps):
+            for atom in _ATOM.finditer(dump.masked, start, end):
+                starts.append(atom.start())
+                ends.append(atom.end())
+            if index < len(children):
+                starts.append(children[index])
+                ends.append(0)
+        return cls(dump, starts, ends)
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Spans) and self._written() == other._written()
+
+    def _written(self) -> bytes:
+        if not self._starts:
+            return b""
+        dump = self._dump
+        start = self._starts[0] if self._ends[0] else dump.starts[self._starts[0]]
+        return dump.data[start : self._ends[-1] or dump.ends[self._starts[-1]]]
+
+    @overload
+    def __getitem__(self, index: int) -> Value: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Value]: ...
+    def __getitem__(self, index: int | slice) -> Value | Sequence[Value]:
+        if isinstance(index, slice):
+            return _Spans(self._dump, self._starts[index], self._ends[index])
+        start, end = self._starts[index], self._ends[index]
+        return self._dump.data[start:end] if end else Node(self._dump, start)
+
+
+@lru_cache(maxsize=1024)
+def _kind_of(first: bytes) -> str:
+    return "" if _NOT_A_HEAD.match(first) else text_of(first.rpartition(b"::")[2] or first)
+
+
+def _is_keyword(value: Value) -> bool:
+    return isinstance(value, bytes) and value[:1] == b":" and len(value) > 1
+
+
+def _split_fields(values: Sequence[Value]) -> tuple[dict[str, Value], Sequence[Value]]:
+    fields: dict[str, Value] = {}
+    if not any(map(_is_keyword, values)):
+        return fields, values
+    items: list[Value] = []
+    remaining = iter(values)
+    for value in remaining:
+        if isinstance(value, bytes) and _is_keyword(value) and (held := next(remaining, None)) is not None:
+            _add_field(fields, value[1:].decode(errors="surrogateescape"), held)
+        else:
+            items.append(value)
+    return fields, items
+
+
+def _add_field(fields: dict[str, Value], key: str, value: Value) -> None:
+    """A repeated key keeps every value, so that none goes uncompared."""
+    while key in fields:
+        key = f"{key} #{len(fields) + 1}"
+    fields[key] = value
+
+
+def text_of(atom: bytes) -> str:
+    """An atom without a string's quotes or a keyword's colon."""
+    bare = atom[1:-1] if atom.startswith(b'"') else atom.removeprefix(b":")
+    return bare.decode(errors="surrogateescape")
+
+
+def canonical_atom(atom: bytes, is_json: bool) -> bytes:
+    """JSON has several spellings for one string."""
+    if not is_json or b"\\" not in atom:
+        return atom
+    try:
+        text: str = json.loads(atom.decode(errors="surrogateescape"), strict=False)
+        return b'"%b"' % text.encode(errors="surrogatepass")
+    except json.JSONDecodeError:
+        return b"malformed " + atom
+
+
+def written(value: Value, most: int | None = None) -> bytes:
+    """The value as the dump spells it, or its first `most` bytes."""
+    if isinstance(value, bytes):
+        return value[:most]
+    return value.dump.data[value.start : value.end if most is None else min(value.end, value.start + most)]
+
+
+def fingerprint(value: Value) -> int:
+    return hash(value) if isinstance(value, bytes) else value.dump.fingerprint(value.start, value.end)
+
+
+def same_bytes(left: Value, right: Value) -> bool:
+    if isinstance(left, bytes) or isinstance(right, bytes):
+        return left == right
+    length = left.end - left.start
+    if length != right.end - right.start:
+        return False
+    if length > SHORT_SPAN and fingerprint(left) != fingerprint(right):
+        return False
+    return left.dump.data.startswith(memoryview(right.dump.data)[right.start : right.end], left.start)
+
+
+def descendants(root: Node) -> Iterator[Node]:
+    """The node and every list inside it, in the order of the dump."""
+    return (Node(root.dump, number) for number in range(root.number, root.number + root.size))

@@ -1,0 +1,22 @@
+"""Hooks that a project's conftest.py, or a pytest plugin, can implement."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from phasediff.compare.modes.custom import CustomComparison
+
+# Those of the pytest runs under way, which hold the project's hooks.
+running_managers: list[pytest.PytestPluginManager] = []
+
+
+@pytest.hookspec
+def pytest_phasediff_comparisons() -> Mapping[str, CustomComparison] | None:
+    """Comparison modes of your own, by the name that a phase's `compare` key gives them.
+
+    Each is called with an `Outputs`. It returns True or False, or returns or yields its complaints.
+    """

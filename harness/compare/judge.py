@@ -1,0 +1,360 @@
+"""Gives the verdict on two outcomes. Bytes decide it; trees only explain it."""
+
+from __future__ import annotations
+
+import shlex
+import signal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from phasediff.compare.diff.allowance import spelt
+from phasediff.compare.diff.marks import UNTITLED, mark, value_mark
+from phasediff.compare.normalise import Normaliser
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.model import (
+    SIDES,
+    Cause,
+    Difference,
+    Explanation,
+    Outcome,
+    Program,
+    Result,
+    SideName,
+    Status,
+    Verdict,
+)
+from phasediff.text import counted, excerpt, one_line
+
+Recompile = Callable[[SideName, bytes], Outcome]
+
+_FAULTS = {
+    Status.TIMEOUT: "times out",
+    Status.CRASHED: "crashes",
+    Status.USAGE: "does not understand its command line",
+    Status.INVALID_C: "emits C that does not compile",
+}
+
+
+def judge(
+    config: Config,
+    program: Program,
+    phase: Phase,
+    reference: Outcome,
+    candidate: Outcome,
+    recompile: Recompile | None = None,
+) -> Result:
+    """`recompile` runs one side on a text, for comparisons that read a compiler's output back."""
+    case = _Case(config, program, phase, reference, candidate, recompile)
+    try:
+        result = case.decide()
+    except PhasediffError as error:
+        result = case.fail(Verdict.ERROR, str(error))
+    return replace(result, normalised=tuple(case.normaliser.applied))
+
+
+def undecided(program: Program, phase: Phase, verdict: Verdict, summary: str) -> Result:
+    """The result for a program that never reached the compilers."""
+    causes = () if verdict.passes else (Cause(phase.name, one_line(summary.split("\n")[0], 300)),)
+    evidence = (("error", excerpt(summary, lines=30)),) if "\n" in summary else ()
+    headline = one_line(summary.split("\n")[0], 300)
+    comparison = phase.comparison.describe()
+    return Result(
+        program.name, phase.name, verdict, headline, causes, evidence=evidence, comparison=comparison
+    )
+
+
+def reproduce_command(config: Config, program: Program, phase: Phase) -> str:
+    from phasediff.config.corpus import as_typed
+
+    roots = [word for root in program.roots for word in ("--root", str(root))]
+    return shlex.join(["phasediff", "check", as_typed(program), "--phase", phase.name, *roots, *config.flags])
+
+
+class _Case:
+    def __init__(
+        self,
+        config: Config,
+        program: Program,
+        phase: Phase,
+        reference: Outcome,
+        candidate: Outcome,
+        recompile: Recompile | None,
+    ) -> None:
+        self.config, self.program, self.phase = config, program, phase
+        self.reference, self.candidate = reference, candidate
+        self.sides = dict(zip(SIDES, (reference, candidate), strict=True))
+        self.recompile = recompile or _cannot_recompile
+        self.normaliser = Normaliser(config, phase, (reference, candidate))
+
+    def decide(self) -> Result:
+        statuses = {self.reference.status, self.candidate.status}
+        if statuses & _FAULTS.keys():
+            return self._faulty()
+        if statuses == {Status.REJECTED}:
+            return self._both_rejected()
+        if Status.REJECTED in statuses:
+            return self._one_rejected()
+        if self.phase.format == "run":
+            return self._both_ran()
+        return self._both_succeeded()
+
+    def result(self, verdict: Verdict) -> Result:
+        return Result(
+            self.program.name,
+            self.phase.name,
+            verdict,
+            reference_status=self.reference.status,
+            candidate_status=self.candidate.status,
+            comparison=self.phase.comparison.describe(),
+            size=self.program.path.stat().st_size if self.program.path.exists() else 0,
+            seconds=sum(outcome.seconds for outcome in self.sides.values() if not outcome.stored),
+        )
+
+    def fail(self, verdict: Verdict, *titles: str, summary: str = "") -> Result:
+        titles = tuple(one_line(title, 300) for title in titles)
+        return replace(
+            self.result(verdict),
+            summary=summary or "; ".join(titles),
+            causes=tuple(Cause(self.phase.name, title) for title in titles),
+            reproduce=reproduce_command(self.config, self.program, self.phase),
+        )
+
+    def _diverge(self, explanation: Explanation) -> Result:
+        summary = explanation.titles[0]
+        if explanation.count > 1:
+            summary += f", and {counted(explanation.count - 1, 'more difference')}"
+        result = self.fail(Verdict.DIVERGE, *explanation.titles, summary=summary)
+        untitled = explanation.marks.get(UNTITLED, ())
+        marks = [spelt([*explanation.marks[title], *untitled]) for title in explanation.titles]
+        return replace(
+            result,
+            differences=explanation.differences,
+            difference_count=explanation.count,
+            marks=tuple((cause.id, word) for cause, word in zip(result.causes, marks, strict=True)),
+        )
+
+    def _ended(self, verdict: Verdict, *titles: str) -> Result:
+        """For outcomes that leave no two outputs to compare."""
+        from phasediff.compare.diff.endings import ending_marks
+
+        result = self.fail(verdict, *titles)
+        word = spelt(ending_marks(self.reference, self.candidate, self.program, self.normaliser))
+        return replace(
+            result, evidence=self._complaints(), marks=tuple((cause.id, word) for cause in result.causes)
+        )
+
+    def _faulty(self) -> Result:
+        faults = {name: self._fault(side) for name, side in self.sides.items() if side.status in _FAULTS}
+        statuses = [self.reference.status, self.candidate.status]
+        if Status.TIMEOUT in statuses:
+            verdict = Verdict.TIMEOUT
+        elif Status.CRASHED in statuses or statuses == [Status.INVALID_C] * 2:
+            verdict = Verdict.CRASH
+        else:
+            # A candidate that lacks a command is an unfinished port; a reference that does is a wrong set-up.
+            verdict = Verdict.ERROR if self.reference.status is Status.USAGE else Verdict.DIVERGE
+        if len(faults) == 2 and len(set(faults.values())) == 1:
+            titles = [f"each side {faults['reference']}"]
+        else:
+            titles = [f"{name} {fault}" for name, fault in faults.items()]
+        return self._ended(verdict, *titles)
+
+    def _fault(self, outcome: Outcome) -> str:
+        from phasediff.compare.symptoms import symptom
+
+        fault = _FAULTS[outcome.status]
+        if outcome.executed:
+            fault = f"gives a program that {fault}"
+        if outcome.status is Status.TIMEOUT:
+            return fault
+        return f"{fault}: {symptom(outcome, self.config.language)}"
+
+    def _complaints(self) -> tuple[tuple[str, str], ...]:
+        from phasediff.compare.symptoms import said
+
+        return tuple(
+            (f"{name}, {self._ending(side)}", excerpt(said(side)))
+            for name, side in self.sides.items()
+            if side.status is not Status.OK
+        )
+
+    def _ending(self, outcome: Outcome) -> str:
+        if outcome.status is Status.TIMEOUT:
+            return f"stopped after {self.config.timeout(self.phase):g} s"
+        return _exit_text(outcome.exit_code)
+
+    def _one_rejected(self) -> Result:
+        from phasediff.compare.symptoms import symptom
+
+        if self.candidate.status is Status.REJECTED:
+            title, rejection = "only the candidate rejects it", self.candidate
+        else:
+            title, rejection = "only the reference rejects it", self.reference
+        title = f"{title}: {symptom(rejection, self.config.language)}"
+        return self._ended(Verdict.DIVERGE, title)
+
+    def _both_rejected(self) -> Result:
+        if self._both_silent():
+            return self.fail(Verdict.ERROR, "both sides failed without a message")
+        if not self.phase.messages:
+            self.normaliser.applied["messages of rejections left out"] = None
+            return self.result(Verdict.BOTH_REJECT)
+        loosely = self.phase.format == "diagnostics"
+        explanations = [self._compare_outputs("diagnostics", loosely), self._compare_exits()]
+        explanation = _combined(explanations)
+        return self._diverge(explanation) if explanation else self.result(Verdict.BOTH_REJECT)
+
+    def _both_ran(self) -> Result:
+        stdout = self._compare_outputs("text", loosely=True)
+        explanations = [self._compare_exits(), _about_stream("output", stdout)]
+        if self.phase.stderr and self.reference.stderr != self.candidate.stderr:
+            reference, candidate = map(self.normaliser.program_errors, self.sides.values())
+            explanations.append(_about_stream("error output", self._explain("text", reference, candidate)))
+        explanation = _combined(explanations)
+        return self._diverge(explanation) if explanation else self.result(Verdict.AGREE)
+
+    def _both_succeeded(self) -> Result:
+        if not self.phase.allow_empty:
+            if self.phase.format == "diagnostics":
+                empty = list(SIDES) if self._both_silent() else []
+            else:
+                empty = [name for name, side in self.sides.items() if _is_blank(side.stdout)]
+            if len(empty) == 2:
+                return self.fail(Verdict.ERROR, "the output is empty on both sides")
+            if empty:
+                return self._ended(Verdict.DIVERGE, f"{empty[0]} succeeds with empty output")
+        explanation = self._compare_outputs(self.phase.format, loosely=True)
+        return self._diverge(explanation) if explanation else self.result(Verdict.AGREE)
+
+    def _both_silent(self) -> bool:
+        return all(_is_blank(side.stdout) and _is_blank(side.stderr) for side in self.sides.values())
+
+    def _compare_outputs(self, output_format: str, loosely: bool) -> Explanation | None:
+        loosely = loosely and self.phase.comparison.mode != "exact"
+        raw = [(side.stdout, side.stderr) for side in self.sides.values()]
+        if raw[0] == raw[1] and not loosely:
+            return None
+        reference, candidate = map(self.normaliser.output, self.sides.values())
+        needs_output = output_format == self.phase.format != "diagnostics" and not self.phase.allow_empty
+        if needs_output and _is_blank(reference) and _is_blank(candidate):
+            raise PhasediffError("normalisation leaves nothing of either output")
+        if not loosely:
+            streams = self._compare_streams() if output_format == "diagnostics" and reference else None
+            explanation = self._explain(output_format, reference, candidate)
+            if explanation and streams and candidate:
+                untitled = [*explanation.marks.get(UNTITLED, ()), *streams.marks[streams.titles[0]]]
+                return replace(explanation, marks={**explanation.marks, UNTITLED: untitled})
+            return explanation or streams
+
+        from phasediff.compare.modes import compare_loosely
+
+        explanation = compare_loosely(
+            self.phase,
+            reference,
+            candidate,
+            source=self.program.path.read_bytes(),
+            language=self.config.language,
+            config=self.config,
+            recompile=self.recompile,
+            file=self.normaliser.path(self.program.path),
+            anonymous=self.normaliser.anonymous,
+        )
+        return explanation and self._marked(explanation, reference, candidate)
+
+    def _explain(self, output_format: str, reference: bytes, candidate: bytes) -> Explanation | None:
+        if reference == candidate:
+            return None
+
+        from phasediff.compare.diff.explain import explain
+
+        explanation = explain(
+            output_format,
+            reference,
+            candidate,
+            source=b""
+            if self.phase.format == "run" and output_format == "text"
+            else self.program.path.read_bytes(),
+            language=self.config.language,
+            file=self.normaliser.path(self.program.path),
+            anonymous=self.normaliser.anonymous,
+        )
+        return self._marked(explanation, reference, candidate)
+
+    def _marked(self, explanation: Explanation, reference: bytes, candidate: bytes) -> Explanation:
+        """Where a title does not say exactly which differences it stands for, all the bytes decide."""
+        unmarked = [title for title in explanation.titles if not explanation.marks.get(title)]
+        if not unmarked:
+            return explanation
+        whole = value_mark("bytes", *map(self.normaliser.anonymous, (reference, candidate)))
+        return replace(explanation, marks={**explanation.marks, **dict.fromkeys(unmarked, (whole,))})
+
+    def _compare_streams(self) -> Explanation | None:
+        """Messages are compared as one text, which hides where they were written."""
+        if not self.phase.warnings and self.reference.status is Status.OK:
+            return None
+        used = [
+            " and ".join(name for name in ("stdout", "stderr") if getattr(side, name))
+            for side in self.sides.values()
+        ]
+        return _changed("stream", used[0], used[1], "messages go to another stream")
+
+    def _compare_exits(self) -> Explanation | None:
+        codes = [side.exit_code for side in self.sides.values()]
+        title = "exit status differs"
+        for name, code in zip(SIDES, codes, strict=True):
+            if code < 0:
+                title = f"{name} gives a program that ends by {_signal_name(-code)}"
+        shown = [str(code) if code >= 0 else _signal_name(-code) for code in codes]
+        return _changed("exit status", shown[0], shown[1], title)
+
+
+def _changed(path: str, reference: str, candidate: str, title: str) -> Explanation | None:
+    if reference == candidate:
+        return None
+    difference = Difference("changed", path, reference, candidate, title)
+    return Explanation((difference,), 1, (title,), {title: [mark(path, reference, candidate)]})
+
+
+def _about_stream(stream: str, explanation: Explanation | None) -> Explanation | None:
+    """What a program prints is its own business, so the text takes no part in the cause."""
+    if explanation is None:
+        return None
+    title = f"program {stream} differs"
+    differences = tuple(
+        replace(difference, title=title, path=f"{stream}, {difference.path}", line=None, source_line=None)
+        for difference in explanation.differences
+    )
+    marks = [held for marks in explanation.marks.values() for held in marks]
+    return Explanation(differences, explanation.count, (title,), {title: marks})
+
+
+def _combined(explanations: list[Explanation | None]) -> Explanation | None:
+    found = [explanation for explanation in explanations if explanation is not None]
+    if not found:
+        return None
+    marks: dict[str, Sequence[int]] = {}
+    for explanation in found:
+        marks |= {title: [*marks.get(title, ()), *held] for title, held in explanation.marks.items()}
+    return Explanation(
+        tuple(difference for explanation in found for difference in explanation.differences),
+        sum(explanation.count for explanation in found),
+        tuple(dict.fromkeys(title for explanation in found for title in explanation.titles)),
+        marks,
+    )
+
+
+def _is_blank(data: bytes) -> bool:
+    return not data or data.isspace()
+
+
+def _exit_text(code: int) -> str:
+    return f"exit status {code}" if code >= 0 else f"ended by {_signal_name(-code)}"
+
+
+def _signal_name(number: int) -> str:
+    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
+
+
+def _cannot_recompile(side: SideName, text: bytes) -> Outcome:
+    raise PhasediffError("a round trip needs the compilers, not only their saved output")

@@ -1,0 +1,70 @@
+"""Comparisons that are looser than bytes, for ports that cannot be identical yet."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable
+
+from phasediff.compare.diff.marks import Rewrite
+from phasediff.compare.dumps.read import TREE_FORMATS
+from phasediff.compare.modes.outputs import Outputs, Recompile
+from phasediff.config.language import Language
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.model import Explanation
+
+__all__ = ["Outputs", "check_mode", "compare_loosely"]
+
+# Each built-in mode's module, which is imported only when used, and the formats that it can compare.
+_MODES = {
+    "structural": ("structural", TREE_FORMATS),
+    "shape": ("shape", TREE_FORMATS),
+    "summary": ("summary", TREE_FORMATS),
+    "validator": ("validator", (*TREE_FORMATS, "text", "c", "run")),
+    "round-trip": ("round_trip", (*TREE_FORMATS, "text", "c")),
+}
+
+
+def compare_loosely(
+    phase: Phase,
+    reference: bytes,
+    candidate: bytes,
+    *,
+    source: bytes,
+    language: Language,
+    config: Config,
+    recompile: Recompile,
+    file: str = "",
+    anonymous: Rewrite = bytes,
+) -> Explanation | None:
+    """None if the outputs pass. Raises PhasediffError if the mode can say nothing about them."""
+    outputs = Outputs(reference, candidate, source, phase, config, language, recompile, file, anonymous)
+    compare = _comparison(phase, config)
+    return outputs.damage() or compare(outputs)
+
+
+def check_mode(phase: Phase, config: Config) -> None:
+    """Raises PhasediffError for a mode that is unknown, or that cannot work in this phase."""
+    if phase.comparison.mode == "exact":
+        return
+    _comparison(phase, config)
+    if phase.comparison.mode == "validator":
+        from phasediff.compare.modes.validator import validator_command
+
+        validator_command(phase, config)
+
+
+def _comparison(phase: Phase, config: Config) -> Callable[[Outputs], Explanation | None]:
+    mode = phase.comparison.mode
+    if mode not in _MODES:
+        from phasediff.compare.modes.custom import find_custom
+
+        return find_custom(phase, config)
+    module, formats = _MODES[mode]
+    if phase.format not in formats:
+        raise PhasediffError(
+            f"phases.{phase.name}.compare: {mode} mode cannot compare the format {phase.format!r}; "
+            f"it takes {', '.join(formats)}"
+        )
+    compare: Callable[[Outputs], Explanation | None] = importlib.import_module(f"{__name__}.{module}").compare
+    return compare

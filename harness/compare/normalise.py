@@ -1,0 +1,138 @@
+"""Applies the declared rules that take noise, such as install paths, out of an output.
+
+In a dump or in C, a rule sees only what lies outside string literals. A rule that names a field
+sees only that field's values. In plain text it sees everything.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from phasediff.config.dialect import Dialect
+from phasediff.config.language import Language
+from phasediff.config.settings import Config, Phase, Rule
+from phasediff.model import Outcome, Status
+
+Rewrite = Callable[[bytes], bytes]
+Span = tuple[int, int]
+
+# Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
+_LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
+_STRING = re.compile(rb'"[^"]*"?')
+_VALUE = re.compile(rb'"([^"]*)"|([^\s"(),\[\]{}]+)')
+_C_LITERAL = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|/\*.*?\*/|//[^\n]*""", re.DOTALL)
+
+
+class Normaliser:
+    """Both outputs get the same rewrites, so equal outputs stay equal. `applied` names the rules used."""
+
+    def __init__(self, config: Config, phase: Phase, outcomes: Iterable[Outcome]) -> None:
+        self._language = config.language
+        self._phase = phase
+        places = sorted({place for outcome in outcomes for place in outcome.places}, key=_precedence)
+        self._labels = {os.fsencode(path): label.encode() for label, path in places if path != "/"}
+        self.applied: dict[str, None] = {}
+
+    def output(self, outcome: Outcome) -> bytes:
+        """What is compared: the dump, a program's standard output, or all that a compiler said."""
+        if outcome.status is Status.OK and self._phase.format != "diagnostics":
+            return self._apply(self._phase.normalise, outcome.stdout, self._phase.format)
+        rules = [*self._language.message_rules]
+        if not self._phase.warnings:
+            rules += self._language.warning_rules
+        if self._phase.format == "diagnostics":
+            rules += self._phase.normalise
+        gap = b"\n" if outcome.stderr and outcome.stdout[-1:] not in b"\n" else b""
+        return self._apply(rules, outcome.stdout + gap + outcome.stderr, "text")
+
+    def program_errors(self, outcome: Outcome) -> bytes:
+        """The standard error of a program that was run, whose messages may start with its own path."""
+        own_path = Rule("scratch directory in messages", r"^{dir}(?=/)", "{dir}")
+        return self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
+
+    def path(self, path: os.PathLike[str]) -> str:
+        """A path as the normalised outputs spell it."""
+        return os.fsdecode(self._rewriter(Rule("", r"^{dir}(?=/)", "{dir}"))(os.fsencode(path)))
+
+    def anonymous(self, text: bytes) -> bytes:
+        """The text with a label for each known directory, wherever it stands. For the ledger alone."""
+        return self._without_directories(text) if b"/" in text else text
+
+    @cached_property
+    def _without_directories(self) -> Rewrite:
+        return self._rewriter(Rule("", r"{dir}(?![\w-])", "{dir}"))
+
+    def _apply(self, rules: Sequence[Rule], data: bytes, output_format: str) -> bytes:
+        for rule in rules:
+            spans = _open_spans(data, output_format, rule.field, self._language)
+            rewritten = _rewrite_spans(data, spans, self._rewriter(rule))
+            if rewritten != data:
+                self.applied[rule.name] = None
+            data = rewritten
+        return data
+
+    def _rewriter(self, rule: Rule) -> Rewrite:
+        pattern, replacement = rule.pattern.encode(), rule.replace.encode()
+        if b"{dir}" not in pattern:
+            plain = re.compile(pattern, re.MULTILINE)
+            return lambda text: plain.sub(replacement, text)
+
+        directories = b"|".join(map(re.escape, sorted(self._labels, key=len, reverse=True))) or b"(?!)"
+        pattern = pattern.replace(b"{dir}", b"(?P<dir>%s)" % directories, 1)
+        pattern = pattern.replace(b"{dir}", b"(?:%s)" % directories)
+
+        def labelled(found: re.Match[bytes]) -> bytes:
+            return found.expand(replacement.replace(b"{dir}", self._labels.get(found["dir"], b"")))
+
+        return lambda text: re.sub(pattern, labelled, text, flags=re.MULTILINE) if b"/" in text else text
+
+
+def _precedence(place: tuple[str, str]) -> int:
+    return -_LABELS.index(place[0])
+
+
+def _open_spans(data: bytes, output_format: str, field: str | None, language: Language) -> Iterator[Span]:
+    """The parts of an output that a rule may change."""
+    if output_format == "c":
+        quoted = (found.span() for found in _C_LITERAL.finditer(data) if not found[0].startswith(b"/"))
+        return _between(quoted, len(data))
+    if output_format not in ("sexpr", "json"):
+        return iter([(0, len(data))])
+    # Only the dialect knows which quotes end a string; in what it returns, all do.
+    masked = (Dialect() if output_format == "json" else language.dialect()).mask_escapes(data)
+    if field is None:
+        return _between((found.span() for found in _STRING.finditer(masked)), len(data))
+    key = rb'"%s"\s*:\s*' if output_format == "json" else rb":%s\s+"
+    return _field_values(masked, key % re.escape(field.encode()))
+
+
+def _between(spans: Iterable[Span], length: int) -> Iterator[Span]:
+    position = 0
+    for start, end in spans:
+        yield position, start
+        position = end
+    yield position, length
+
+
+def _field_values(masked: bytes, key: bytes) -> Iterator[Span]:
+    quotes = position = 0
+    for found in re.finditer(key, masked):
+        quotes += masked.count(b'"', position, found.start())
+        position = found.start()
+        starts_a_word = masked[position - 1 : position] in b" \t\r\n({,"
+        if quotes % 2 == 0 and starts_a_word and (value := _VALUE.match(masked, found.end())):
+            yield value.span(value.lastindex or 0)
+
+
+def _rewrite_spans(data: bytes, spans: Iterable[Span], rewrite: Rewrite) -> bytes:
+    rewritten = bytearray()
+    position = 0
+    for start, end in spans:
+        rewritten += data[position:start]
+        rewritten += rewrite(data[start:end])
+        position = end
+    rewritten += data[position:]
+    return bytes(rewritten)

@@ -1,0 +1,127 @@
+"""What a language profile tells the harness. The defaults serve a language set up by configuration alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from phasediff.config.conventions import Conventions
+from phasediff.config.runtimes import RUNTIMES
+from phasediff.config.settings import Phase, Rule
+from phasediff.errors import PhasediffError, unknown
+from phasediff.model import Program
+
+if TYPE_CHECKING:
+    from phasediff.config.dialect import Dialect
+    from phasediff.config.sample import Derivation, Generator, Variant
+
+ENTRY_POINTS = "phasediff.languages"
+_UNKNOWN = r"^(\S+: ){0,2}(?i:unknown|unrecogni[sz]ed|invalid|illegal) "
+
+
+class Language:
+    """Subclass it, and name an instance under the `phasediff.languages` entry point."""
+
+    name: str = ""
+    suffix: str = ""  # of a source file, with its dot
+    phases: tuple[Phase, ...] = ()
+    root_flag: str = "-I"
+
+    # The patterns below are matched line by line against what a compiler says, leaving out what it quotes.
+    crash_patterns: tuple[str, ...] = (
+        r"^(\S+: ){0,2}(?i:internal (compiler )?error)",
+        *(pattern for runtime in RUNTIMES for pattern in runtime.crash),
+    )
+    # A complaint whose group `subject` is a word of the program, and not of the call, is a refusal.
+    usage_patterns: tuple[str, ...] = (
+        r"^(?i:usage): ",
+        rf"{_UNKNOWN}(\S+ )?(?i:option|command|argument|flag).*?(?<![\w-])(?P<subject>--?[a-zA-Z][\w-]*)",
+        rf"{_UNKNOWN}(?i:option|(sub)?command|flag)\b\W*(?P<subject>[\w-]*)",
+    )
+    # Refusals that have neither a position nor the label "error".
+    refusal_patterns: tuple[str, ...] = ()
+    # The phase that makes every check. What it accepts, a later phase can refuse only with a diagnostic.
+    checking_phase: str | None = None
+    invalid_c_patterns: tuple[str, ...] = ()
+    # Signals by which a correct program may end, as a failed assertion does. Any other is a crash.
+    program_signals: frozenset[int] = frozenset()
+
+    # One diagnostic. The groups severity, code, path, line, column and message are each optional.
+    diagnostic_pattern: re.Pattern[str] = re.compile(
+        r"^(?P<path>[^\n:]+):(?P<line>\d+):(?:(?P<column>\d+):)? "
+        r"(?:(?P<severity>(?:fatal )?error|warning|note|hint): )?"
+        r"(?P<message>.*?)(?: \[(?P<code>-W[^\]]+)\])?$"
+    )
+    # Applied to diagnostics and rejections; the second list only under `warnings = false`.
+    message_rules: tuple[Rule, ...] = (Rule("directories in diagnostics", r"^{dir}(?=/)", "{dir}"),)
+    warning_rules: tuple[Rule, ...] = (
+        Rule("warnings left out", r"^(\S.*?: )?(warning|note|hint)\b.*\n( .*\n)*"),
+    )
+
+    # A refusal that matches one of these says "not implemented", and nothing about the program.
+    unsupported_patterns: tuple[str, ...] = ()
+    variants: tuple[Variant, ...] = ()
+    # The phase that dumps the syntax tree, and what in that dump depends on the layout of the source.
+    tree_phase: str = "parse"
+    position_pattern: re.Pattern[bytes] | None = None
+    line_comment: str | None = None
+
+    conventions: Conventions = Conventions()  # for `phasediff bootstrap`
+
+    def skip_reason(self, program: Program, phase: Phase) -> str | None:
+        """Why this phase makes no sense for this program, if it does not."""
+        return None
+
+    def compiler_home(self, command: Sequence[str]) -> Path | None:
+        """Where the compiler behind this resolved command is installed."""
+        return None
+
+    def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> Iterable[Path] | None:
+        """The files and directories that make up this compiler, or None if unknown. An edit reloads it."""
+        return None
+
+    def preload(self, command: Sequence[str], env: Mapping[str, str]) -> Sequence[str] | None:
+        """What a warm server should load for this command, or None to run it cold."""
+        return None
+
+    def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> Iterable[Path] | None:
+        """The paths that go with this program, such as its imports, present or not. None if unknown."""
+        return None
+
+    def dialect(self) -> Dialect:
+        """What this language's dumps mean beyond their syntax."""
+        from phasediff.config.dialect import Dialect
+
+        return Dialect()
+
+    def generator(self) -> Generator | None:
+        return None
+
+    def feature_sets(self) -> Mapping[str, frozenset[str]]:
+        """Names that stand for several of the generator's features."""
+        return {}
+
+    def derivations(self) -> Mapping[str, Derivation]:
+        """Further sources of programs, by name, each made from the generator's valid ones."""
+        return {}
+
+    def demo(self, directory: Path) -> None:
+        """Lay out a working project on bundled compilers."""
+        raise PhasediffError(f"the {self.name} profile has no bundled compilers")
+
+
+def installed_languages() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+def load_language(name: str) -> Language:
+    from importlib.metadata import entry_points
+
+    for entry_point in entry_points(group=ENTRY_POINTS, name=name):
+        language: Language = entry_point.load()
+        return language
+    raise PhasediffError(unknown("language", name, installed_languages()))

@@ -1,0 +1,50 @@
+"""Writes the reports that the user asked for, the same from pytest as from a command."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from phasediff.suite.run import Run
+
+
+@dataclass(frozen=True)
+class Reports:
+    json: Path | None = None
+    html: Path | None = None
+    markdown: Path | None = None
+    junit: Path | None = None
+    annotations: bool = False
+    verbose: bool = False
+
+    def text(self, run: Run, project: Path, colour: bool) -> str:
+        """What the terminal shows."""
+        from phasediff.reports.terminal import render
+
+        parts = [render(run, verbose=self.verbose, colour=colour)]
+        if self.annotations:
+            from phasediff.reports.github import annotations
+
+            parts.append(annotations(run, project))
+        return "\n".join(part.rstrip("\n") for part in parts if part)
+
+    def clear(self, keep: Iterable[Path] = ()) -> None:
+        """Call before a run, so that one that never finishes leaves no earlier report to pass for its own."""
+        kept = {os.path.realpath(path) for path in keep}
+        for path in (self.json, self.html, self.markdown, self.junit):
+            # What cannot be removed cannot be written either, and `write` will say so.
+            with contextlib.suppress(OSError):
+                if path and path.is_file() and path.stat().st_size and os.path.realpath(path) not in kept:
+                    if path.is_symlink() or not os.access(path.parent, os.W_OK):
+                        os.truncate(path, 0)
+                    else:
+                        path.unlink()
+
+    def write(self, run: Run) -> None:
+        if self.json or self.html or self.markdown or self.junit:
+            from phasediff.reports.files import write_reports
+
+            write_reports(run, json=self.json, html=self.html, markdown=self.markdown, junit=self.junit)

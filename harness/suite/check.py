@@ -1,0 +1,156 @@
+"""The run behind `phasediff check`: the plugin's items, on a pool of processes."""
+
+from __future__ import annotations
+
+import json
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing.util import Finalize
+from pathlib import Path
+
+from phasediff.compare.engine import Engine
+from phasediff.config.corpus import find_programs
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.model import Program, Result, Verdict
+from phasediff.suite.gates import held_to_gates, idle_phases, in_shard
+from phasediff.suite.ledger import Ledger
+from phasediff.suite.run import Run
+from phasediff.suite.schedule import expected_seconds, load_timings, save_timings
+from phasediff.suite.shards import read_by
+from phasediff.suite.summary import conclude
+from phasediff.system.janitor import end_with_parent, scratch_directory
+from phasediff.system.state import write_atomically
+
+Item = tuple[Program, Phase]
+Progress = Callable[[int, int], None]
+
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+
+_worker_engine: Engine
+
+
+def check(
+    config: Config,
+    paths: Sequence[Path] = (),
+    phases: tuple[str, ...] = (),
+    jobs: int = 1,
+    shard: tuple[int, int] | None = None,
+    use_ledger: bool = True,
+    progress: Progress | None = None,
+    to_merge: bool = True,
+) -> Run:
+    """Without `to_merge` the run is spared the digests that only `merge` reads."""
+    selected = config.select(phases)
+    found = find_programs(config, paths)
+    programs = [program for program in found if in_shard(program.name, shard)]
+    ledger = Ledger.load(config.ledger) if use_ledger else None
+    timings = load_timings(config)
+    items = [(program, phase) for program in programs for phase in selected]
+    items.sort(key=lambda item: -expected_seconds(timings, *item))
+    results = []
+    read: dict[str, str] | None = {} if to_merge else None
+    for result in compare_all(config, items, jobs, read):
+        results.append(ledger.apply(result) if ledger else result)
+        if progress:
+            progress(len(results), len(items))
+    save_timings(config, results)
+    return conclude(
+        config,
+        selected,
+        results,
+        ledger,
+        shard=shard,
+        whole_corpus=not paths,
+        programs=found,
+        files_read=read,
+    )
+
+
+def exit_status(run: Run) -> int:
+    failed = {result.verdict for result in run.results if not result.verdict.passes}
+    if failed - {Verdict.ERROR}:
+        return 1
+    compared = run.shard or any(result.verdict is not Verdict.SKIPPED for result in run.results)
+    if failed or not compared or idle_phases(held_to_gates(run)):
+        return 2
+    return 1 if run.failures else 0
+
+
+def compare_all(
+    config: Config, items: Sequence[Item], jobs: int, read: dict[str, str] | None = None
+) -> Generator[Result, None, None]:
+    """Results in the order they finish. A missing compiler or a failed build is raised before any.
+
+    After the last, `read` holds the files that the compilers read.
+    """
+    with Engine(config) as engine:
+        engine.prepare()
+        if jobs == 1 or len(items) <= 1:
+            yield from (engine.compare(*item) for item in items)
+            if read is not None:
+                read |= read_by(engine)
+            return
+    with scratch_directory() as notes:
+        yield from _in_pool(config, items, jobs, None if read is None else notes)
+        if read is not None:
+            for note in notes.iterdir():
+                read |= json.loads(note.read_bytes())
+
+
+def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
+    # A fork starts at once; macOS's system libraries do not survive one.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config, notes))
+    others = set(multiprocessing.active_children())
+    try:
+        with _holding_back_signals():
+            futures = [pool.submit(_compare, item) for item in items]
+        for future in as_completed(futures):
+            yield future.result()
+    except BaseException as error:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.terminate()
+        if isinstance(error, BrokenProcessPool):
+            raise PhasediffError("a worker process was killed; if memory ran out, lower -n") from None
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _holding_back_signals() -> Iterator[None]:
+    """Workers started meanwhile inherit the mask, so no signal reaches them before their own handlers."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker(config: Config, notes: Path | None) -> None:
+    global _worker_engine
+    end_with_parent()
+    _worker_engine = Engine(config)
+    # Unlike atexit, a finalizer runs when a forked worker ends.
+    Finalize(None, _worker_engine.close, exitpriority=0)
+    if notes:
+        Finalize(None, _leave_note, (notes,), exitpriority=1)
+    # The parent answers Ctrl-C by terminating the workers. A handler, unlike SIG_IGN, is not inherited.
+    signal.signal(signal.SIGINT, lambda number, frame: None)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _ENDING_SIGNALS)
+
+
+def _leave_note(directory: Path) -> None:
+    write_atomically(directory / str(os.getpid()), json.dumps(read_by(_worker_engine)).encode())
+
+
+def _compare(item: Item) -> Result:
+    return _worker_engine.compare(*item)

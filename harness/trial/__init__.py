@@ -1,0 +1,1 @@
+"""How a program that is not in the corpus is tried."""
