@@ -8,14 +8,17 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from phasediff.compare.diff.titles import generalise
+from phasediff.compare.reruns import repeats
 from phasediff.config.corpus import corpus_files, program_at, skip_reason
 from phasediff.config.settings import Call, Config, Phase
 from phasediff.errors import PhasediffError
-from phasediff.model import Outcome, Program, SideName, Status
+from phasediff.model import SIDES, Outcome, Program, SideName, Status, Verdict
 from phasediff.running.compiler import Compiler
 from phasediff.running.transcript import Transcript
 from phasediff.system.state import state_directory, write_atomically
 
+Outcomes = Mapping[SideName, Outcome]
 FAILS_ON_EVERYTHING = "it fails in the same way whatever the program"
 NEVER_STARTS = "its runner fails in the same way whatever the program"
 
@@ -35,6 +38,38 @@ class Controls:
         self._config, self._compilers = config, compilers
         self._outcomes: dict[tuple[SideName, str, Program], Outcome | None] = {}
 
+    def read(self, program: Program, phase: Phase, called: Outcomes) -> Outcomes:
+        """The outcomes as they are to be judged. Two failures can be alike only past a control."""
+        outcomes = {side: self.after_checking(side, program, phase, called[side]) for side in SIDES}
+        first, second = outcomes.values()
+        if first.status is not second.status or not first.exit_code:
+            return outcomes
+        if first.status is Status.REJECTED and (
+            first.stdout or first.stderr or second.stdout or second.stderr
+        ):
+            if not phase.messages or self._are_alike(phase, first, second):
+                return {side: self.refusal(side, program, phase, outcomes) for side in SIDES}
+        elif first.status is Status.OK and self._are_alike(phase, first, second):
+            return {side: self.failed_run(side, program, phase, outcomes[side]) for side in SIDES}
+        return outcomes
+
+    def _are_alike(self, phase: Phase, first: Outcome, second: Outcome) -> bool:
+        """Whether they may pass as the same. Only the judge can tell that for a looser comparison."""
+        return phase.comparison.mode != "exact" or repeats(self._config, phase, first, second)
+
+    def suspicions(
+        self, program: Program, phase: Phase, outcomes: Outcomes, verdict: Verdict
+    ) -> Iterator[str]:
+        """What a side said that the comparison does not look at."""
+        for name, outcome in outcomes.items():
+            if outcome.status is Status.OK and phase.format != "diagnostics":
+                said = Transcript([outcome.stderr], self._config.language, program.path)
+                if error := outcome.detail if outcome.executed else said.first_error():
+                    yield f"the {name} reports an error and exits with 0: {generalise(error)}"
+            is_unread = verdict is Verdict.BOTH_REJECT and not phase.messages
+            if is_unread and self.is_unlike_a_refusal(name, program, phase, outcomes):
+                yield f"the {name} fails without a diagnostic, so its refusal may be a crash"
+
     def after_checking(self, side: SideName, program: Program, phase: Phase, outcome: Outcome) -> Outcome:
         """A bare message about a program that the compiler's own checks accept is an uncaught exception."""
         if outcome.status is not Status.REJECTED or not self._checking_phase(phase):
@@ -43,9 +78,7 @@ class Controls:
         checked = None if said.has_diagnostic else self._checked(side, program, phase)
         return _crashed(outcome, said) if checked and checked.status is Status.OK else outcome
 
-    def refusal(
-        self, side: SideName, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome]
-    ) -> Outcome:
+    def refusal(self, side: SideName, program: Program, phase: Phase, outcomes: Outcomes) -> Outcome:
         """One of two refusals that are about to pass as the same."""
         outcome, said = outcomes[side], self._said(program, outcomes[side])
         if said.points_at_program:
@@ -57,9 +90,7 @@ class Controls:
             return _crashed(outcome, said)
         return outcome
 
-    def is_unlike_a_refusal(
-        self, side: SideName, program: Program, phase: Phase, outcomes: Mapping[SideName, Outcome]
-    ) -> bool:
+    def is_unlike_a_refusal(self, side: SideName, program: Program, phase: Phase, outcomes: Outcomes) -> bool:
         """Whether only the other side gives a diagnostic, and this side's own checks do not bear it out."""
         said = self._said(program, outcomes[side])
         if said.has_diagnostic or not self._said(program, outcomes[_OTHER[side]]).has_diagnostic:
@@ -160,8 +191,6 @@ class Controls:
 
 
 def _crashed(outcome: Outcome, said: Transcript) -> Outcome:
-    from phasediff.compare.diff.titles import generalise
-
     return replace(outcome, status=Status.CRASHED, detail=generalise("".join(said.lines[:1])))
 
 

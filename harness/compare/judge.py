@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import shlex
-import signal
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from phasediff.compare.diff.allowance import spelt
 from phasediff.compare.diff.marks import UNTITLED, mark, value_mark
 from phasediff.compare.normalise import Normaliser
+from phasediff.compare.symptoms import said, symptom
+from phasediff.config.corpus import as_typed
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import (
@@ -24,6 +25,7 @@ from phasediff.model import (
     Status,
     Verdict,
 )
+from phasediff.running.classify import signal_name
 from phasediff.text import counted, excerpt, one_line
 
 Recompile = Callable[[SideName, bytes], Outcome]
@@ -45,7 +47,7 @@ def judge(
     recompile: Recompile | None = None,
 ) -> Result:
     """`recompile` runs one side on a text, for comparisons that read a compiler's output back."""
-    case = _Case(config, program, phase, reference, candidate, recompile)
+    case = _Case(config, program, phase, reference, candidate, recompile or _cannot_recompile)
     try:
         result = case.decide()
     except PhasediffError as error:
@@ -55,9 +57,9 @@ def judge(
 
 def undecided(program: Program, phase: Phase, verdict: Verdict, summary: str) -> Result:
     """The result for a program that never reached the compilers."""
-    causes = () if verdict.passes else (Cause(phase.name, one_line(summary.split("\n")[0], 300)),)
-    evidence = (("error", excerpt(summary, lines=30)),) if "\n" in summary else ()
     headline = one_line(summary.split("\n")[0], 300)
+    causes = () if verdict.passes else (Cause(phase.name, headline),)
+    evidence = (("error", excerpt(summary, lines=30)),) if "\n" in summary else ()
     comparison = phase.comparison.describe()
     return Result(
         program.name, phase.name, verdict, headline, causes, evidence=evidence, comparison=comparison
@@ -65,27 +67,22 @@ def undecided(program: Program, phase: Phase, verdict: Verdict, summary: str) ->
 
 
 def reproduce_command(config: Config, program: Program, phase: Phase) -> str:
-    from phasediff.config.corpus import as_typed
-
     roots = [word for root in program.roots for word in ("--root", str(root))]
     return shlex.join(["phasediff", "check", as_typed(program), "--phase", phase.name, *roots, *config.flags])
 
 
+@dataclass
 class _Case:
-    def __init__(
-        self,
-        config: Config,
-        program: Program,
-        phase: Phase,
-        reference: Outcome,
-        candidate: Outcome,
-        recompile: Recompile | None,
-    ) -> None:
-        self.config, self.program, self.phase = config, program, phase
-        self.reference, self.candidate = reference, candidate
-        self.sides = dict(zip(SIDES, (reference, candidate), strict=True))
-        self.recompile = recompile or _cannot_recompile
-        self.normaliser = Normaliser(config, phase, (reference, candidate))
+    config: Config
+    program: Program
+    phase: Phase
+    reference: Outcome
+    candidate: Outcome
+    recompile: Recompile
+
+    def __post_init__(self) -> None:
+        self.sides = dict(zip(SIDES, (self.reference, self.candidate), strict=True))
+        self.normaliser = Normaliser(self.config, self.phase, self.sides.values())
 
     def decide(self) -> Result:
         statuses = {self.reference.status, self.candidate.status}
@@ -120,7 +117,10 @@ class _Case:
             reproduce=reproduce_command(self.config, self.program, self.phase),
         )
 
-    def _diverge(self, explanation: Explanation) -> Result:
+    def _concluded(self, *explanations: Explanation | None, otherwise: Verdict = Verdict.AGREE) -> Result:
+        explanation = _combined(explanations)
+        if explanation is None:
+            return self.result(otherwise)
         summary = explanation.titles[0]
         if explanation.count > 1:
             summary += f", and {counted(explanation.count - 1, 'more difference')}"
@@ -161,8 +161,6 @@ class _Case:
         return self._ended(verdict, *titles)
 
     def _fault(self, outcome: Outcome) -> str:
-        from phasediff.compare.symptoms import symptom
-
         fault = _FAULTS[outcome.status]
         if outcome.executed:
             fault = f"gives a program that {fault}"
@@ -171,8 +169,6 @@ class _Case:
         return f"{fault}: {symptom(outcome, self.config.language)}"
 
     def _complaints(self) -> tuple[tuple[str, str], ...]:
-        from phasediff.compare.symptoms import said
-
         return tuple(
             (f"{name}, {self._ending(side)}", excerpt(said(side)))
             for name, side in self.sides.items()
@@ -182,17 +178,13 @@ class _Case:
     def _ending(self, outcome: Outcome) -> str:
         if outcome.status is Status.TIMEOUT:
             return f"stopped after {self.config.timeout(self.phase):g} s"
-        return _exit_text(outcome.exit_code)
+        code = outcome.exit_code
+        return f"exit status {code}" if code >= 0 else f"ended by {signal_name(-code)}"
 
     def _one_rejected(self) -> Result:
-        from phasediff.compare.symptoms import symptom
-
-        if self.candidate.status is Status.REJECTED:
-            title, rejection = "only the candidate rejects it", self.candidate
-        else:
-            title, rejection = "only the reference rejects it", self.reference
-        title = f"{title}: {symptom(rejection, self.config.language)}"
-        return self._ended(Verdict.DIVERGE, title)
+        name = next(name for name, side in self.sides.items() if side.status is Status.REJECTED)
+        reason = symptom(self.sides[name], self.config.language)
+        return self._ended(Verdict.DIVERGE, f"only the {name} rejects it: {reason}")
 
     def _both_rejected(self) -> Result:
         if self._both_silent():
@@ -200,10 +192,8 @@ class _Case:
         if not self.phase.messages:
             self.normaliser.applied["messages of rejections left out"] = None
             return self.result(Verdict.BOTH_REJECT)
-        loosely = self.phase.format == "diagnostics"
-        explanations = [self._compare_outputs("diagnostics", loosely), self._compare_exits()]
-        explanation = _combined(explanations)
-        return self._diverge(explanation) if explanation else self.result(Verdict.BOTH_REJECT)
+        messages = self._compare_outputs("diagnostics", loosely=self.phase.format == "diagnostics")
+        return self._concluded(messages, self._compare_exits(), otherwise=Verdict.BOTH_REJECT)
 
     def _both_ran(self) -> Result:
         stdout = self._compare_outputs("text", loosely=True)
@@ -211,8 +201,7 @@ class _Case:
         if self.phase.stderr and self.reference.stderr != self.candidate.stderr:
             reference, candidate = map(self.normaliser.program_errors, self.sides.values())
             explanations.append(_about_stream("error output", self._explain("text", reference, candidate)))
-        explanation = _combined(explanations)
-        return self._diverge(explanation) if explanation else self.result(Verdict.AGREE)
+        return self._concluded(*explanations)
 
     def _both_succeeded(self) -> Result:
         if not self.phase.allow_empty:
@@ -224,8 +213,7 @@ class _Case:
                 return self.fail(Verdict.ERROR, "the output is empty on both sides")
             if empty:
                 return self._ended(Verdict.DIVERGE, f"{empty[0]} succeeds with empty output")
-        explanation = self._compare_outputs(self.phase.format, loosely=True)
-        return self._diverge(explanation) if explanation else self.result(Verdict.AGREE)
+        return self._concluded(self._compare_outputs(self.phase.format, loosely=True))
 
     def _both_silent(self) -> bool:
         return all(_is_blank(side.stdout) and _is_blank(side.stderr) for side in self.sides.values())
@@ -304,8 +292,8 @@ class _Case:
         title = "exit status differs"
         for name, code in zip(SIDES, codes, strict=True):
             if code < 0:
-                title = f"{name} gives a program that ends by {_signal_name(-code)}"
-        shown = [str(code) if code >= 0 else _signal_name(-code) for code in codes]
+                title = f"{name} gives a program that ends by {signal_name(-code)}"
+        shown = [str(code) if code >= 0 else signal_name(-code) for code in codes]
         return _changed("exit status", shown[0], shown[1], title)
 
 
@@ -329,7 +317,7 @@ def _about_stream(stream: str, explanation: Explanation | None) -> Explanation |
     return Explanation(differences, explanation.count, (title,), {title: marks})
 
 
-def _combined(explanations: list[Explanation | None]) -> Explanation | None:
+def _combined(explanations: Sequence[Explanation | None]) -> Explanation | None:
     found = [explanation for explanation in explanations if explanation is not None]
     if not found:
         return None
@@ -346,14 +334,6 @@ def _combined(explanations: list[Explanation | None]) -> Explanation | None:
 
 def _is_blank(data: bytes) -> bool:
     return not data or data.isspace()
-
-
-def _exit_text(code: int) -> str:
-    return f"exit status {code}" if code >= 0 else f"ended by {_signal_name(-code)}"
-
-
-def _signal_name(number: int) -> str:
-    return signal.Signals(number).name if number in set(signal.Signals) else f"signal {number}"
 
 
 def _cannot_recompile(side: SideName, text: bytes) -> Outcome:

@@ -34,7 +34,7 @@ class Classifier:
         if stopped := _stopped(finished):
             return stopped
         if code < 0 or code in _SHELL_SIGNALS:
-            return Status.CRASHED, _signal_name(-code if code < 0 else code - 128)
+            return Status.CRASHED, signal_name(-code if code < 0 else code - 128)
         said = Transcript((finished.stderr, finished.stdout if code else b""), self._language, source, argv)
         if code in (CANNOT_EXECUTE, NOT_FOUND) or (code and said.find(_NOT_STARTED)):
             return _COULD_NOT_START
@@ -68,13 +68,13 @@ class Classifier:
             return report
         said = Transcript([finished.stderr], self._language, source, argv, prints=True)
         if code < 0 and -code not in self._language.program_signals:
-            return Status.CRASHED, _signal_name(-code)
+            return Status.CRASHED, signal_name(-code)
         if code > 0 and not finished.stdout and (found := said.find(_NOT_STARTED)) and not found.start():
             return _COULD_NOT_START
         if code in _SHELL_SIGNALS and re.search(
             "Segmentation fault|Bus error|Illegal instruction", said.text
         ):
-            return Status.CRASHED, _signal_name(code - 128)
+            return Status.CRASHED, signal_name(code - 128)
         complaint = self._crash(said, code) or self._misuse(said, argv) if interpreted else None
         compiling = Transcript((compiled.stderr, compiled.stdout) if compiled else (), self._language, source)
         return complaint or (Status.OK, _general(compiling.first_error()))
@@ -112,7 +112,7 @@ def _stopped(finished: Finished) -> Ending | None:
     return (Status.TIMEOUT, "timed out") if finished.timed_out else None
 
 
-def _signal_name(number: int) -> str:
+def signal_name(number: int) -> str:
     try:
         return signal.Signals(number).name
     except ValueError:

@@ -1,7 +1,5 @@
 """A recording: the reference's outcomes in one zip file, to be replayed where the reference cannot run."""
 
-from __future__ import annotations
-
 import io
 import json
 import os
@@ -10,228 +8,127 @@ import shlex
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from phasediff.config.corpus import sources_under
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program
-from phasediff.running.command import named_paths
-from phasediff.running.installation import Installation
-from phasediff.running.keys import program_inputs
-from phasediff.running.places import Places, is_within
-from phasediff.running.store import encode, unpack
-from phasediff.system.digests import ABSENT, digest, expand, file_digest
-from phasediff.system.inputs import LISTING, Inputs, state
+from phasediff.running.places import Places
+from phasediff.running.portable import compiler_digest, portable_key, presumed_inputs
+from phasediff.running.store import decode, encode
+from phasediff.system.digests import ABSENT
+from phasediff.system.inputs import LISTING, Inputs
 from phasediff.system.process import MEGABYTE
 from phasediff.system.state import write_atomically
-from phasediff.system.watch import content_digest
 
 FORMAT = 1
 _MANIFEST = "phasediff-recording.json"
-_COMPILER = "phasediff-compiler.json"  # the files of the reference that its calls were seen to read
-_WHOLE = "/**"
-_LARGEST_MANIFEST = 1 << 16
-_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, EOFError, RuntimeError, OSError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, ValueError, KeyError, TypeError, EOFError, RuntimeError, OSError)
 
 
-class NewerRecordingError(PhasediffError):
-    """It is never overwritten."""
+class Recording:
+    """What a file holds, if it is there, for the reference as it is here."""
+
+    def __init__(self, config: Config, side: Side, file: Path, env: Mapping[str, str]) -> None:
+        self._config, self._side, self._file, self._env = config, side, file, env
+        self._places = Places(config, side, env)
+        self.entries: dict[str, bytes | None] = {}  # None: as it is in the file
+        self._compiler = compiler_digest(config, side, env)
+        self._compiler_files: dict[str, str] = {}
+        if not file.exists():
+            return
+        try:
+            self._archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
+            manifest = json.loads(self._read(_MANIFEST))
+            if manifest["version"] > FORMAT:
+                raise PhasediffError(
+                    f"{file} is a recording in format {manifest['version']}, and this phasediff reads "
+                    f"format {FORMAT}: upgrade phasediff"
+                )
+            self._compiler, self._compiler_files = manifest["compiler"], dict(manifest.get("files", {}))
+        except _DAMAGE:
+            raise self._error("is damaged, or is not a recording", delete=True) from None
+        self.entries = dict.fromkeys(set(self._archive.namelist()) - {_MANIFEST})
+
+    def clear(self) -> None:
+        self.entries, self._compiler_files = {}, {}
+        self._compiler = compiler_digest(self._config, self._side, self._env)
+
+    def compiler_change(self) -> str:
+        """Empty if those of the reference's files that are here are the ones recorded."""
+        present = compiler_digest(self._config, self._side, self._env)
+        if self._compiler and present and present != self._compiler:
+            return "the reference compiler has changed"
+        for name, then in self._compiler_files.items():
+            if self._places.content(name) not in (then, ABSENT):
+                return f"the reference compiler has changed ({self._places.path(name)})"
+        return ""
+
+    def add(self, program: Program, phase: Phase, outcome: Outcome, inputs: Sequence[Inputs] | None) -> None:
+        """It leaves out what changes from run to run, so that recording again changes nothing."""
+        reads, compiler_files = self._places.sort(program, inputs)
+        if not self._side.build:  # two builds need not give the same bytes
+            self._compiler_files |= compiler_files
+        output = outcome.stdout + outcome.stderr
+        places = tuple(place for place in outcome.places if os.fsencode(place[1]) in output)
+        key = portable_key(self._config, self._side, program, phase, is_observed=bool(inputs))
+        outcome = replace(outcome, command=(), places=places)
+        self.entries[entry_name(program, phase)] = encode(outcome, key, reads=reads, observed=bool(inputs))
+
+    def save(self) -> None:
+        manifest = {"version": FORMAT, "compiler": self._compiler, "files": self._compiler_files}
+        entries = [(_MANIFEST, json.dumps(manifest, sort_keys=True).encode()), *sorted(self.entries.items())]
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for name, data in entries:
+                archive.writestr(zipfile.ZipInfo(name), data or self._read(name), zipfile.ZIP_DEFLATED)
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self._file, content.getvalue())
+
+    def _read(self, name: str) -> bytes:
+        megabytes = self._config.limits.output_mb
+        try:
+            with self._archive.open(name) as stream:
+                content, is_cut = stream.read((megabytes + 1) * MEGABYTE), stream.read(1)
+        except _DAMAGE:
+            raise self._error("is damaged, or is not a recording", delete=True) from None
+        if is_cut:
+            raise self._error(f"holds an outcome over output_mb = {megabytes}")
+        return content
+
+    def _error(self, complaint: str, delete: bool = False) -> PhasediffError:
+        name = os.path.relpath(self._file, self._config.project)
+        name = str(self._file) if name.startswith("../") else name
+        return PhasediffError(
+            f"the recording {name} {complaint}; {'delete it, and ' if delete else ''}"
+            f"refresh it where the reference runs: phasediff record -o {shlex.quote(name)}"
+        )
 
 
-def entry_name(program: Program, phase: Phase) -> str:
-    return f"{phase.name}/{quote(os.fsencode(program.name), safe='')}"
-
-
-@dataclass(frozen=True)
-class Seen:
-    """What a call read, by names that hold in any checkout."""
-
-    program: dict[str, str]  # must be just so wherever the recording is replayed
-    compiler: dict[str, str]  # may be absent there, but must not differ
-    is_observed: bool = True
-
-    @classmethod
-    def of(cls, config: Config, places: Places, program: Program, inputs: Sequence[Inputs] | None) -> Seen:
-        if inputs is None:
-            roots = (str(root) for root in config.roots if not config.project.is_relative_to(root))
-            return cls({name + _WHOLE: content_digest(root) for root, name in places.named(roots)}, {}, False)
-        states = {path: then for each in inputs for path, then in each.states.items()}
-        files = {path for each in inputs for path, _ in each.files()}
-        near = (program.path.parent, *config.roots)
-        seen = cls({}, {})
-        for path, name in places.named(states):
-            plain, content = os.path.normpath(path.rstrip(LISTING)), states[path].rpartition(" ")[2]
-            if is_within(plain, near) and not places.is_declared(plain):
-                # These directories hold other things in each checkout, or are not there at all.
-                is_busy = config.project.is_relative_to(plain) or places.holds_the_compiler(plain)
-                if name.startswith("{") and not is_busy:
-                    seen.program[name] = content
-            elif path in files:
-                seen.compiler[name] = content
-        return seen
-
-
-def _content(places: Places, name: str) -> str:
-    path = places.path(name.removesuffix(_WHOLE))
-    if name.endswith(_WHOLE):
-        return content_digest(path)
-    return state(path) if name.endswith(LISTING) else file_digest(path)
-
-
-def changed_file(places: Places, compiler_files: Mapping[str, str]) -> str | None:
-    paths = ((places.path(name), then) for name, then in compiler_files.items())
-    return next((path for path, then in paths if file_digest(path) not in (then, ABSENT)), None)
-
-
-def entry(
-    config: Config, side: Side, program: Program, phase: Phase, outcome: Outcome, seen: Seen | None = None
-) -> bytes:
-    """It leaves out what changes from run to run, so that recording again changes nothing."""
-    output = outcome.stdout + outcome.stderr
-    places = tuple(place for place in outcome.places if os.fsencode(place[1]) in output)
-    reads = dict(sorted(seen.program.items())) if seen else {}
-    is_observed = bool(seen and seen.is_observed)
-    key = portable_key(config, side, program, phase, is_observed)
-    return encode(replace(outcome, command=(), places=places), key, reads=reads, observed=is_observed)
-
-
-def _inputs(config: Config, program: Program, phase: Phase) -> list[Path]:
-    known = program_inputs(config, program, phase)
-    if known is not None:
-        return known
-    return [program.path, *(file for root in config.roots for file in sources_under(config, root))]
-
-
-def portable_key(
-    config: Config, side: Side, program: Program, phase: Phase, is_observed: bool = False
-) -> str:
-    """Of the call as written, the program and what it is said to import. It is the same in any directory."""
-
-    def name(path: Path) -> str:
-        bases = (config.project, *config.roots)
-        return next((str(path.relative_to(base)) for base in bases if path.is_relative_to(base)), path.name)
-
-    call = side.call(phase)
-    named = named_paths([str(config.project / word) for word in call.args if "{" not in word])
-    declared = [program.path, *expand(config.imports or (), config.project)]
-    paths = (
-        *(declared if is_observed else _inputs(config, program, phase)),
-        *(path for path in named if path.is_file()),
-    )
-    files = {(name(path), found) for path in paths if (found := content_digest(path)) != ABSENT}
-    return digest(call.args, call.execute, phase.format, list(map(name, config.roots)), sorted(files))
-
-
-def compiler_digest(config: Config, side: Side, env: Mapping[str, str]) -> str | None:
-    """Of the reference's files, less its interpreter and what it builds. None if they are not here."""
-    if not side.command:
-        return None
-    # Search paths that a machine's own environment adds are no part of the compiler.
-    own_env = {name: value for name, value in env.items() if name == "PATH" or name in side.env}
-    installation = Installation(config, side, side.command, own_env)
-    script, named = installation.script, named_paths(installation.command)
-    paths = installation.paths()
-    if side.build:
-        paths = [path for path in paths if path not in named]
-    elif (script and not script.is_module and not (side.base / script.target).exists()) or (
-        not script and not Path(installation.command[0]).is_file()
-    ):
-        return None
-    elif script and script.target != installation.command[0]:
-        paths = [path for path in paths if str(path) != installation.command[0]]
-    contents = sorted({content_digest(path) for path in paths} - {ABSENT})
-    words = [word for word in installation.command[1:] if "/" not in word]
-    return digest(contents, words, sorted(side.env.items())) if contents else None
-
-
-def open_recording(file: Path) -> tuple[zipfile.ZipFile, str | None]:
-    """The archive, and the digest of the compiler that it was recorded from."""
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(file.read_bytes()))
-        with archive.open(_MANIFEST) as stream:
-            manifest = json.loads(stream.read(_LARGEST_MANIFEST))
-        if manifest["version"] > FORMAT:
-            raise NewerRecordingError(
-                f"{file} is a recording in format {manifest['version']}, and this phasediff reads "
-                f"format {FORMAT}: upgrade phasediff"
-            )
-        return archive, manifest["compiler"]
-    except (*_DAMAGE, TypeError):
-        raise PhasediffError(f"{file} is damaged, or is not a recording") from None
-
-
-def read_entries(file: Path) -> tuple[dict[str, bytes], str | None]:
-    archive, compiler = open_recording(file)
-    try:
-        return {name: archive.read(name) for name in archive.namelist() if name != _MANIFEST}, compiler
-    except _DAMAGE:
-        raise PhasediffError(f"{file} is damaged") from None
-
-
-def compiler_files(entries: Mapping[str, bytes]) -> dict[str, str]:
-    return dict(json.loads(entries.get(_COMPILER, b"{}")))
-
-
-def write_recording(
-    file: Path, entries: Mapping[str, bytes], compiler: str | None, files: Mapping[str, str] | None = None
-) -> None:
-    entries = {**entries, _COMPILER: json.dumps(files or {}, indent=0, sort_keys=True).encode()}
-    manifest = json.dumps({"version": FORMAT, "compiler": compiler}).encode()
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in [(_MANIFEST, manifest), *sorted(entries.items())]:
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, content.getvalue())
-
-
-class Replay:
+class Replay(Recording):
     """Answers for the reference. It runs nothing, and never guesses."""
 
     def __init__(self, config: Config, side: Side, file: Path, env: Mapping[str, str]) -> None:
-        self._config, self._side, self._file = config, side, file
+        super().__init__(config, side, file, env)
         if not file.exists():
             raise self._error("does not exist")
-        try:
-            self._archive, recorded = open_recording(file)
-        except NewerRecordingError:
-            raise
-        except PhasediffError:
-            raise self._error("is damaged, or is not a recording", delete=True) from None
-        present = compiler_digest(config, side, env)
-        if recorded and present and present != recorded:
-            raise self._error("is outdated: the reference compiler has changed")
-        self._places = Places(config, side, env)
-        try:
-            files = compiler_files(
-                {name: self._archive.read(name) for name in {_COMPILER} & set(self._archive.namelist())}
-            )
-        except (*_DAMAGE, TypeError):
-            raise self._error("is damaged", delete=True) from None
-        if changed := changed_file(self._places, files):
-            raise self._error(f"is outdated: the reference compiler has changed ({changed})")
+        if change := self.compiler_change():
+            raise self._error(f"is outdated: {change}")
 
     def outcome(self, program: Program, phase: Phase) -> Outcome:
+        if entry_name(program, phase) not in self.entries:
+            raise self._error(f"has no outcome of this program in {phase.name}")
         try:
-            found = self._archive.getinfo(entry_name(program, phase))
-        except KeyError:
-            raise self._error(f"has no outcome of this program in {phase.name}") from None
-        try:
-            with self._archive.open(found) as stream:
-                content = stream.read((self._config.limits.output_mb + 1) * MEGABYTE)
-                if stream.read(1):
-                    raise self._error(f"holds an outcome over output_mb = {self._config.limits.output_mb}")
-            header, outcome = unpack(content)
+            header, outcome = decode(self._read(entry_name(program, phase)))
             key, reads = header["key"], dict(header.get("reads", {}))
         except _DAMAGE:
             raise self._error("is damaged", delete=True) from None
-        if key != portable_key(self._config, self._side, program, phase, bool(header.get("observed"))):
+        if key != portable_key(self._config, self._side, program, phase, header.get("observed", False)):
             raise self._error("is outdated: this program, what it imports or the phase's arguments changed")
         for name, then in reads.items():
-            if _content(self._places, name) != then:
+            if self._places.content(name) != then:
                 raise self._error(f"is outdated: {self._places.path(name).rstrip(LISTING)} has changed")
         return self._moved_here(outcome, program, phase)
 
@@ -243,7 +140,7 @@ class Replay:
             return outcome
         old_bytes = os.fsencode(old)
         # If a source spells that directory, the output may be quoting it, and must stay as it is.
-        sources = (path for path in _inputs(self._config, program, phase) if path.is_file())
+        sources = (path for path in presumed_inputs(self._config, program, phase) if path.is_file())
         if any(old_bytes in source.read_bytes() for source in sources):
             return outcome
         directory = re.compile(rb"(?<![\w./-])%s(?![\w.-])" % re.escape(old_bytes))
@@ -258,10 +155,6 @@ class Replay:
             places=tuple((label, os.fsdecode(moved(os.fsencode(path)))) for label, path in outcome.places),
         )
 
-    def _error(self, complaint: str, delete: bool = False) -> PhasediffError:
-        name = os.path.relpath(self._file, self._config.project)
-        name = str(self._file) if name.startswith("../") else name
-        return PhasediffError(
-            f"the recording {name} {complaint}; {'delete it, and ' if delete else ''}"
-            f"refresh it where the reference runs: phasediff record -o {shlex.quote(name)}"
-        )
+
+def entry_name(program: Program, phase: Phase) -> str:
+    return f"{phase.name}/{quote(os.fsencode(program.name), safe='')}"

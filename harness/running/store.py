@@ -47,13 +47,8 @@ def encode(outcome: Outcome, key: str, **more: object) -> bytes:
     return b"".join([json.dumps(header).encode(), b"\n", outcome.stdout, outcome.stderr])
 
 
-def decode(content: bytes) -> tuple[str, Outcome]:
-    """The key and the outcome. Raises ValueError for anything that `encode` did not write."""
-    header, outcome = unpack(content)
-    return header["key"], outcome
-
-
-def unpack(content: bytes) -> tuple[dict[str, Any], Outcome]:
+def decode(content: bytes) -> tuple[dict[str, Any], Outcome]:
+    """The header and the outcome. Raises ValueError for anything that `encode` did not write."""
     try:
         start = content.index(b"\n") + 1
         header = json.loads(content[:start])
@@ -91,7 +86,7 @@ class Store:
     def find(self, key: str) -> Entry | None:
         """The entry under this key, if all that its call read is unchanged."""
         try:
-            header, outcome = unpack(self._read(key))
+            header, outcome = decode(self._read(key))
             shared = tuple(map(self._shared_inputs, header["shared"]))
             entry = Entry(outcome, Inputs(header["own"]), shared, header["flaky"])
             # The key inside finds a file in the wrong place.

@@ -8,14 +8,15 @@ from dataclasses import dataclass, replace
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from phasediff.compare.engine import repeats
+from phasediff.compare.reruns import repeats
 from phasediff.config.corpus import find_programs, skip_reason
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program
-from phasediff.running import recording
 from phasediff.running.cache import is_worth_keeping
 from phasediff.running.compiler import Compiler
+from phasediff.running.portable import portable_key
+from phasediff.running.recording import Recording, entry_name
 
 
 @dataclass(frozen=True)
@@ -48,64 +49,45 @@ def record(
     ]
     if not items:
         raise PhasediffError("nothing to record: every program is skipped")
-    # Reading it first also keeps a file that is no recording from being overwritten.
-    entries, recorded_from = recording.read_entries(file) if file.exists() else ({}, None)
-
-    left_out, unobserved = [], []
-    with closing(Compiler(config, side, always_observe=True)) as compiler:
+    left_out, unobserved = [], 0
+    with closing(Compiler(config, side, always_observe=True)) as compiler, ThreadPool(jobs) as pool:
         compiler.prepare()
-        identity = recording.compiler_digest(config, side, compiler.env)
+        recording = Recording(config, side, file, compiler.env)  # refuses a file that is no recording
         if not paths and not phases:
-            entries = {}
-        files = recording.compiler_files(entries)
-        if entries and (recorded_from != identity or recording.changed_file(compiler.places, files)):
+            recording.clear()
+        elif recording.compiler_change():
             raise PhasediffError(f"{file} is from another version of the reference: record all of it again")
-
-        def take(item: tuple[Program, Phase]) -> bytes | str:
-            before = recording.portable_key(config, side, *item)
-            outcome = _confirmed(config, compiler, *item)
+        # The pool's threads are daemons, so Ctrl-C does not wait for a call.
+        taken = pool.imap(lambda item: (*item, *_confirmed(compiler, *item)), items)
+        for done, (program, phase, outcome, key) in enumerate(taken, 1):
+            if key != portable_key(config, side, program, phase):
+                outcome = "the program changed while it was recorded"
             if isinstance(outcome, str):
-                return outcome
-            if before != recording.portable_key(config, side, *item):
-                return "the program changed while it was recorded"
-            inputs = compiler.cache.inputs(outcome)
-            if inputs is None:
-                unobserved.append(item)
-            seen = recording.Seen.of(config, compiler.places, item[0], inputs)
-            files.update({} if side.build else seen.compiler)  # two builds need not give the same bytes
-            return recording.entry(config, side, *item, outcome, seen)
-
-        # Its threads are daemons, so Ctrl-C does not wait for a call.
-        with ThreadPool(jobs) as pool:
-            for done, ((program, phase), taken) in enumerate(
-                zip(items, pool.imap(take, items), strict=True), 1
-            ):
-                name = recording.entry_name(program, phase)
-                if isinstance(taken, bytes):
-                    entries[name] = taken
-                else:
-                    entries.pop(name, None)
-                    left_out.append(f"{program.name}::{phase.name}: {taken}")
-                if progress:
-                    progress(done, len(items))
-        if identity != recording.compiler_digest(config, side, compiler.env):
-            raise PhasediffError("the reference changed while it was recorded; nothing was written")
+                recording.entries.pop(entry_name(program, phase), None)
+                left_out.append(f"{program.name}::{phase.name}: {outcome}")
+            else:
+                recording.add(program, phase, outcome, inputs := compiler.cache.inputs(outcome))
+                unobserved += inputs is None
+            if progress:
+                progress(done, len(items))
+    if recording.compiler_change():
+        raise PhasediffError("the reference changed while it was recorded; nothing was written")
     if len(left_out) == len(items):
         raise PhasediffError(f"nothing could be recorded; the first reason is {left_out[0]}")
-    recording.write_recording(file, entries, identity, files)
-    total = sum("/" in name for name in entries)
-    return Recorded(len(items) - len(left_out), total, tuple(left_out), len(unobserved))
+    recording.save()
+    return Recorded(len(items) - len(left_out), len(recording.entries), tuple(left_out), unobserved)
 
 
-def _confirmed(config: Config, compiler: Compiler, program: Program, phase: Phase) -> Outcome | str:
-    """An outcome that repeats itself, or why there is none."""
+def _confirmed(compiler: Compiler, program: Program, phase: Phase) -> tuple[Outcome | str, str]:
+    """An outcome that repeats itself, or why there is none; and the program's key from before the call."""
+    config = compiler.config
+    key = portable_key(config, compiler.side, program, phase)
     outcome = compiler.run(program, phase)
-    if outcome.stored:
-        return outcome
     if not is_worth_keeping(outcome):
-        return f"{outcome.status}: {outcome.detail}"
-    for _ in range(max(config.reruns, 1)):
+        return f"{outcome.status}: {outcome.detail}", key
+    for _ in range(0 if outcome.stored else max(config.reruns, 1)):
         if not repeats(config, phase, outcome, compiler.run(program, phase, fresh=True)):
-            return "the reference disagrees with itself"
+            compiler.distrust(program, phase, outcome)
+            return "the reference disagrees with itself", key
     compiler.keep(program, phase, outcome)
-    return outcome
+    return outcome, key
