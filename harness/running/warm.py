@@ -21,10 +21,8 @@ from phasediff.system.observe import Log, Trace
 from phasediff.system.process import Finished, own_group, supervise
 from phasediff.text import one_line
 
-SERVERS = {
-    "ruby": Path(__file__).parent / "servers" / "serve.rb",
-    "python": Path(__file__).parent / "servers" / "serve.py",
-}
+_SCRIPTS = Path(__file__).resolve().parent / "servers"
+SERVERS = {"ruby": _SCRIPTS / "serve.rb", "python": _SCRIPTS / "serve.py"}
 # For a reply that needs only a fork or a wait. A server that misses it costs one cold call.
 _REPLY_SECONDS = 3.0
 _LOAD_OUTPUT_BYTES = 1 << 15
@@ -101,17 +99,17 @@ class Server:
         request = b"\0".join(map(os.fsencode, (str(cwd), *args)))
         with ExitStack() as stack:
             streams = []
-            for _ in range(2):
-                ours, theirs = os.pipe()
-                stack.callback(os.close, ours)
-                streams.append(ours)
-                try:
+            # macOS can lose a descriptor that is closed while it is on its way.
+            with ExitStack() as sent:
+                for _ in range(2):
+                    ours, theirs = os.pipe()
+                    stack.callback(os.close, ours)
+                    sent.callback(os.close, theirs)
+                    streams.append(ours)
                     socket.send_fds(self._channel, [b"."], [theirs])
-                finally:
-                    os.close(theirs)
-            self._channel.sendall(b"%d\n%s" % (len(request), request))
-            # Once the child has a group of its own, it is up to `supervise` to end it.
-            pid = self._number(b"started", _REPLY_SECONDS)
+                self._channel.sendall(b"%d\n%s" % (len(request), request))
+                # Once the child has a group of its own, it is up to `supervise` to end it.
+                pid = self._number(b"started", _REPLY_SECONDS)
             if pid is None or pid <= 1:
                 raise ServerLostError("it did not start the call")
             has_exited = False
