@@ -41,7 +41,7 @@ def init(
     if config.exists() and not force:
         raise PhasediffError(f"{config} exists; edit it, or pass --force to replace it")
     project = config.absolute().parent
-    profile = load_language(language) if language else _likeliest_language(project)
+    profile = load_language(language) if language else _likeliest_language(project, corpus)
     patterns = list(corpus) or _corpus_patterns(project, profile.suffix or ".src")
 
     lines = [f"language = {_quoted(profile.name)}"] if profile.name else []
@@ -67,6 +67,8 @@ def init(
         draft.unlink(missing_ok=True)
 
     click.echo(f"Wrote {config}:\n\n{text}")
+    if profile.name and not language:
+        click.echo("The language is a guess. If it is wrong, add --force --corpus 'DIR/*.SUFFIX'.")
     if not (reference and candidate):
         click.echo("Fill in the commands under [reference] and [candidate].")
     click.echo(
@@ -74,10 +76,11 @@ def init(
     )
 
 
-def _likeliest_language(project: Path) -> Language:
+def _likeliest_language(project: Path, corpus: tuple[str, ...]) -> Language:
     """A port's tree holds C beside its own language, so any profile with more phases comes first."""
     profiles = sorted(map(load_language, installed_languages()), key=lambda profile: -len(profile.phases))
-    suffixes = {file.suffix for file in _visible_files(project)}
+    suffixes = {Path(pattern).suffix for pattern in corpus} - {""}
+    suffixes = suffixes or {file.suffix for file in _visible_files(project)}
     return next((profile for profile in profiles if profile.suffix in suffixes), Language())
 
 

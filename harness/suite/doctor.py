@@ -89,8 +89,8 @@ def _try_phase(compiler: Compiler, phase: Phase, programs: list[Program]) -> Rem
     eligible = [program for program in programs if not skip_reason(config, program, phase)]
     if not eligible:
         return Remark("warning", subject, "every program is skipped")
-    # The smallest programs tend to be the refused ones, so the tries spread over the smaller half.
-    tried = eligible[:: max(1, len(eligible) // (2 * _MOST_TRIES))][:_MOST_TRIES]
+    # The smallest programs tend to be the refused ones, so the tries spread over all sizes.
+    tried = eligible[:: max(1, len(eligible) // _MOST_TRIES)][:_MOST_TRIES]
     for program in tried:
         outcome = compiler.run(program, phase, fresh=True)
         if outcome.status is not Status.REJECTED:

@@ -74,6 +74,12 @@ def test_init_finds_the_language_and_the_programs(project):
     assert config.reference.command == ("ruby", "my mtc")
 
 
+def test_init_does_not_take_a_compiler_written_in_c_for_the_corpus(project):
+    project.write("tests/a.rpn", ""), project.write("src/compiler.c", "")
+    assert project.phasediff("init", "--corpus", "tests/*.rpn").status == 0
+    assert [phase.name for phase in project.config().phases] == ["parse"]
+
+
 @pytest.mark.parametrize(
     ("candidate", "status", "remark"),
     [
