@@ -11,7 +11,7 @@ from types import ModuleType
 
 # Below `phasediff`. A module takes along all that is in it; "module:name" is one name, in today's module.
 MOVES = {
-    "bootstrap.conventions": "config.conventions",
+    "bootstrap.conventions": "config.language",
     "cache": "running",
     "cache.digests": "system.digests",
     "cache.keys": "running.keys",

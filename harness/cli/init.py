@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from phasediff.cli.options import PATH
+from phasediff.cli.schema import SCHEMA_NAME, schema_text
 from phasediff.config.language import Language, installed_languages, load_language
 from phasediff.config.load import FILE_NAME, Flags, load_config
 from phasediff.errors import PhasediffError
@@ -29,6 +30,7 @@ format = "sexpr"  # sexpr, json, text, c, diagnostics or run
 @click.option("--corpus", multiple=True, metavar="GLOB", help="The programs to compare; repeatable.")
 @click.option("--config", type=PATH, metavar="FILE", default=FILE_NAME, help="Write this file instead.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
+@click.option("--schema", is_flag=True, help=f"Only write {SCHEMA_NAME}, as after an upgrade.")
 def init(
     language: str | None,
     reference: str | None,
@@ -36,16 +38,23 @@ def init(
     corpus: tuple[str, ...],
     config: Path,
     force: bool,
+    schema: bool,
 ) -> None:
-    """Write a phasediff.toml for this directory."""
+    """Write a phasediff.toml for this directory, and beside it the schema by which editors complete it."""
+    schema_file = config.with_name(SCHEMA_NAME)
+    if schema:
+        schema_file.write_text(schema_text())
+        click.echo(f"Wrote {schema_file}.")
+        return
     if config.exists() and not force:
         raise PhasediffError(f"{config} exists; edit it, or pass --force to replace it")
     project = config.absolute().parent
     profile = load_language(language) if language else _likeliest_language(project, corpus)
     patterns = list(corpus) or _corpus_patterns(project, profile.suffix or ".src")
 
-    lines = [f"language = {_quoted(profile.name)}"] if profile.name else []
-    lines += [
+    lines = [
+        f"#:schema ./{SCHEMA_NAME}",
+        *([f"language = {_quoted(profile.name)}"] if profile.name else []),
         f"corpus = [{', '.join(map(_quoted, patterns))}]",
         *(['roots = ["."]  # where imports are looked for'] if profile.name else []),
         "",
@@ -65,6 +74,7 @@ def init(
         draft.replace(config)
     finally:
         draft.unlink(missing_ok=True)
+    schema_file.write_text(schema_text())
 
     click.echo(f"Wrote {config}:\n\n{text}")
     if profile.name and not language:

@@ -1,1 +1,1 @@
-"""Configuration: `settings` holds it, `load` finds and reads it, `table` checks its keys and values."""
+"""Settings, and what a language profile provides. `load` reads the file; `keys` says how to add a key."""

@@ -1,13 +1,12 @@
 """How strictly a phase is compared."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
+from phasediff.config.keys import PLACEHOLDER, TABLE, TEXT, TEXTS, Words, among, keys_of, number, template
 from phasediff.config.table import Table
 from phasediff.errors import unknown
 from phasediff.model import SIDES
@@ -22,32 +21,40 @@ MODES: Mapping[str, tuple[str, ...]] = {
     "round-trip": ("sides",),
 }
 _CUSTOM_KEYS = ("options",)
-_VALIDATOR_PLACEHOLDERS = ("dump", "project", "python")
-_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 _ATOM = re.compile(r'"[^"]*"|[^\s()"]+')
+
+
+def _bare(written: Words) -> Words:
+    """Kinds and fields, which people also write as the dump does: `AST::Call`, `:line`."""
+    names = tuple(name.rpartition("::")[2].removeprefix(":") for name in written)
+    if not all(names):
+        raise ValueError("holds an empty name")
+    return names
+
+
+_NAMES = TEXTS.then(_bare)
+_FIELD = TEXT.then(lambda name: name.removeprefix(":"))
+_SIDES = TEXTS.then(lambda names: among("side", names, SIDES))
+_VALIDATOR = template(("dump", "project", "python"))
+_OPTIONS = TABLE("The settings of a mode of your own").then(lambda table: dict(table.data) or None)
 
 
 @dataclass(frozen=True)
 class Comparison:
-    mode: str = "exact"
-    # structural: each is `field`, or `Kind.field`
-    ignore: tuple[str, ...] = ()
-    unordered: tuple[str, ...] = ()
-    wildcard: str = ""
-    # summary
-    select: tuple[str, ...] = ()
-    key: str = ""
-    value: tuple[str, ...] = ()
-    count: tuple[str, ...] = ()
-    tolerance: float = 0
-    tolerance_percent: float = 0
-    # validator
-    validator: tuple[str, ...] = ()
-    suffix: str = ""
-    # round-trip: the candidate, unless they are named
-    sides: tuple[str, ...] = ()
-    # a mode of the user's own
-    options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    mode: Annotated[str, TEXT(f"{', '.join(MODES)}, or a mode of your own", name="compare")] = "exact"
+    ignore: Annotated[Words, _NAMES("structural: fields to leave out, as `field` or `Kind.field`")] = ()
+    unordered: Annotated[Words, _NAMES("structural: lists whose order does not matter")] = ()
+    wildcard: Annotated[str, TEXT("structural: an atom that matches anything")] = ""
+    select: Annotated[Words, _NAMES("summary: the kinds of node to list")] = ()
+    key: Annotated[str, _FIELD("summary: the field that names each of them")] = ""
+    value: Annotated[Words, _NAMES("summary: their fields to compare")] = ()
+    count: Annotated[Words, _NAMES("summary: the kinds to count inside each of them")] = ()
+    tolerance: Annotated[float, number()("summary: how far two numbers may differ")] = 0
+    tolerance_percent: Annotated[float, number(most=99)("summary: the same, as a percentage")] = 0
+    validator: Annotated[Words, _VALIDATOR("validator: the command that judges each {dump}")] = ()
+    suffix: Annotated[str, TEXT("validator: the end of the dump's file name, such as .wat")] = ""
+    sides: Annotated[Words, _SIDES("round-trip: the sides to try; the candidate by default")] = ()
+    options: Annotated[Mapping[str, Any], _OPTIONS] = field(default_factory=dict, hash=False)
 
     def describe(self) -> str:
         """The mode and its options, as reports state them."""
@@ -58,8 +65,11 @@ class Comparison:
     def _shown(self, key: str) -> str:
         value = getattr(self, key)
         if key == "validator":
-            return " ".join(word if _PLACEHOLDER.fullmatch(word) else shlex.quote(word) for word in value)
+            return " ".join(word if PLACEHOLDER.fullmatch(word) else shlex.quote(word) for word in value)
         return ", ".join(value) if isinstance(value, tuple) else str(value)
+
+
+COMPARISON_KEYS = keys_of(Comparison)
 
 
 def read_comparison(phase: Table, default: Comparison) -> Comparison:
@@ -67,32 +77,9 @@ def read_comparison(phase: Table, default: Comparison) -> Comparison:
     mode = phase.text("compare", default.mode)
     _refuse_other_modes_keys(phase, mode)
     base = default if mode == default.mode else Comparison()
-    comparison = Comparison(
-        mode,
-        ignore=_names(phase, "ignore", base.ignore),
-        unordered=_names(phase, "unordered", base.unordered),
-        wildcard=phase.text("wildcard", base.wildcard),
-        select=_names(phase, "select", base.select),
-        key=phase.text("key", base.key).removeprefix(":"),
-        value=_names(phase, "value", base.value),
-        count=_names(phase, "count", base.count),
-        tolerance=phase.number("tolerance", base.tolerance),
-        tolerance_percent=phase.number("tolerance_percent", base.tolerance_percent, most=99),
-        validator=phase.words("validator", base.validator),
-        suffix=phase.text("suffix", base.suffix),
-        sides=phase.texts("sides", base.sides),
-        options=dict(phase.table("options").data or base.options),
-    )
+    comparison = replace(base, **phase.read(COMPARISON_KEYS, finish=False))
     _check_values(phase, comparison)
     return comparison
-
-
-def _names(phase: Table, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
-    """Kinds and fields, which people also write as the dump does: `AST::Call`, `:line`."""
-    names = tuple(name.rpartition("::")[2].removeprefix(":") for name in phase.texts(key, default))
-    if not all(names):
-        raise phase.error(key, "holds an empty name")
-    return names
 
 
 def _refuse_other_modes_keys(phase: Table, mode: str) -> None:
@@ -116,11 +103,5 @@ def _check_values(phase: Table, comparison: Comparison) -> None:
         raise phase.error("validator", "is missing: validator mode needs a command")
     if (comparison.tolerance or comparison.tolerance_percent) and not (comparison.value or comparison.count):
         raise phase.error("tolerance", "has no effect without `value` or `count`")
-    for name in _PLACEHOLDER.findall(" ".join(comparison.validator)):
-        if name not in _VALIDATOR_PLACEHOLDERS:
-            raise phase.error("validator", unknown("placeholder", name, _VALIDATOR_PLACEHOLDERS))
     if not re.fullmatch(r"(\.[\w+-]+)*", comparison.suffix):
         raise phase.error("suffix", "must be the end of a file's name, such as .wat")
-    for side in comparison.sides:
-        if side not in SIDES:
-            raise phase.error("sides", unknown("side", side, SIDES))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phasediff.config.conventions import Conventions
+from phasediff.config.phases import Phase, Rule
 from phasediff.config.runtimes import RUNTIMES
-from phasediff.config.settings import Phase, Rule
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
 
@@ -19,6 +19,25 @@ if TYPE_CHECKING:
 
 ENTRY_POINTS = "phasediff.languages"
 _UNKNOWN = r"^(\S+: ){0,2}(?i:unknown|unrecogni[sz]ed|invalid|illegal) "
+
+
+@dataclass(frozen=True)
+class Conventions:
+    """How a language's compilers build themselves."""
+
+    # Defaults for the keys of [bootstrap] that have these names.
+    name: str = "compiler"
+    build: str | None = None
+    link: str = "{cc} -w {optimise} {c} -o {out} -lm"
+    # Where to look for stage 0 before taking the reference, and for the build directory.
+    stage0_variable: str | None = None
+    stage0_file: str | None = None
+    directory_variable: str | None = None
+    # What {optimise} stands for in each build profile.
+    debug: tuple[str, ...] = ("-O0",)
+    release: tuple[str, ...] = ("-O2",)
+    # For {includes}: where a module root or a compiler's tree keeps the headers that emitted C includes.
+    headers: tuple[str, ...] = ()
 
 
 class Language:

@@ -1,33 +1,108 @@
-"""Reads [phases.NAME] tables over a profile's own phases."""
-
-from __future__ import annotations
+"""What a phase is, and how [phases.NAME] tables change a profile's own phases."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any
 
-from phasediff.config.comparison import read_comparison
-from phasediff.config.language import Language
-from phasediff.config.settings import FORMATS, PLACEHOLDERS, Call, Phase, Rule
+from phasediff.config.comparison import COMPARISON_KEYS, Comparison, read_comparison
+from phasediff.config.keys import (
+    FLAG,
+    PATTERNS,
+    SECONDS,
+    TABLES,
+    TEXT,
+    Words,
+    choice,
+    count,
+    keys_of,
+    number,
+    template,
+)
 from phasediff.config.table import Table
 from phasediff.errors import unknown
 
-_PHASE_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
-# "${name}" belongs to a shell that the user's command starts.
-_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
+# "run" compares both streams and the exit status of `execute` or, without one, of the call itself.
+FORMATS = ("sexpr", "json", "text", "c", "diagnostics", "run")
+
+# {file} the program; {out} a path in the scratch directory; {roots} as a word of its own, each module
+# root behind the language's flag; {project} the configuration's directory; {python} this interpreter.
+PLACEHOLDERS = ("file", "out", "roots", "project", "python")
+COMMAND = template(PLACEHOLDERS)
 
 
-def read_phases(tables: Table, language: Language) -> tuple[Phase, ...]:
+@dataclass(frozen=True)
+class Rule:
+    """One declared normalisation; normalise.py says where it applies."""
+
+    name: Annotated[str, TEXT("What reports call the rule; its pattern by default")]
+    pattern: Annotated[str, PATTERNS("A Python regular expression; ^ and $ match at each line")]
+    replace: Annotated[str, TEXT("What each match becomes")] = ""
+    field: Annotated[str | None, TEXT("Change only the values of this field of a tree")] = None
+
+
+def _read_rule(table: Table) -> Rule:
+    given = table.read(keys_of(Rule))
+    if len(given.get("pattern", ())) != 1:
+        raise table.error("pattern", "must be one regular expression")
+    [pattern] = given.pop("pattern")
+    rule = Rule(given.pop("name", "") or pattern, pattern, **given)
+    try:
+        re.sub(pattern, rule.replace, "")
+    except (re.error, IndexError) as error:
+        raise table.error("replace", str(error)) from None
+    return rule
+
+
+@dataclass(frozen=True)
+class Call:
+    """How one side is run in one phase. Without `execute`, a call that names {out} leaves its dump there."""
+
+    args: Annotated[Words, COMMAND("The arguments after the command; they must include {file}")]
+    execute: Annotated[Words | None, COMMAND("Run after a successful call; its output is compared")] = None
+    command: Annotated[Words | None, COMMAND("The compiler for this phase, instead of the side's")] = None
+
+
+@dataclass(frozen=True)
+class Phase:
+    name: str
+    call: Call
+    format: Annotated[str, choice(FORMATS)("How the output is read, to explain a difference")] = "text"
+    comparison: Comparison = field(default_factory=Comparison)
+    normalise: Annotated[
+        tuple[Rule, ...], TABLES("Rules that rewrite both outputs, after the profile's", inside=keys_of(Rule))
+    ] = ()
+    allow_empty: Annotated[bool, FLAG("True lets two empty outputs agree")] = False
+    warnings: Annotated[bool, FLAG("False leaves warnings and hints out of diagnostics")] = True
+    messages: Annotated[bool, FLAG("False makes any two rejections the same")] = True
+    stderr: Annotated[bool, FLAG("False ignores the standard error of a program that is run")] = True
+    timeout: Annotated[float | None, SECONDS("Seconds for one call, instead of the top level's")] = None
+    min_programs: Annotated[int, count()("Fail if fewer programs are compared")] = 0
+    min_parity: Annotated[float, number(most=100)("Fail if fewer than this percentage agree")] = 0.0
+    # Not in the repr, whose digest saved reports hold.
+    expect_rejections: Annotated[bool, FLAG("True lets the phase pass if every program is refused")] = field(
+        default=False, repr=False
+    )
+
+
+_ENABLED = FLAG("False removes the phase", default=True)
+_SHARED_CALL_KEYS = keys_of(Call, without="command")
+PHASE_KEYS = {"enabled": _ENABLED, **_SHARED_CALL_KEYS, **COMPARISON_KEYS, **keys_of(Phase)}
+
+
+def read_phases(tables: Table, profile: tuple[Phase, ...]) -> tuple[Phase, ...]:
     """The profile's phases in its order, then any new ones in the order written."""
-    phases = {phase.name: phase for phase in language.phases}
+    phases = {phase.name: phase for phase in profile}
     for name in tables.data:
         table = tables.table(name)
-        if not _PHASE_NAME.fullmatch(name):
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name):
             raise tables.error(name, "a phase's name is a letter, then letters, digits, '-' or '_'")
-        is_new = name not in phases
-        if is_new and language.phases and "args" not in table.data:
-            raise tables.error(name, f"{unknown('phase', name, phases)}. A new phase needs `args`.")
-        enabled = table.flag("enabled", True)
-        phases[name] = _read_phase(table, phases.get(name) or Phase(name, Call(("{file}",))), is_new)
+        if name not in phases:
+            if profile and "args" not in table.data:
+                raise tables.error(name, f"{unknown('phase', name, phases)}. A new phase needs `args`.")
+            silence_is_normal = table.data.get("format") == "diagnostics"
+            phases[name] = Phase(name, Call(("{file}",)), allow_empty=silence_is_normal)
+        enabled = table.get(_ENABLED, "enabled", _ENABLED.default)
+        phases[name] = _read_phase(table, phases[name])
         if not enabled:
             del phases[name]
     return tuple(phases.values())
@@ -41,60 +116,28 @@ def read_calls(tables: Table, phases: tuple[Phase, ...]) -> dict[str, Call]:
         if name not in shared:
             raise tables.error(name, unknown("phase", name, shared))
         table = tables.table(name)
-        calls[name] = replace(_read_call(table, shared[name]), command=read_template(table, "command", None))
-        table.finish()
+        calls[name] = _changed_call(table, shared[name], table.read(keys_of(Call)))
     return calls
 
 
-def read_template(table: Table, key: str, default: tuple[str, ...] | None) -> tuple[str, ...] | None:
+def read_template(table: Table, key: str, default: Words | None) -> Words | None:
     """A command's words, whose placeholders are all known."""
-    words = table.words(key, default)
-    for name in _PLACEHOLDER.findall(" ".join(words or ())):
-        if name not in PLACEHOLDERS:
-            raise table.error(key, unknown("placeholder", name, PLACEHOLDERS))
+    words: Words | None = table.get(COMMAND, key, default)
     return words
 
 
-def _read_call(table: Table, default: Call) -> Call:
-    args = read_template(table, "args", default.args) or ()
-    if not any("{file}" in word for word in args):
+def _changed_call(table: Table, default: Call, given: dict[str, Any]) -> Call:
+    call = replace(Call(default.args, default.execute), **given)
+    if not any("{file}" in word for word in call.args):
         raise table.error("args", "must pass {file} to the compiler, or every program would compare alike")
-    return Call(args, read_template(table, "execute", default.execute) or None)
+    return replace(call, execute=call.execute or None)
 
 
-def _read_phase(table: Table, default: Phase, is_new: bool) -> Phase:
-    call = _read_call(table, default.call)
-    output_format = table.choice("format", FORMATS, "run" if call.execute else default.format)
-    if call.execute and output_format != "run":
+def _read_phase(table: Table, default: Phase) -> Phase:
+    call = _changed_call(table, default.call, table.read(_SHARED_CALL_KEYS, finish=False))
+    comparison = read_comparison(table, default.comparison)
+    given = table.read(keys_of(Phase))
+    if call.execute and given.setdefault("format", "run") != "run":
         raise table.error("format", "must be 'run' in a phase that has `execute`")
-    silence_is_normal = is_new and output_format == "diagnostics"
-    phase = Phase(
-        name=default.name,
-        call=call,
-        format=output_format,
-        comparison=read_comparison(table, default.comparison),
-        normalise=(*default.normalise, *map(_read_rule, table.tables("normalise"))),
-        allow_empty=table.flag("allow_empty", default.allow_empty or silence_is_normal),
-        warnings=table.flag("warnings", default.warnings),
-        messages=table.flag("messages", default.messages),
-        stderr=table.flag("stderr", default.stderr),
-        timeout=table.number("timeout", default.timeout, least=0.001),
-        min_programs=table.count("min_programs", default.min_programs),
-        min_parity=table.number("min_parity", default.min_parity, most=100),
-        expect_rejections=table.flag("expect_rejections", default.expect_rejections),
-    )
-    table.finish()
-    return phase
-
-
-def _read_rule(table: Table) -> Rule:
-    patterns = table.patterns("pattern")
-    name, replacement, field = table.text("name", None), table.text("replace", ""), table.text("field", None)
-    table.finish()
-    if len(patterns) != 1:
-        raise table.error("pattern", "must be one regular expression")
-    try:
-        re.sub(patterns[0], replacement, "")
-    except (re.error, IndexError) as error:
-        raise table.error("replace", str(error)) from None
-    return Rule(name or patterns[0], patterns[0], replacement, field)
+    given["normalise"] = (*default.normalise, *map(_read_rule, given.get("normalise", ())))
+    return replace(default, call=call, comparison=comparison, **given)

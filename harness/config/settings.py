@@ -1,82 +1,51 @@
 """A project's configuration, checked and with its profile's defaults filled in."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated
 
-from phasediff.config.comparison import Comparison
+from phasediff.config.keys import (
+    FLAG,
+    NAMED_TABLES,
+    PATTERNS,
+    TABLE,
+    TABLES,
+    TEXT,
+    TEXTS,
+    TIMEOUT,
+    Words,
+    count,
+    keys_of,
+)
+from phasediff.config.language import Language
+from phasediff.config.phases import COMMAND, FORMATS, PHASE_KEYS, Call, Phase, Rule
 from phasediff.config.table import Table
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import SideName
 
-if TYPE_CHECKING:
-    from phasediff.config.language import Language
+__all__ = ["FORMATS", "Call", "Config", "Limits", "Phase", "Rule", "Side", "Skip"]
 
-FORMATS = ("sexpr", "json", "text", "c", "diagnostics", "run")
-
-# {file} the program; {out} a path in the scratch directory; {roots} as a word of its own, each module
-# root behind the language's flag; {project} the configuration's directory; {python} this interpreter.
-PLACEHOLDERS = ("file", "out", "roots", "project", "python")
-
-
-@dataclass(frozen=True)
-class Rule:
-    """One declared normalisation; normalise.py says where it applies."""
-
-    name: str
-    pattern: str
-    replace: str = ""
-    field: str | None = None
-
-
-@dataclass(frozen=True)
-class Call:
-    """How one side is run in one phase."""
-
-    args: tuple[str, ...]
-    # Run after a successful call. Without it, a call that names {out} leaves its dump in that file.
-    execute: tuple[str, ...] | None = None
-    command: tuple[str, ...] | None = None  # instead of the side's own
-
-
-@dataclass(frozen=True)
-class Phase:
-    name: str
-    call: Call
-    # "run" compares both streams and the exit status of `execute` or, without one, of the call itself.
-    format: str = "text"
-    comparison: Comparison = field(default_factory=Comparison)
-    normalise: tuple[Rule, ...] = ()
-    allow_empty: bool = False
-    warnings: bool = True
-    messages: bool = True  # false: any two rejections are the same
-    stderr: bool = True  # of a program that is run
-    timeout: float | None = None
-    min_programs: int = 0
-    min_parity: float = 0.0  # percent
-    # Every program may be refused. Not in the repr, whose digest saved reports hold.
-    expect_rejections: bool = field(default=False, repr=False)
+LEDGER_NAME = "phasediff.ledger"
+_VARIABLES = TABLE.then(lambda table: {name: table.text(name) for name in table.data})
+_CALLS = NAMED_TABLES("This side's own way to run some phases", name="phases", inside=keys_of(Call))
 
 
 @dataclass(frozen=True)
 class Side:
     name: SideName
-    command: tuple[str, ...]  # as written
+    command: Annotated[Words, COMMAND("The compiler: a string, or a list of words")]
     base: Path  # relative paths in the command start here
-    calls: Mapping[str, Call] = field(default_factory=dict)
-    # Files, directories or globs, relative to the project. None when they are not declared.
-    sources: tuple[str, ...] | None = None
-    build: tuple[str, ...] | None = None  # runs in the project directory
-    home: Path | None = None  # where it is installed, if the profile cannot tell
-    env: Mapping[str, str] = field(default_factory=dict)
-    features: tuple[str, ...] | None = None  # what the generator may use; None is everything
-    warm: bool = True
-    preload: tuple[str, ...] | None = None  # what a warm server loads, if the profile cannot tell
-    recording: Path | None = None  # replayed instead of running the command
+    calls: Annotated[Mapping[str, Call], _CALLS] = field(default_factory=dict)
+    sources: Annotated[Words | None, TEXTS("The files, directories or globs that make it up")] = None
+    build: Annotated[Words | None, COMMAND("Builds it first, in the project's directory")] = None
+    home: Annotated[Path | None, TEXT("Where it is installed, if the profile cannot tell")] = None
+    env: Annotated[Mapping[str, str], _VARIABLES("Extra environment variables")] = field(default_factory=dict)
+    features: Annotated[Words | None, TEXTS("What generated programs may use; all by default")] = None
+    warm: Annotated[bool, FLAG("Keep it loaded between calls, where that is possible")] = True
+    preload: Annotated[Words | None, TEXTS("What a warm server loads, if the profile cannot tell")] = None
+    recording: Annotated[Path | None, TEXT("A recording to replay instead of running the command")] = None
 
     def call(self, phase: Phase) -> Call:
         return self.calls.get(phase.name, phase.call)
@@ -84,16 +53,19 @@ class Side:
 
 @dataclass(frozen=True)
 class Limits:
-    timeout: float = 60.0  # seconds
-    memory_mb: int = 4096
-    output_mb: int = 256
+    timeout: Annotated[float, TIMEOUT("Seconds for one compiler call")] = 60.0
+    memory_mb: Annotated[int, count(1)("Megabytes of memory for one call")] = 4096
+    output_mb: Annotated[int, count(1)("Megabytes of output for one call")] = 256
 
 
 @dataclass(frozen=True)
 class Skip:
-    files: tuple[str, ...]
-    phases: tuple[str, ...]  # empty: all of them
-    reason: str
+    files: Annotated[Words, TEXTS("The programs, as globs or directories")] = ()
+    phases: Annotated[Words, TEXTS("The phases; all of them if none is named")] = ()
+    reason: Annotated[str, TEXT("What reports give as the reason")] = "skipped by [[skip]]"
+
+
+_SKIPS = TABLES("Programs that some phases leave out", name="skip", inside=keys_of(Skip))
 
 
 @dataclass(frozen=True)
@@ -102,24 +74,25 @@ class Config:
 
     project: Path  # the configuration's directory or, with flags alone, the working directory
     file: Path | None
-    language: Language
-    phases: tuple[Phase, ...]
-    reference: Side | None
-    candidate: Side | None
-    ledger: Path
-    bootstrap: Table
-    fuzz: Table
-    corpus: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    roots: tuple[Path, ...] = ()
-    imports: tuple[str, ...] | None = None  # what programs can import, if the profile cannot tell
-    skips: tuple[Skip, ...] = ()
+    language: Annotated[Language, TEXT("A language profile. Without one, write the phases yourself")]
+    phases: Annotated[tuple[Phase, ...], NAMED_TABLES("Changes or adds phases, in order", inside=PHASE_KEYS)]
+    reference: Annotated[Side | None, TABLE("The trusted compiler", inside=keys_of(Side))]
+    candidate: Annotated[Side | None, TABLE("The compiler under test", inside=keys_of(Side, "recording"))]
+    ledger: Annotated[Path, TEXT("The file of known gaps", default=LEDGER_NAME)]
+    # These two are read by the jobs that need them.
+    bootstrap: Annotated[Table, TABLE("How the compiler builds itself")]
+    fuzz: Annotated[Table, TABLE("How programs are generated")]
+    corpus: Annotated[Words, TEXTS("The programs to compare: globs, files or directories")] = ()
+    exclude: Annotated[Words, TEXTS("Globs or directories to leave out of the corpus")] = ()
+    roots: Annotated[tuple[Path, ...], TEXTS("Where modules are looked for; passed as {roots}")] = ()
+    imports: Annotated[Words | None, TEXTS("What programs can import, if the profile cannot tell")] = None
+    skips: Annotated[tuple[Skip, ...], _SKIPS] = ()
     limits: Limits = Limits()
-    reruns: int = 1
-    cache: bool = True
-    cache_mb: int = 1024
-    crash_patterns: tuple[str, ...] = ()
-    usage_patterns: tuple[str, ...] = ()
+    reruns: Annotated[int, count()("How often each side is run again after a divergence")] = 1
+    cache: Annotated[bool, FLAG("Reuse the outcome of a call while all that it read is unchanged")] = True
+    cache_mb: Annotated[int, count(1)("Megabytes that the cache may take")] = 1024
+    crash_patterns: Annotated[Words, PATTERNS("More regular expressions that show a crash")] = ()
+    usage_patterns: Annotated[Words, PATTERNS("More regular expressions that show a usage error")] = ()
     flags: tuple[str, ...] = ()  # the command-line words that select this configuration again
     # Shared by the workers of one run, so that they build a compiler once between them.
     run_id: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)
@@ -150,3 +123,7 @@ class Config:
 
     def timeout(self, phase: Phase) -> float:
         return phase.timeout or self.limits.timeout
+
+
+# The top level of the file.
+FILE_KEYS = {**keys_of(Config), **keys_of(Limits), "warm": FLAG("False keeps no side loaded", default=True)}

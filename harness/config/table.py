@@ -1,20 +1,17 @@
 """Reads one TOML table, naming any wrong key or value and the nearest valid one."""
 
-from __future__ import annotations
-
 import math
-import re
-import shlex
 from collections.abc import Collection, Mapping
-from typing import Any, TypeVar
+from functools import partialmethod
+from typing import Any
 
+from phasediff.config import keys as kinds
+from phasediff.config.keys import Key, Keys
 from phasediff.errors import PhasediffError, unknown
-
-Value = TypeVar("Value")
 
 
 class Table:
-    """Each getter makes its key a valid one; `finish` then refuses the keys that nobody asked for."""
+    """Asking for a key makes it a valid one; `finish` then refuses the keys that nobody asked for."""
 
     def __init__(self, data: Mapping[str, Any], origin: str, prefix: str = "") -> None:
         self.data = data
@@ -25,83 +22,52 @@ class Table:
     def error(self, key: str, complaint: str) -> PhasediffError:
         return PhasediffError(f"{self._origin}: {self._prefix}{key}: {complaint}")
 
+    def read(self, keys: Keys, finish: bool = True) -> dict[str, Any]:
+        """The values that the table gives, by the names of their fields."""
+        values = {key.field or name: self.get(key, name) for name, key in keys.items()}
+        if finish:
+            self.finish()
+        return {field: value for field, value in values.items() if value is not None}
+
     def finish(self) -> None:
         for key in self.data:
             if key not in self._valid:
                 raise self.error(key, unknown("key", key, self._valid))
 
-    def text(self, key: str, default: Value) -> str | Value:
-        value: str | None = self._get(key, (str,), "a string")
-        return default if value is None else value
-
-    def flag(self, key: str, default: Value) -> bool | Value:
-        value: bool | None = self._get(key, (bool,), "true or false")
-        return default if value is None else value
-
-    def count(self, key: str, default: Value, least: int = 0) -> int | Value:
-        value: int | None = self._get(key, (int,), "a whole number")
-        if value is not None and value < least:
-            raise self.error(key, f"must be at least {least}, not {value}")
-        return default if value is None else value
-
-    def number(self, key: str, default: Value, least: float = 0, most: float = math.inf) -> float | Value:
-        value: float | None = self._get(key, (int, float), "a number")
-        if value is not None and not (math.isfinite(value) and least <= value <= most):
-            bounds = f"at least {least:g}" if most == math.inf else f"between {least:g} and {most:g}"
-            raise self.error(key, f"must be {bounds}, not {value}")
-        return default if value is None else value
-
-    def choice(self, key: str, choices: Collection[str], default: Value) -> str | Value:
-        value = self.text(key, None)
-        if value is not None and value not in choices:
-            raise self.error(key, unknown("value", value, choices))
-        return default if value is None else value
-
-    def texts(self, key: str, default: Value) -> tuple[str, ...] | Value:
-        """A list of strings; one string stands for a list of one."""
-        value = self._get(key, (list, str), "a list of strings")
-        if value is None:
-            return default
-        items = [value] if isinstance(value, str) else value
-        for item in items:
-            if not isinstance(item, str):
-                raise self.error(key, f"must be a list of strings, but holds {item!r}")
-        return tuple(items)
-
-    def words(self, key: str, default: Value) -> tuple[str, ...] | Value:
-        """A command: a string split as a shell splits words, or a list of the words."""
-        if not isinstance(self.data.get(key), str):
-            return self.texts(key, default)
-        try:
-            return tuple(shlex.split(self.text(key, "")))
-        except ValueError as error:
-            raise self.error(key, f"cannot be split into words: {error}") from None
-
-    def patterns(self, key: str) -> tuple[str, ...]:
-        patterns = self.texts(key, ())
-        for pattern in patterns:
-            try:
-                re.compile(pattern.encode())
-            except re.error as error:
-                raise self.error(key, f"{pattern!r} is not a regular expression: {error}") from None
-        return patterns
-
-    def table(self, key: str) -> Table:
-        return Table(self._get(key, (dict,), "a table") or {}, self._origin, f"{self._prefix}{key}.")
-
-    def tables(self, key: str) -> list[Table]:
-        items = self._get(key, (list,), f"a list of tables, written [[{self._prefix}{key}]]") or []
-        if not all(isinstance(item, dict) for item in items):
-            raise self.error(key, "must be a list of tables")
-        return [
-            Table(item, self._origin, f"{self._prefix}{key}[{index}].") for index, item in enumerate(items)
-        ]
-
-    def _get(self, key: str, types: tuple[type, ...], wanted: str) -> Any:
+    def get(self, kind: Key, key: str, default: Any = None) -> Any:
         self._valid.append(key)
-        value = self.data.get(key)
-        if value is not None and type(value) not in types:
-            raise self.error(key, f"must be {wanted}, not {value!r}")
-        if "\0" in "".join(map(str, value if isinstance(value, list) else [value])):
-            raise self.error(key, "must not hold a NUL character")
-        return value
+        if (value := self.data.get(key)) is None:
+            return default
+        try:
+            kind.check(value, self._prefix + key)
+            return kind.parse(self._wrapped(key, value))
+        except ValueError as error:
+            raise self.error(key, str(error)) from None
+
+    def table(self, key: str) -> "Table":
+        table: Table = self.get(kinds.TABLE, key, self._wrapped(key, {}))
+        return table
+
+    def _wrapped(self, key: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._wrapped(f"{key}[{index}]", item) for index, item in enumerate(value)]
+        return Table(value, self._origin, f"{self._prefix}{key}.") if isinstance(value, dict) else value
+
+    # For a key that no dataclass declares.
+    text = partialmethod(get, kinds.TEXT)
+    flag = partialmethod(get, kinds.FLAG)
+    texts = partialmethod(get, kinds.TEXTS)
+    words = partialmethod(get, kinds.WORDS)
+    patterns = partialmethod(get, kinds.PATTERNS, default=())
+
+    def tables(self, key: str) -> Any:
+        return self.get(kinds.TABLES, key, [])
+
+    def count(self, key: str, default: Any, least: int = 0) -> Any:
+        return self.get(kinds.count(least), key, default)
+
+    def number(self, key: str, default: Any, least: float = 0, most: float = math.inf) -> Any:
+        return self.get(kinds.number(least, most), key, default)
+
+    def choice(self, key: str, choices: Collection[str], default: Any) -> Any:
+        return self.get(kinds.choice(choices), key, default)

@@ -1,38 +1,29 @@
 """The [fuzz] table."""
 
-from __future__ import annotations
+from dataclasses import dataclass, replace
+from typing import Annotated
 
-from dataclasses import dataclass
-
+from phasediff.config.keys import FLAG, SECONDS, TEXTS, WORDS, Words, keys_of, number
 from phasediff.config.settings import Config
 from phasediff.errors import unknown
 
 
 @dataclass(frozen=True)
 class FuzzSettings:
-    sources: tuple[str, ...] = ()  # empty: every one that is available
-    hazards: bool = False
-    without: tuple[str, ...] = ()  # features and hazards that are never generated
-    command: tuple[str, ...] = ()  # an outside generator; it prints one program for each {seed}
-    timeout: float = 20.0  # seconds for one call; generated programs are small
-    run_mutants: bool = False
-    reduce_seconds: float = 120.0  # for one failure under pytest
-    disregard: frozenset[str] = frozenset()  # ids of causes
+    sources: Annotated[Words, TEXTS("Where programs come from; by default all that are available")] = ()
+    hazards: Annotated[bool, FLAG("Also generate what the language's compiler is known to get wrong")] = False
+    without: Annotated[Words, TEXTS("Features and hazards that are never generated")] = ()
+    command: Annotated[Words, WORDS("An outside generator; it prints one program for each {seed}")] = ()
+    timeout: Annotated[float, SECONDS("Seconds for one call; generated programs are small")] = 20.0
+    run_mutants: Annotated[bool, FLAG("Also run mutated programs, which may do anything")] = False
+    reduce_seconds: Annotated[float, number()("Seconds to reduce one failure under pytest")] = 120.0
+    disregard: Annotated[frozenset[str], TEXTS.then(frozenset)("Ids of causes not to report")] = frozenset()
 
 
 def read_fuzz_settings(config: Config) -> FuzzSettings:
     table = config.fuzz
-    settings = FuzzSettings(
-        sources=table.texts("sources", ()),
-        hazards=table.flag("hazards", False),
-        without=table.texts("without", ()),
-        command=table.words("command", ()),
-        timeout=table.number("timeout", min(FuzzSettings.timeout, config.limits.timeout), least=0.001),
-        reduce_seconds=table.number("reduce_seconds", FuzzSettings.reduce_seconds),
-        run_mutants=table.flag("run_mutants", False),
-        disregard=frozenset(table.texts("disregard", ())),
-    )
-    table.finish()
+    defaults = FuzzSettings(timeout=min(FuzzSettings.timeout, config.limits.timeout))
+    settings = replace(defaults, **table.read(keys_of(FuzzSettings)))
     if "command" in table.data and not any("{seed}" in word for word in settings.command):
         raise table.error("command", "must pass {seed} to the generator, or no program could be made again")
     known = ("valid", *config.language.derivations(), "mutation", "command")

@@ -8,8 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from phasediff.config.conventions import Conventions
-from phasediff.config.language import Language
+from phasediff.config.language import Conventions, Language
 from phasediff.config.sample import Variant
 from phasediff.config.settings import Call, Phase, Rule
 from phasediff.model import Program

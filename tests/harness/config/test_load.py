@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import pytest
 from projects import PHASES
 
+from phasediff.bootstrap.recipe import read_recipe
 from phasediff.config.corpus import find_programs
 from phasediff.config.load import Flags, load_config
 from phasediff.errors import PhasediffError
+from phasediff.trial.settings import read_fuzz_settings
 
 MILK_TEA = 'language = "milktea"\n'
 
@@ -46,6 +50,26 @@ def test_a_mistake_is_named(project, text, complaint):
     with pytest.raises(PhasediffError) as raised:
         project.config()
     assert complaint in str(raised.value)
+
+
+def test_each_message_stays_as_released(project):
+    """mistakes.txt holds wrong files, with "; " between their lines, and what release 0.1.0 said of each."""
+
+    def parts(message):
+        complaint, _, valid = message.partition(" Valid: ")
+        return complaint, set(valid.split(", "))
+
+    lines = Path(__file__).with_name("mistakes.txt").read_text().splitlines()
+    assert len(lines) > 200
+    for text, message in zip(lines[::2], lines[1::2], strict=True):
+        project.write("phasediff.toml", text.replace("; ", "\n"))
+        with pytest.raises(PhasediffError) as raised:
+            read_fuzz_settings(project.config())
+            read_recipe(project.config())
+        complaint, valid = parts(str(raised.value).replace(str(project.root), "<project>"))
+        released, valid_then = parts(message.strip())
+        assert complaint == released, text
+        assert valid >= valid_then, text
 
 
 def test_a_file_saved_on_windows_reads_like_a_clean_one(project):
