@@ -57,6 +57,8 @@ MOVES = {
     "plugin:running_managers": "compare.hookspecs:running_managers",
     "running.compiler:is_worth_keeping": "running.cache:is_worth_keeping",
     "running.installation:Tool": "retired:Tool",
+    "reports.files": "reports.publish",
+    "suite.gates:missed_minimums": "retired:missed_minimums",
 }
 _PREFIX = "phasediff."
 

@@ -1,8 +1,11 @@
 """Names that a release offered, and that nothing here uses any more. moves.py leads to them."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from phasediff.config.settings import Phase
+from phasediff.suite.gates import minimums_of, shortfalls
+from phasediff.suite.run import Run
 from phasediff.system.digests import file_digest
 
 
@@ -12,3 +15,7 @@ class Tool:
 
     def identity(self) -> str:
         return file_digest(self._path)
+
+
+def missed_minimums(run: Run, phases: Sequence[Phase]) -> list[str]:
+    return [] if run.shard else shortfalls(run, minimums_of(phases))

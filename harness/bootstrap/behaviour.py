@@ -18,8 +18,9 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Result, Status, Verdict
 from phasediff.reports.terminal import describe
 from phasediff.suite.check import Item, Progress, compare_all
-from phasediff.suite.gates import nothing_compared
+from phasediff.suite.gates import idle_phases, rejections_expected
 from phasediff.suite.ledger import Ledger
+from phasediff.suite.run import Run
 
 # A stage that is this broken is explained by an example; a stage that hangs would take hours to finish.
 _ENOUGH_FAILURES = 25
@@ -64,7 +65,9 @@ def compare_stages(
     if not failed:
         if not compared:
             raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
-        if complaints := nothing_compared(passed, phases):
+        ran = tuple(phase.name for phase in phases)
+        run = Run(ran, tuple(passed), rejections_expected=rejections_expected(phases))
+        if complaints := idle_phases(run).values():
             raise PhasediffError("\n".join(f"between stages 1 and 2, {line}" for line in complaints))
         return Survey(compared, known)
 

@@ -13,8 +13,8 @@ from phasediff.campaign.duration import show_duration
 from phasediff.campaign.finding import SUSPECTED, Evidence, Finding
 from phasediff.campaign.store import Store
 from phasediff.reports.detail import difference_lines, evidence_lines
-from phasediff.reports.files import write_report
 from phasediff.reports.markdown import fenced, inline_text
+from phasediff.reports.publish import write_report
 from phasediff.text import counted, excerpt, inert, one_line
 
 _ORDER = ("open", "known", "fixed")

@@ -58,8 +58,8 @@ def accept(
         after = Ledger(updated(before.document, run.results, _gone(before, config, paths, phases), request))
         if after.document != before.document:
             save(after.document, config.ledger)
-    results, read = map(after.apply, run.results), dict(run.files_read)
-    run = conclude(config, config.select(phases), results, after, files_read=read if config.corpus else None)
+    results, read = map(after.apply, run.results), dict(run.digests)
+    run = conclude(config, config.select(phases), results, after, compilers=read if config.corpus else None)
     reports.write(run)
 
     lines = _changes(before.document, after.document, os.path.relpath(config.ledger))

@@ -15,7 +15,7 @@ from phasediff.config.phases import read_template
 from phasediff.config.table import Table
 from phasediff.model import SIDES, SideName
 from phasediff.reduce.inputs import read_input
-from phasediff.reports.files import write_report
+from phasediff.reports.publish import write_report
 from phasediff.text import inert, one_line
 
 

@@ -16,7 +16,7 @@ from phasediff.config.language import Language, load_language
 from phasediff.config.load import Flags, load_config
 from phasediff.config.settings import Config
 from phasediff.errors import unknown
-from phasediff.reports.files import write_report
+from phasediff.reports.publish import write_report
 from phasediff.text import inert, one_line
 from phasediff.trial.bench import Bench
 from phasediff.trial.recipes import with_recipe

@@ -17,15 +17,6 @@ from phasediff.text import printable
 if TYPE_CHECKING:
     from phasediff.plugin.snippets import Snippets
 
-# Modules of hooks, registered only in a project that has a configuration.
-SUB_PLUGINS = (
-    "phasediff.plugin.collect",
-    "phasediff.plugin.rerun",
-    "phasediff.plugin.closing",
-    "phasediff.plugin.fuzz",
-    "phasediff.plugin.bootstrap",
-)
-
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
     pluginmanager.add_hookspecs(hookspecs)
@@ -51,7 +42,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
         from phasediff.plugin.project import open_project
 
-        open_project(config, flags)
+        settings = open_project(config, flags).config
     except PhasediffError as error:
         clear_reports(config)
         complaint = f"phasediff: {printable(str(error))}"
@@ -61,8 +52,16 @@ def pytest_configure(config: pytest.Config) -> None:
         return
     hookspecs.running_managers.append(config.pluginmanager)
     config.add_cleanup(lambda: hookspecs.running_managers.remove(config.pluginmanager))
-    for name in SUB_PLUGINS:
-        config.pluginmanager.register(importlib.import_module(name))
+    # Modules of hooks, each loaded only where it has work: xdist pays for start-up in every process.
+    is_wanted = {
+        "collect": True,
+        "rerun": any(config.getoption(name, False) for name in ("lf", "stepwise", "stepwise_skip")),
+        "closing": not hasattr(config, "workerinput"),
+        "fuzz": True,
+        "bootstrap": bool(settings.bootstrap.data),
+    }
+    for name in filter(is_wanted.get, is_wanted):
+        config.pluginmanager.register(importlib.import_module(f"phasediff.plugin.{name}"))
 
 
 class _Unready:

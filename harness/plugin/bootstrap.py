@@ -23,9 +23,8 @@ _COLLECTED = pytest.StashKey[bool]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", f"{NAME}: builds the compiler with itself, to the fixed point")
     settings = the_project(config).config
-    if settings.bootstrap.data and not os.environ.get(RUNNING_VARIABLE):
+    if not os.environ.get(RUNNING_VARIABLE):
         try:
             config.stash[_RECIPE] = read_recipe(settings)
         except PhasediffError as error:

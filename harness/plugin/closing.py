@@ -10,14 +10,13 @@ from typing import Any
 
 import pytest
 
-from phasediff.compare.judge import reproduce_command
 from phasediff.config.load import absolute
 from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result, Verdict
 from phasediff.plugin import options
-from phasediff.plugin.collect import FILES_READ, RESULT_ATTRIBUTE
+from phasediff.plugin.collect import COMPILERS, GATES, PASSED, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
-from phasediff.plugin.rerun import remember
+from phasediff.suite.gates import idle_phases, shortfalls
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import save_timings
 from phasediff.suite.summary import conclude
@@ -28,8 +27,7 @@ _MOST_LISTED = 10
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if not hasattr(config, "workerinput"):
-        config.pluginmanager.register(_Closing(config))
+    config.pluginmanager.register(_Closing(config))
 
 
 class _Closing:
@@ -38,9 +36,8 @@ class _Closing:
         self._project = the_project(config)
         self._reports = options.reports(config)
         self._results: dict[str, Result] = {}
-        self._files_read: dict[str, str] = {}
-        self._lost: set[str] = set()
-        self._fuzz_failed = self._bootstrap_failed = False
+        self._compilers: dict[str, str] = {}
+        self._other_failures: set[str] = set()  # the ids of the tests that failed without a result
         self._run: Run | None = None
         self._complaint = ""
 
@@ -54,24 +51,20 @@ class _Closing:
             earlier = self._results.get(report.nodeid)
             if earlier is None or earlier.verdict.passes:
                 self._results[report.nodeid] = result
-        elif report.failed and report.nodeid.startswith("fuzz::"):
-            self._fuzz_failed = True
-        elif report.failed and report.nodeid.endswith(".toml::bootstrap"):
-            self._bootstrap_failed = True
-        elif report.failed and any(
-            report.nodeid.endswith(f"::{phase.name}") for phase in self._project.phases
-        ):
-            self._lost.add(report.nodeid)
+        elif report.failed:
+            self._other_failures.add(report.nodeid)
 
     def _reproduce_here(self, result: Result) -> str:
         """A worker's own command may name paths of another machine."""
+        from phasediff.compare.judge import reproduce_command
+
         config = self._project.config
         program = Program(absolute(config.project, result.file), result.file)
         return reproduce_command(config, program, config.phase(result.phase))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        self._files_read |= json.loads(getattr(node, "workeroutput", {}).get(FILES_READ, "{}"))
+        self._compilers |= json.loads(getattr(node, "workeroutput", {}).get(COMPILERS, "{}"))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
@@ -79,11 +72,12 @@ class _Closing:
         nothing_ran = session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED
         if nothing_ran and not project.config.corpus:
             self._complaint = "no programs: set `corpus` in phasediff.toml, or name files to compare"
-        if self._config.getoption("collectonly") or not (self._results or self._lost or project.shard):
+        if self._config.getoption("collectonly") or not (self._results or self._lost() or project.shard):
             return
         self._run = self._conclude(session)
         save_timings(project.config, self._run.results)
-        remember(self._config, self._run)
+        if hasattr(self._config, "cache"):
+            _remember(self._config.cache, self._run)
         self._add_to_junit(self._run)
         if nothing_ran and not project.programs and not self._complaint:
             session.exitstatus = pytest.ExitCode.OK
@@ -94,6 +88,12 @@ class _Closing:
         except (PhasediffError, OSError) as error:
             self._complaint = str(error)
             session.exitstatus = pytest.ExitCode.USAGE_ERROR
+
+    def _lost(self) -> list[str]:
+        endings = tuple(f"::{phase.name}" for phase in self._project.phases)
+        return [
+            name for name in self._other_failures if name.endswith(endings) and not name.startswith("fuzz::")
+        ]
 
     def _conclude(self, session: pytest.Session) -> Run:
         project = self._project
@@ -109,7 +109,7 @@ class _Closing:
             shard=project.shard,
             whole_corpus=project.whole_corpus and bool(project.config.corpus) and not project.named_files,
             programs=sorted({*project.before_sharding, *project.named_files.values()}, key=lambda p: p.name),
-            files_read=self._files_read | project.files_read() if self._reports.json else None,
+            compilers=self._compilers | project.compiler_digests() if self._reports.json else None,
         )
         # A report file is read without pytest's exit status, so it must say when it is not the whole story.
         failures = list(run.failures)
@@ -119,13 +119,11 @@ class _Closing:
             for result in run.results
             if result.verdict is Verdict.ERROR and (result.file, result.phase) in passed
         )
-        if self._lost:
-            failures.append(
-                f"{counted(len(self._lost), 'item')} failed without a result, first {min(self._lost)}"
-            )
-        if self._bootstrap_failed:
+        if lost := self._lost():
+            failures.append(f"{counted(len(lost), 'item')} failed without a result, first {min(lost)}")
+        if any(name.endswith(".toml::bootstrap") for name in self._other_failures):
             failures.append("the bootstrap failed; pytest's own report shows why")
-        if self._fuzz_failed:
+        if any(name.startswith("fuzz::") for name in self._other_failures):
             failures.append("--fuzz found a failing program; pytest's own report shows it")
         if session.shouldstop or session.shouldfail or session.exitstatus == pytest.ExitCode.INTERRUPTED:
             failures.append("the run stopped early")
@@ -150,7 +148,7 @@ class _Closing:
         ours = [report for report in failed if hasattr(report, RESULT_ATTRIBUTE)]
         if ours:
             terminalreporter.stats["failed"] = [
-                report for report in failed if not hasattr(report, RESULT_ATTRIBUTE)
+                each for each in failed if not hasattr(each, RESULT_ATTRIBUTE)
             ]
         try:
             outcome = yield
@@ -170,3 +168,12 @@ class _Closing:
         if self._complaint:
             terminalreporter.line(f"phasediff: error: {printable(self._complaint)}", red=True)
         return outcome
+
+
+def _remember(cache: pytest.Cache, run: Run) -> None:
+    passed = {f"{result.file}::{result.phase}": result.verdict.passes for result in run.results}
+    cache.set(PASSED, cache.get(PASSED, {}) | passed)
+    gated = run.gated
+    failed = {minimum.phase for minimum in run.minimums if shortfalls(gated, [minimum])}
+    failed |= {*idle_phases(gated), *(each.phase for each in gated.results if each.verdict is Verdict.ERROR)}
+    cache.set(GATES, sorted(set(cache.get(GATES, [])) - set(gated.phases) | failed))

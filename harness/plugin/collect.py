@@ -19,8 +19,12 @@ from phasediff.suite.schedule import expected_seconds, load_timings
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
 RESULT_ATTRIBUTE = "phasediff_result"
 
-# The key under which a worker hands over, once and as JSON, the files that its compilers read.
-FILES_READ = "phasediff_files_read"
+# The key under which a worker hands over, once and as JSON, the digests of its compilers.
+COMPILERS = "phasediff_compilers"
+
+# In pytest's cache, for rerun.py.
+PASSED = "phasediff/passed"  # for each `file::phase`, whether it did
+GATES = "phasediff/gates"  # the phases that failed as a whole, and have not passed as a whole since
 
 _TIMINGS = pytest.StashKey[dict[str, float]]()
 
@@ -28,6 +32,7 @@ _TIMINGS = pytest.StashKey[dict[str, float]]()
 def pytest_configure(config: pytest.Config) -> None:
     project = the_project(config)
     config.addinivalue_line("markers", "phasediff: a comparison of the reference with the candidate")
+    config.addinivalue_line("markers", "bootstrap: builds the compiler with itself, to the fixed point")
     for phase in project.config.phases:
         for name in marker_names(phase):
             config.addinivalue_line("markers", f"{name}: compares the {phase.name} phase")
@@ -50,7 +55,7 @@ def pytest_configure_node(node: Any) -> None:
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
     if hasattr(session.config, "workeroutput") and option(session.config, "json"):
-        session.config.workeroutput[FILES_READ] = json.dumps(the_project(session.config).files_read())
+        session.config.workeroutput[COMPILERS] = json.dumps(the_project(session.config).compiler_digests())
 
 
 @pytest.hookimpl(wrapper=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,11 @@ from phasediff.text import inert, one_line
 def marker_names(phase: Phase) -> list[str]:
     """`emit-c` is also `emit_c`, which `@pytest.mark.` can spell."""
     return list(dict.fromkeys([phase.name, phase.name.replace("-", "_")]))
+
+
+@cache
+def _markers(*names: str) -> list[pytest.MarkDecorator]:
+    return [getattr(pytest.mark, name) for name in ("phasediff", *names)]
 
 
 class ComparisonFailed(Exception):
@@ -55,8 +61,8 @@ class PhaseItem(pytest.Item):
         self.program = program
         self.phase = phase
         self.result: Result | None = None
-        for name in ("phasediff", *marker_names(phase)):
-            self.add_marker(name)
+        for marker in _markers(*marker_names(phase)):
+            self.add_marker(marker)
 
     def runtest(self) -> None:
         project = the_project(self.config)

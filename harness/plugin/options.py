@@ -21,7 +21,7 @@ from phasediff.reports.publish import Reports
 OPTIONS: dict[str, dict[str, Any]] = {
     "phase": {"action": "append", "metavar": "P", "help": "compare only this phase; repeatable"},
     "config": {"type": Path, "metavar": "FILE", "help": "read this instead of the nearest phasediff.toml"},
-    "language": {"metavar": "NAME", "help": "the language profile, such as milktea"},
+    "language": {"metavar": "NAME", "help": "the language profile"},
     "reference": {"metavar": "CMD", "help": "the trusted compiler"},
     "candidate": {"metavar": "CMD", "help": "the compiler under test"},
     "root": {"action": "append", "type": Path, "metavar": "DIR", "help": "add a module root"},
@@ -32,11 +32,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "replay": {"type": Path, "metavar": "FILE", "help": "take the reference's outcomes from a recording"},
     "fuzz": {"type": int, "metavar": "N", "help": "also try N generated programs"},
     "fuzz-seed": {"type": int, "metavar": "S", "help": "the seed of --fuzz; random by default"},
-    "fuzz-source": {
-        "action": "append",
-        "metavar": "NAME",
-        "help": "only this source of programs; repeatable",
-    },
+    "fuzz-source": {"action": "append", "metavar": "NAME", "help": "only this source; repeatable"},
     "hazards": {"action": "store_true", "help": "let --fuzz use what the compiler is known to get wrong"},
     "shard": {"metavar": "I/N", "help": "run the Ith of N parts of the corpus"},
     "json": {"type": Path, "metavar": "FILE", "help": "write the results as JSON"},
@@ -88,27 +84,17 @@ def wanted(config: pytest.Config) -> Flags | None:
             if option(config, name):
                 raise PhasediffError(f"--{name} needs a phasediff.toml, here or above, or --language")
         return None
-    return Flags(
-        config=file,
-        language=option(config, "language"),
-        reference=option(config, "reference"),
-        candidate=option(config, "candidate"),
-        roots=tuple(option(config, "root") or ()),
-        timeout=option(config, "timeout"),
-        no_cache=bool(option(config, "no-cache")),
-        no_warm=bool(option(config, "no-warm")),
-        replay=option(config, "replay"),
-    )
+    plain = ("language", "reference", "candidate", "timeout", "no_cache", "no_warm", "replay")
+    return Flags(config=file, roots=tuple(option(config, "root") or ()), **_options(config, plain))
 
 
 def reports(config: pytest.Config) -> Reports:
-    return Reports(
-        json=option(config, "json"),
-        html=option(config, "html"),
-        markdown=option(config, "markdown"),
-        annotations=bool(option(config, "annotations")),
-        verbose=config.get_verbosity() > 0,
-    )
+    formats = _options(config, ("json", "html", "markdown", "annotations"))
+    return Reports(verbose=config.get_verbosity() > 0, **formats)
+
+
+def _options(config: pytest.Config, names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: option(config, name) for name in names}
 
 
 def clear_reports(config: pytest.Config) -> None:

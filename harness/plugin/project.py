@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
-from phasediff.compare.engine import Engine
 from phasediff.config.corpus import CorpusIndex, find_programs, program_at, programs_at
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.settings import Config
@@ -18,7 +18,9 @@ from phasediff.plugin.options import option
 from phasediff.plugin.workers import briefing, starting_directory
 from phasediff.suite.gates import in_shard, parse_shard
 from phasediff.suite.ledger import Ledger
-from phasediff.system.janitor import end_with_parent
+
+if TYPE_CHECKING:
+    from phasediff.compare.engine import Engine
 
 _PROJECT = pytest.StashKey["Project"]()
 
@@ -28,6 +30,7 @@ class Project:
 
     def __init__(self, pytest_config: pytest.Config, config: Config) -> None:
         self.config = config
+        self._add_cleanup = pytest_config.add_cleanup
         self.briefing = briefing(pytest_config)
         self.named_phases = tuple(option(pytest_config, "phase") or ())
         self.phases = config.select(self.named_phases)
@@ -61,16 +64,17 @@ class Project:
 
     @cached_property
     def engine(self) -> Engine:
-        return Engine(self.config)
+        """Made on demand: xdist's controller compares nothing, and is spared the import."""
+        from phasediff.compare.engine import Engine
 
-    def files_read(self) -> dict[str, str]:
-        from phasediff.suite.shards import read_by
+        engine = Engine(self.config)
+        self._add_cleanup(engine.close)
+        return engine
 
-        return read_by(self.engine) if "engine" in vars(self) else {}
+    def compiler_digests(self) -> dict[str, str]:
+        from phasediff.suite.shards import compiler_digests
 
-    def close(self) -> None:
-        if "engine" in vars(self):
-            self.engine.close()
+        return compiler_digests(self.engine.compilers.values()) if "engine" in vars(self) else {}
 
     def _programs(self, directories: list[Path]) -> list[Program]:
         if self.config.corpus and self.whole_corpus:
@@ -92,17 +96,17 @@ class Project:
         return path.suffix in suffixes - {"", ".py"} or self._index.spelling(path) in self._index.files
 
 
-def open_project(pytest_config: pytest.Config, flags: Flags) -> None:
+def open_project(pytest_config: pytest.Config, flags: Flags) -> Project:
     config = load_config(flags, starting_directory(pytest_config))
     if hasattr(pytest_config, "workerinput"):
         told = briefing(pytest_config)
         if not told or told.phases != [phase.name for phase in config.phases]:
             raise PhasediffError(f"a worker's configuration, in {config.project}, is not the controller's")
+        from phasediff.system.janitor import end_with_parent
+
         config = replace(config, run_id=told.run_id)
         end_with_parent()
-    opened = Project(pytest_config, config)
-    pytest_config.stash[_PROJECT] = opened
-    pytest_config.add_cleanup(opened.close)
+    return pytest_config.stash.setdefault(_PROJECT, Project(pytest_config, config))
 
 
 def project(pytest_config: pytest.Config) -> Project | None:

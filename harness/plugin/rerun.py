@@ -1,7 +1,7 @@
 """Keeps `--lf` and `--sw` from leaving out a comparison that is still owed.
 
 pytest remembers neither a missed gate nor a file outside its root directory, and `--sw` assumes one order
-of items, which xdist does not keep. So the plugin has its own record of how each comparison last ended.
+of items, which xdist does not keep. So closing.py keeps our own record of how each comparison last ended.
 """
 
 from __future__ import annotations
@@ -11,31 +11,15 @@ from typing import Any
 
 import pytest
 
-from phasediff.model import Verdict
+from phasediff.plugin.collect import GATES, PASSED
 from phasediff.plugin.items import PhaseItem, ProgramFile
-from phasediff.suite.gates import held_to_gates, idle_phases, shortfalls
-from phasediff.suite.run import Run
-
-_PASSED = "phasediff/passed"  # for each `file::phase`, whether it did
-_GATES = "phasediff/gates"  # the phases that failed as a whole, and have not passed as a whole since
-
-
-def remember(config: pytest.Config, run: Run) -> None:
-    if not hasattr(config, "cache"):
-        return
-    passed = {f"{result.file}::{result.phase}": result.verdict.passes for result in run.results}
-    config.cache.set(_PASSED, config.cache.get(_PASSED, {}) | passed)
-    gated = held_to_gates(run)
-    failed = {minimum.phase for minimum in run.minimums if shortfalls(gated, [minimum])}
-    failed |= {*idle_phases(gated), *(each.phase for each in gated.results if each.verdict is Verdict.ERROR)}
-    config.cache.set(_GATES, sorted(set(config.cache.get(_GATES, [])) - set(gated.phases) | failed))
 
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("lf", False):
-        config.pluginmanager.register(_LastFailed(config))
+        config.pluginmanager.register(_LastFailed(config, owes_untried=False))
     if any(config.getoption(name, False) for name in ("stepwise", "stepwise_skip")):
-        config.pluginmanager.register(_Stepwise(config))
+        config.pluginmanager.register(_Stepwise(config, owes_untried=True))
 
 
 class _Restorer:
@@ -43,8 +27,8 @@ class _Restorer:
 
     def __init__(self, config: pytest.Config, owes_untried: bool) -> None:
         self._config = config
-        self._passed = config.cache.get(_PASSED, {})
-        self._gates = config.cache.get(_GATES, [])
+        self._passed = config.cache.get(PASSED, {})
+        self._gates = config.cache.get(GATES, [])
         self._owes_untried = owes_untried
         self._owed: list[PhaseItem] = []
 
@@ -66,9 +50,6 @@ class _Restorer:
 
 class _LastFailed(_Restorer):
     """`--lf` selects in a wrapper, so one of ours lies inside it and one outside."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        super().__init__(config, owes_untried=False)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_make_collect_report(
@@ -94,9 +75,6 @@ class _LastFailed(_Restorer):
 
 class _Stepwise(_Restorer):
     """`--sw` is registered after us, so it selects between these two hooks, and `-k` after both."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        super().__init__(config, owes_untried=True)
 
     @pytest.hookimpl(tryfirst=True, specname="pytest_collection_modifyitems")
     def pytest_note(self, items: list[pytest.Item]) -> None:

@@ -12,6 +12,8 @@ from phasediff.compare.engine import Engine
 from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result, Verdict
 
+Modules = Mapping[str, str | bytes] | None
+
 
 class Snippets:
     """Sources reach the compilers byte for byte. Each gets a directory of its own, which is a module root."""
@@ -20,32 +22,22 @@ class Snippets:
         self._engine = engine
         self._directory = directory
 
-    def compare(
-        self, source: str | bytes, phase: str, modules: Mapping[str, str | bytes] | None = None
-    ) -> Result:
+    def compare(self, source: str | bytes, phase: str, modules: Modules = None) -> Result:
         """The result, whatever its verdict. `modules` maps file names to the texts that `source` imports."""
-        return self._engine.compare(self._write(source, modules or {}), self._engine.config.phase(phase))
+        return self._engine.compare(self._write(source, modules), self._engine.config.phase(phase))
 
-    def assert_agree(
-        self, source: str | bytes, *phases: str, modules: Mapping[str, str | bytes] | None = None
-    ) -> list[Result]:
+    def assert_agree(self, source: str | bytes, *phases: str, modules: Modules = None) -> list[Result]:
         """Fail unless both compilers accept the snippet alike, in these phases or in all."""
         __tracebackhide__ = True
-        return self._assert(Verdict.AGREE, source, phases, modules or {})
+        return self._assert(Verdict.AGREE, source, phases, modules)
 
-    def assert_both_reject(
-        self, source: str | bytes, *phases: str, modules: Mapping[str, str | bytes] | None = None
-    ) -> list[Result]:
+    def assert_both_reject(self, source: str | bytes, *phases: str, modules: Modules = None) -> list[Result]:
         """Fail unless both compilers refuse the snippet alike, in these phases or in all."""
         __tracebackhide__ = True
-        return self._assert(Verdict.BOTH_REJECT, source, phases, modules or {})
+        return self._assert(Verdict.BOTH_REJECT, source, phases, modules)
 
     def _assert(
-        self,
-        wanted: Verdict,
-        source: str | bytes,
-        phases: tuple[str, ...],
-        modules: Mapping[str, str | bytes],
+        self, wanted: Verdict, source: str | bytes, phases: tuple[str, ...], modules: Modules
     ) -> list[Result]:
         __tracebackhide__ = True
         from phasediff.reports.terminal import describe
@@ -64,13 +56,13 @@ class Snippets:
             pytest.fail("every phase skips this snippet, so nothing was compared")
         return results
 
-    def _write(self, source: str | bytes, modules: Mapping[str, str | bytes]) -> Program:
+    def _write(self, source: str | bytes, modules: Modules) -> Program:
         config = self._engine.config
         root = Path(tempfile.mkdtemp(prefix="snippet", dir=self._directory))
         entry = "snippet" + (
             config.language.suffix or (Path(config.corpus[0]).suffix if config.corpus else "")
         )
-        for name, text in {**modules, entry: source}.items():
+        for name, text in {**(modules or {}), entry: source}.items():
             path = root / name
             if not path.resolve().is_relative_to(root.resolve()):
                 raise PhasediffError(f"the module {name!r} lies outside the snippet's directory")

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from phasediff.errors import PhasediffError
 from phasediff.model import Result, Verdict
 from phasediff.suite.parity import parity_by_phase
 from phasediff.suite.ranking import rank_causes
-from phasediff.suite.run import Minimum, Run
+from phasediff.suite.run import Run
 
 VERSION = 1
-# Like "files_read", these are absent from the earliest reports.
-_LISTS = ("whole", "partial", "outside", "rejections_expected")
+# Every report has these. Its other facts are absent from the earliest reports, and then take their defaults.
+_REQUIRED = ("reference", "candidate", "warnings", "failures", "shard", "all_phases", "minimums")
 
 
 def to_json(run: Run) -> str:
@@ -45,17 +47,10 @@ def to_json(run: Run) -> str:
     ]
     data = {
         "version": VERSION,
-        "reference": run.reference,
-        "candidate": run.candidate,
+        **vars(run),
         "phases": phases,
-        "all_phases": run.all_phases,
-        "warnings": run.warnings,
-        "failures": run.failures,
-        "shard": run.shard,
-        "minimums": [asdict(minimum) for minimum in run.minimums],
+        "minimums": [vars(minimum) for minimum in run.minimums],
         "digests": dict(run.digests),
-        **{key: getattr(run, key) for key in _LISTS},
-        "files_read": dict(run.files_read),
         "causes": causes,
         "results": [result.to_data() for result in run.results],
     }
@@ -74,29 +69,18 @@ def load_run(path: Path) -> Run:
         raise PhasediffError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:
         raise PhasediffError(f"{path} is not a report written by --json: it lacks {error}") from None
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (msgspec.MsgspecError, ValueError, TypeError, AttributeError, RecursionError) as error:
         raise PhasediffError(f"{path} is damaged, or is not a report written by --json: {error}") from None
 
 
 def _run(data: dict[str, Any]) -> Run:
-    shard = None
-    if data["shard"]:
-        index, count = map(int, data["shard"])
-        shard = (index, count)
-    run = Run(
-        phases=tuple(phase["name"] for phase in data["phases"]),
-        results=tuple(map(Result.from_data, data["results"])),
-        reference=data["reference"],
-        candidate=data["candidate"],
-        warnings=tuple(data["warnings"]),
-        failures=tuple(data["failures"]),
-        shard=shard,
-        all_phases=tuple(data["all_phases"]),
-        minimums=tuple(Minimum(**minimum) for minimum in data["minimums"]),
-        digests=tuple(data["digests"].items()),
-        files_read=tuple(data.get("files_read", {}).items()),
-        **{key: tuple(data.get(key, ())) for key in _LISTS},
-    )
+    facts = {key: data[key] for key in _REQUIRED} | {
+        "phases": [phase["name"] for phase in data["phases"]],
+        "digests": list(data["digests"].items()),
+        "results": (),
+    }
+    results = tuple(map(Result.from_data, data["results"]))
+    run = replace(msgspec.convert(data | facts, Run), results=results)
     if len(run.results) != sum(sum(phase["verdicts"].values()) for phase in data["phases"]):
         raise ValueError("its results do not add up to its totals")
     if not {result.phase for result in run.results} <= set(run.phases):

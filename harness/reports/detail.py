@@ -9,7 +9,6 @@ from phasediff.text import counted, excerpt, one_line
 VALUE_WIDTH = 100
 LINE_WIDTH = 200
 FEW_PROGRAMS = 10  # a cause in more than these is shown by a sample
-_ABSENT = "(nothing)"
 
 
 def cut_around_difference(reference: str, candidate: str, width: int = VALUE_WIDTH) -> tuple[str, str]:
@@ -24,14 +23,10 @@ def cut_around_difference(reference: str, candidate: str, width: int = VALUE_WID
     return one_line(reference, width), one_line(candidate, width)
 
 
-def values(difference: Difference, width: int = VALUE_WIDTH) -> tuple[str, str]:
-    reference, candidate = cut_around_difference(
-        difference.reference or "", difference.candidate or "", width
-    )
-    return (
-        _ABSENT if difference.reference is None else reference,
-        _ABSENT if difference.candidate is None else candidate,
-    )
+def values(difference: Difference, width: int = VALUE_WIDTH) -> list[str]:
+    given = (difference.reference, difference.candidate)
+    cut = cut_around_difference(given[0] or "", given[1] or "", width)
+    return ["(nothing)" if value is None else text for value, text in zip(given, cut, strict=True)]
 
 
 def place(result: Result, difference: Difference | None = None) -> str:
@@ -39,15 +34,17 @@ def place(result: Result, difference: Difference | None = None) -> str:
     return f"{file}:{difference.line}" if difference and difference.line else file
 
 
+def example_place(ranked: RankedCause) -> str:
+    return place(ranked.example, *ranked.differences[:1])
+
+
 def difference_lines(result: Result, difference: Difference) -> list[str]:
     heading = f"{place(result, difference)}: {difference.kind}"
     if difference.path:
         heading += f" at {one_line(difference.path, LINE_WIDTH)}"
     lines = [heading]
-    if difference.source_line and difference.source_line.strip():
-        lines.append(
-            f"  {difference.line or '':>9} | {one_line(difference.source_line.strip(), VALUE_WIDTH)}"
-        )
+    if source := (difference.source_line or "").strip():
+        lines.append(f"  {difference.line or '':>9} | {one_line(source, VALUE_WIDTH)}")
     for label, value in zip(difference.labels, values(difference), strict=True):
         lines.append(f"  {one_line(label):>9}: {value}")
     if difference.note:

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from phasediff.model import Result, Verdict
+from phasediff.model import Result
 from phasediff.reports.detail import cause_lines
-from phasediff.suite.ranking import rank_causes
+from phasediff.reports.overview import Overview
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
@@ -15,11 +15,11 @@ MOST_ANNOTATIONS = 10  # of one level; GitHub drops a step's later ones
 def annotations(run: Run, project: Path) -> str:
     """Workflow commands, a line each. `project` is the directory in which the programs' names start."""
     errors = [_command("error", failure, title="phasediff gate") for failure in run.failures]
-    fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
-    if fixed:
+    overview = Overview(run)
+    if fixed := overview.fixed:
         message = f"{counted(len(fixed), 'known gap')} closed, this among them: run `phasediff accept`"
         errors.append(_command("error", message, file=_file(fixed[0], project), title="phasediff: fixed"))
-    for ranked in [ranked for ranked in rank_causes(run) if ranked.new][:MOST_ANNOTATIONS]:
+    for ranked in overview.new[:MOST_ANNOTATIONS]:
         properties = {"file": _file(ranked.example, project)}
         if ranked.differences and ranked.differences[0].line:
             properties["line"] = str(ranked.differences[0].line)

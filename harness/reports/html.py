@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 from typing import Any
 
-from phasediff.model import Difference, Result, Verdict
-from phasediff.reports.detail import place
+from phasediff.model import Result, Verdict
+from phasediff.reports.overview import Overview
 from phasediff.reports.page import render_page
-from phasediff.suite.parity import normalisations, parity_by_phase
-from phasediff.suite.ranking import RankedCause, causes_of, failing, headline, rank_causes
+from phasediff.suite.ranking import RankedCause, causes_of
 from phasediff.suite.run import Run
 from phasediff.text import printable
 
@@ -19,22 +19,9 @@ DETAIL_BUDGET = 8_000_000
 
 
 def to_html(run: Run) -> str:
-    causes = rank_causes(run)
-    parities = parity_by_phase(run)
-    return render_page(
-        "run.html",
-        styles=["run.css"],
-        scripts=["result.js", "matrix.js"],
-        data=_page_data(run, causes),
-        run=run,
-        headline=headline(run, causes),
-        failed=bool(failing(run) or run.failures),
-        causes=causes,
-        parities=parities,
-        normalised=normalisations(parities),
-        verdicts=[verdict for verdict in Verdict if any(parity.verdicts[verdict] for parity in parities)],
-        place=place,
-    )
+    overview = Overview(run)
+    data, scripts = _printable(_page_data(run, overview.causes)), ["result.js", "matrix.js"]
+    return render_page("run.html", styles=["run.css"], scripts=scripts, data=data, overview=overview)
 
 
 def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
@@ -49,15 +36,15 @@ def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
         cell["causes"] = [ranks[cause] for cause in causes_of(result)]
         if result.differences and spent < DETAIL_BUDGET:
             spent += len(json.dumps(cell))
-        cells[rows[result.file]][run.phases.index(result.phase)] = _without_blanks(cell)
+        cells[rows[result.file]][run.phases.index(result.phase)] = {k: v for k, v in cell.items() if v}
     return {
         "phases": run.phases,
         "passing": [verdict for verdict in Verdict if verdict.passes],
-        "programs": [{"name": printable(file), "results": cells[row]} for file, row in rows.items()],
+        "programs": [{"name": file, "results": cells[row]} for file, row in rows.items()],
         "causes": [
             {
                 "id": ranked.cause.id,
-                "title": printable(ranked.cause.title),
+                "title": ranked.cause.title,
                 "program": rows[ranked.example.file],
                 "phase": run.phases.index(ranked.cause.phase),
             }
@@ -67,36 +54,27 @@ def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
 
 
 def _cell(result: Result, whole: bool) -> dict[str, object]:
-    differences = result.differences if whole else result.differences[:1]
+    differences = result.differences if whole else [replace(d, view=()) for d in result.differences[:1]]
+    is_known = result.verdict is Verdict.KNOWN
     return {
-        "verdict": result.verdict,
-        "summary": printable(result.summary),
-        "comparison": "" if result.comparison == "exact" else printable(result.comparison),
-        "normalised": printable(", ".join(result.normalised)) if result.causes else "",
-        "differences": [_difference(difference, whole) for difference in differences],
+        **{name: getattr(result, name) for name in ("verdict", "summary", "evidence", "reproduce")},
+        "comparison": "" if result.comparison == "exact" else result.comparison,
+        "normalised": ", ".join(result.normalised) if result.causes else "",
+        "differences": [vars(difference) for difference in differences],
         "count": result.difference_count,
         "abridged": bool(result.differences) and not whole,
-        "evidence": [[printable(heading), printable(text)] for heading, text in result.evidence],
         "gaps": [
-            _without_blanks(
-                {"id": gap.id, "reason": printable(gap.reason), "blame": gap.reference_at_fault}
-                | {"closed": printable(gap.title) if result.verdict is not Verdict.KNOWN else ""}
-            )
+            {"id": gap.id, "reason": gap.reason, "blame": gap.reference_at_fault}
+            | ({} if is_known else {"closed": gap.title})
             for gap in result.gaps
         ],
-        "reproduce": printable(result.reproduce),
     }
 
 
-def _difference(difference: Difference, whole: bool) -> dict[str, object]:
-    fields = {
-        name: printable(value) if isinstance(value, str) else value
-        for name, value in vars(difference).items()
-    }
-    fields["labels"] = [printable(label) for label in difference.labels]
-    fields["view"] = [[printable(side) for side in row] for row in difference.view] if whole else None
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _without_blanks(fields: dict[str, Any]) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value}
+def _printable(data: object) -> object:
+    """Every string made printable, and fields that are None left out."""
+    if isinstance(data, dict):
+        return {name: _printable(value) for name, value in data.items() if value is not None}
+    if isinstance(data, list | tuple):
+        return [_printable(value) for value in data]
+    return printable(data) if isinstance(data, str) else data

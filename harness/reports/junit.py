@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from phasediff.model import Result, Verdict
+from phasediff.model import SIDES, Result, Verdict
 from phasediff.reports.terminal import describe
 from phasediff.suite.parity import parity_by_phase
 from phasediff.suite.run import Run
 from phasediff.text import one_line
+
+_TOTALS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
 def to_junit(run: Run) -> str:
@@ -16,14 +18,10 @@ def to_junit(run: Run) -> str:
     for parity in parity_by_phase(run):
         suite = SubElement(root, "testsuite", name=parity.phase)
         properties = SubElement(suite, "properties")
-        facts = [
-            ("comparison", parity.comparison),
-            ("reference", run.reference),
-            ("candidate", run.candidate),
-        ]
+        facts = [("comparison", parity.comparison), *((side, getattr(run, side)) for side in SIDES)]
         for name, value in [*facts, *(("normalised", rule) for rule in sorted(parity.normalised))]:
             SubElement(properties, "property", name=name, value=one_line(value, 1000))
-        suite.extend([_case(result) for result in run.results if result.phase == parity.phase])
+        suite.extend([_case(result) for result in run.of(parity.phase)])
     if run.failures:
         suite = SubElement(root, "testsuite", name="gates")
         for failure in run.failures:
@@ -49,11 +47,6 @@ def _case(result: Result) -> Element:
 
 
 def _add_totals(element: Element) -> None:
-    for total, tag in (
-        ("tests", "testcase"),
-        ("failures", "failure"),
-        ("errors", "error"),
-        ("skipped", "skipped"),
-    ):
+    for total, tag in _TOTALS.items():
         element.set(total, str(sum(1 for _ in element.iter(tag))))
     element.set("time", f"{sum(float(case.attrib['time']) for case in element.iter('testcase')):.3f}")

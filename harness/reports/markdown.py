@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 
-from phasediff.model import Verdict
-from phasediff.reports.detail import cause_lines, place
-from phasediff.suite.parity import normalisations, parity_by_phase, parity_table
-from phasediff.suite.ranking import RankedCause, headline, rank_causes
+from phasediff.reports.detail import cause_lines, example_place
+from phasediff.reports.overview import Overview
+from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
@@ -17,32 +16,29 @@ MOST_LISTED = 50
 
 
 def to_markdown(run: Run) -> str:
-    causes = rank_causes(run)
-    parities = parity_by_phase(run)
-    heading, *rows = parity_table(parities)
-    sides = (("Reference", run.reference), ("Candidate", run.candidate))
+    overview = Overview(run)
+    new, known = overview.new, overview.causes[len(overview.new) :]
+    heading, *rows = overview.table
     blocks = [
-        f"## phasediff: {headline(run, causes)}",
+        f"## phasediff: {overview.headline}",
         _bullets([f"**Failed:** {inline_text(failure)}" for failure in run.failures]),
         _table(heading, [[inline_text(cell) for cell in row] for row in rows]),
         _bullets(
-            [f"{side}: {inline_text(command)}" for side, command in sides if command]
-            + [f"Normalised: {inline_text(rule)}" for rule in normalisations(parities)]
+            [f"{side.title()}: {inline_text(command)}" for side, command in overview.commands]
+            + [f"Normalised: {inline_text(rule)}" for rule in overview.normalised]
             + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),
     ]
-    new = [ranked for ranked in causes if ranked.new]
     if new:
         blocks += ["### Causes", _cause_table(new)]
     for ranked in [ranked for ranked in new if not ranked.follows][:MOST_IN_FULL]:
         blocks.append(f"#### {ranked.cause.id} {inline_text(f'{ranked.cause.phase}: {ranked.cause.title}')}")
         blocks.append(fenced("\n".join(cause_lines(ranked))))
-    fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
-    if fixed:
+    if fixed := overview.fixed:
         blocks += ["### Fixed", "Run `phasediff accept` to take these off the ledger."]
         blocks.append(_bullets([inline_text(f"{result.file}::{result.phase}") for result in fixed]))
-    if len(new) < len(causes):
-        blocks += ["### Known gaps", _cause_table(causes[len(new) :])]
+    if known:
+        blocks += ["### Known gaps", _cause_table(known)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -53,10 +49,10 @@ def _cause_table(causes: list[RankedCause]) -> str:
             inline_text(ranked.cause.phase),
             inline_text("; ".join([ranked.cause.title, *ranked.notes])),
             f"{len(ranked.results):,}",
-            inline_text(f"after {' or '.join(ranked.follows)}")
-            if ranked.follows
-            else f"{ranked.turns_green:,}",
-            inline_text(place(ranked.example, next(iter(ranked.differences), None))),
+            inline_text(
+                f"after {' or '.join(ranked.follows)}" if ranked.follows else f"{ranked.turns_green:,}"
+            ),
+            inline_text(example_place(ranked)),
         ]
         for ranked in causes[:MOST_LISTED]
     ]

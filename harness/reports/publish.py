@@ -6,9 +6,13 @@ import contextlib
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
+from phasediff.errors import PhasediffError
 from phasediff.suite.run import Run
+
+_WRITERS = {"json": "data", "junit": "junit", "markdown": "markdown", "html": "html"}
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,22 @@ class Reports:
                         path.unlink()
 
     def write(self, run: Run) -> None:
-        if self.json or self.html or self.markdown or self.junit:
-            from phasediff.reports.files import write_reports
+        write_reports(run, json=self.json, html=self.html, markdown=self.markdown, junit=self.junit)
 
-            write_reports(run, json=self.json, html=self.html, markdown=self.markdown, junit=self.junit)
+
+def write_reports(run: Run, **paths: Path | None) -> None:
+    """Each keyword names a format. Its writer is imported only if it is wanted, for a quick start."""
+    for name, module in _WRITERS.items():
+        if path := paths.pop(name, None):
+            write_report(path, getattr(import_module(f"phasediff.reports.{module}"), f"to_{name}")(run))
+    if paths:
+        raise TypeError(f"no such format: {', '.join(paths)}")
+
+
+def write_report(path: Path, text: str) -> None:
+    """Written in place, so that the path may be /dev/stdout or a file that a CI runner holds open."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise PhasediffError(f"cannot write {path}: {error.strerror}") from None

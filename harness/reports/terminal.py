@@ -6,15 +6,16 @@ import re
 import sys
 from collections.abc import Sequence
 
-from phasediff.model import Result, Verdict
-from phasediff.reports.detail import LINE_WIDTH, cause_lines, place, result_lines
-from phasediff.suite.parity import normalisations, parity_by_phase, parity_table
-from phasediff.suite.ranking import RankedCause, headline, rank_causes
+from phasediff.model import Result
+from phasediff.reports.detail import LINE_WIDTH, cause_lines, example_place, place, result_lines
+from phasediff.reports.overview import Overview
+from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
 
+Numbered = list[tuple[int, RankedCause]]
+
 MOST_LINES = 75  # with pytest's own, a run stays within 100
-_UNLIMITED = sys.maxsize
 
 # Colour goes on last, by how a line starts; text from a program is always behind a label.
 _COLOURS = (
@@ -34,30 +35,25 @@ def describe(result: Result) -> str:
 
 def render(run: Run, *, verbose: bool = False, colour: bool = False) -> str:
     """At most MOST_LINES lines however much failed, unless `verbose`."""
-    causes = rank_causes(run)
-    few = _UNLIMITED if verbose else 4
-    opening = [
-        f"{side}: {one_line(command, LINE_WIDTH)}"
-        for side, command in (("reference", run.reference), ("candidate", run.candidate))
-        if command
-    ]
-    closing = [*_fixed(run, few), *_closing(run, causes, few)]
+    overview = Overview(run)
+    opening = [f"{side}: {one_line(command, LINE_WIDTH)}" for side, command in overview.commands]
+    closing = _closing(overview, sys.maxsize if verbose else 4)
     room = MOST_LINES - len(opening) - len(closing)
     is_one_program = len({result.file for result in run.results}) == 1
-    body = _everything(causes) if verbose else _within(causes, room, is_one_program)
+    numbered = list(enumerate(overview.causes, 1))
+    body = _all_in_full(numbered, 10) if verbose else _within(numbered, room, is_one_program)
     lines = inert("\n".join([*opening, *body, *closing])).strip("\n").split("\n")
     return "\n".join(map(_paint, lines) if colour else lines)
 
 
-def _everything(causes: list[RankedCause]) -> list[str]:
-    return [line for number, ranked in enumerate(causes, 1) for line in _in_full(number, ranked, 10)]
+def _all_in_full(causes: Numbered, most: int) -> list[str]:
+    return [line for number, ranked in causes for line in _in_full(number, ranked, most)]
 
 
-def _within(causes: list[RankedCause], room: int, is_one_program: bool) -> list[str]:
+def _within(numbered: Numbered, room: int, is_one_program: bool) -> list[str]:
     """Leading causes in as much detail as fits; followers and known gaps in a line each."""
-    numbered = list(enumerate(causes, 1))
     # Someone who runs one program with nothing but known gaps is at work on them.
-    at_work = is_one_program and not any(ranked.new for ranked in causes)
+    at_work = is_one_program and not any(ranked.new for _, ranked in numbered)
     wanted = [(number, ranked) for number, ranked in numbered if ranked.new or at_work]
     leading = [(number, ranked) for number, ranked in wanted if not ranked.follows]
     following = [(number, ranked) for number, ranked in wanted if ranked.follows]
@@ -74,8 +70,7 @@ def _within(causes: list[RankedCause], room: int, is_one_program: bool) -> list[
     for most in (10, 5, 3, 2, 1):
         if 4 * len(leading) > room:
             break
-        lines = [line for number, ranked in leading for line in _in_full(number, ranked, most)]
-        lines += rest(12 if most > 1 else 6, 5 if most > 1 else 3)
+        lines = _all_in_full(leading, most) + (rest(12, 5) if most > 1 else rest(6, 3))
         if len(lines) <= room:
             return lines
 
@@ -98,15 +93,15 @@ def _within(causes: list[RankedCause], room: int, is_one_program: bool) -> list[
 
 def _in_full(number: int, ranked: RankedCause, most: int) -> list[str]:
     known = "" if ranked.new else "known, "
-    return ["", f"{number}. {_name(ranked)} ({known}{ranked.reach})", *_indented(cause_lines(ranked, most))]
+    lines = [f"   {line}" for line in cause_lines(ranked, most)]
+    return ["", f"{number}. {_name(ranked)} ({known}{ranked.reach})", *lines]
 
 
-def _in_brief(heading: str, causes: Sequence[tuple[int, RankedCause]], most: int) -> list[str]:
+def _in_brief(heading: str, causes: Numbered, most: int) -> list[str]:
     lines = []
     for number, ranked in causes:
-        example = place(ranked.example, next(iter(ranked.differences), None))
         notes = f" [{one_line('; '.join(ranked.notes), 100)}]" if ranked.notes else ""
-        lines.append(f"{number:>4}. {_name(ranked)} ({ranked.reach}) {example}{notes}")
+        lines.append(f"{number:>4}. {_name(ranked)} ({ranked.reach}) {example_place(ranked)}{notes}")
     return ["", heading, *_first(lines, most, "cause")] if lines else []
 
 
@@ -114,28 +109,20 @@ def _name(ranked: RankedCause) -> str:
     return f"[{ranked.cause.id}] {ranked.cause.phase}: {one_line(ranked.cause.title, LINE_WIDTH)}"
 
 
-def _fixed(run: Run, most: int) -> list[str]:
-    lines = [
-        f"{place(result)}::{result.phase}: {one_line(result.summary, LINE_WIDTH)}"
-        for result in run.results
-        if result.verdict is Verdict.FIXED
-    ]
+def _closing(overview: Overview, most: int) -> list[str]:
+    def labelled(label: str, texts: Sequence[str], width: int = 1000) -> list[str]:
+        return [f"{label}: {one_line(text, width)}" for text in texts]
+
+    fixed = [f"   {place(gap)}::{gap.phase}: {one_line(gap.summary, LINE_WIDTH)}" for gap in overview.fixed]
     heading = "Gaps that are fixed; run `phasediff accept` to take them off the ledger:"
-    return ["", heading, *_first(_indented(lines), most, "gap")] if lines else []
-
-
-def _closing(run: Run, causes: list[RankedCause], most: int) -> list[str]:
-    parities = parity_by_phase(run)
-    rules = [f"normalised: {one_line(rule, LINE_WIDTH)}" for rule in normalisations(parities)]
-    warnings = [f"warning: {one_line(warning, 1000)}" for warning in run.warnings]
-    failures = [f"FAILED: {one_line(failure, 1000)}" for failure in run.failures]
     return [
+        *(["", heading, *_first(fixed, most, "gap")] if fixed else []),
         "",
-        *_aligned(parity_table(parities)),
-        *_first(rules, most + 1, "rule"),
-        *_first(warnings, most + 2, "warning"),
-        *_first(failures, most + 2, "failure"),
-        headline(run, causes),
+        *_aligned(overview.table),
+        *_first(labelled("normalised", overview.normalised, LINE_WIDTH), most + 1, "rule"),
+        *_first(labelled("warning", overview.run.warnings), most + 2, "warning"),
+        *_first(labelled("FAILED", overview.run.failures), most + 2, "failure"),
+        overview.headline,
     ]
 
 
@@ -152,14 +139,8 @@ def _first(lines: list[str], most: int, noun: str) -> list[str]:
     if len(lines) <= most:
         return lines
     shown = lines[: max(0, most - 1)]
-    return [
-        *shown,
-        f"   … {counted(len(lines) - len(shown), f'more {noun}')} (--verbose or --html shows all)",
-    ]
-
-
-def _indented(lines: list[str]) -> list[str]:
-    return [f"   {line}" for line in lines]
+    rest = counted(len(lines) - len(shown), f"more {noun}")
+    return [*shown, f"   … {rest} (--verbose or --html shows all)"]
 
 
 def _paint(line: str) -> str:

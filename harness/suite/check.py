@@ -10,7 +10,6 @@ import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from multiprocessing.util import Finalize
 from pathlib import Path
 
@@ -19,11 +18,11 @@ from phasediff.config.corpus import find_programs
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result, Verdict
-from phasediff.suite.gates import held_to_gates, idle_phases, in_shard
+from phasediff.suite.gates import idle_phases, in_shard
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import expected_seconds, load_timings, save_timings
-from phasediff.suite.shards import read_by
+from phasediff.suite.shards import compiler_digests
 from phasediff.suite.summary import conclude
 from phasediff.system.janitor import end_with_parent, scratch_directory
 from phasediff.system.state import write_atomically
@@ -55,8 +54,8 @@ def check(
     items = [(program, phase) for program in programs for phase in selected]
     items.sort(key=lambda item: -expected_seconds(timings, *item))
     results = []
-    read: dict[str, str] | None = {} if to_merge else None
-    for result in compare_all(config, items, jobs, read):
+    compilers: dict[str, str] | None = {} if to_merge else None
+    for result in compare_all(config, items, jobs, compilers):
         results.append(ledger.apply(result) if ledger else result)
         if progress:
             progress(len(results), len(items))
@@ -69,7 +68,7 @@ def check(
         shard=shard,
         whole_corpus=not paths,
         programs=found,
-        files_read=read,
+        compilers=compilers,
     )
 
 
@@ -77,31 +76,30 @@ def exit_status(run: Run) -> int:
     failed = {result.verdict for result in run.results if not result.verdict.passes}
     if failed - {Verdict.ERROR}:
         return 1
-    compared = run.shard or any(result.verdict is not Verdict.SKIPPED for result in run.results)
-    if failed or not compared or idle_phases(held_to_gates(run)):
+    if failed or not (run.shard or run.attempted) or idle_phases(run.gated):
         return 2
     return 1 if run.failures else 0
 
 
 def compare_all(
-    config: Config, items: Sequence[Item], jobs: int, read: dict[str, str] | None = None
+    config: Config, items: Sequence[Item], jobs: int, compilers: dict[str, str] | None = None
 ) -> Generator[Result, None, None]:
     """Results in the order they finish. A missing compiler or a failed build is raised before any.
 
-    After the last, `read` holds the files that the compilers read.
+    After the last, `compilers` holds their digests.
     """
     with Engine(config) as engine:
         engine.prepare()
         if jobs == 1 or len(items) <= 1:
             yield from (engine.compare(*item) for item in items)
-            if read is not None:
-                read |= read_by(engine)
+            if compilers is not None:
+                compilers |= compiler_digests(engine.compilers.values())
             return
     with scratch_directory() as notes:
-        yield from _in_pool(config, items, jobs, None if read is None else notes)
-        if read is not None:
+        yield from _in_pool(config, items, jobs, None if compilers is None else notes)
+        if compilers is not None:
             for note in notes.iterdir():
-                read |= json.loads(note.read_bytes())
+                compilers |= json.loads(note.read_bytes())
 
 
 def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
@@ -110,8 +108,12 @@ def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | Non
     pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config, notes))
     others = set(multiprocessing.active_children())
     try:
-        with _holding_back_signals():
+        # Workers inherit the mask, so no signal reaches them before they have their own handlers.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+        try:
             futures = [pool.submit(_compare, item) for item in items]
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         for future in as_completed(futures):
             yield future.result()
     except BaseException as error:
@@ -122,16 +124,6 @@ def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | Non
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _holding_back_signals() -> Iterator[None]:
-    """Workers started meanwhile inherit the mask, so no signal reaches them before their own handlers."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(config: Config, notes: Path | None) -> None:
@@ -149,7 +141,8 @@ def _start_worker(config: Config, notes: Path | None) -> None:
 
 
 def _leave_note(directory: Path) -> None:
-    write_atomically(directory / str(os.getpid()), json.dumps(read_by(_worker_engine)).encode())
+    digests = compiler_digests(_worker_engine.compilers.values())
+    write_atomically(directory / str(os.getpid()), json.dumps(digests).encode())
 
 
 def _compare(item: Item) -> Result:

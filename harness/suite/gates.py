@@ -5,18 +5,15 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from phasediff.config.settings import Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Cause, Result, SideName, Status, Verdict
-from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.parity import Parity
 from phasediff.suite.run import Minimum, Run
 from phasediff.text import counted
-
-if TYPE_CHECKING:
-    from phasediff.config.settings import Phase
 
 
 def parse_shard(text: str) -> tuple[int, int]:
@@ -42,39 +39,25 @@ def minimums_of(phases: Sequence[Phase]) -> tuple[Minimum, ...]:
     )
 
 
-def missed_minimums(run: Run, phases: Sequence[Phase]) -> list[str]:
-    """A shard misses none: `merge` judges the whole."""
-    return [] if run.shard else shortfalls(run, minimums_of(phases))
+def rejections_expected(phases: Sequence[Phase]) -> tuple[str, ...]:
+    return tuple(phase.name for phase in phases if phase.expect_rejections or phase.format == "diagnostics")
 
 
-def expects_rejections(phase: Phase) -> bool:
-    return phase.expect_rejections or phase.format == "diagnostics"
-
-
-def nothing_compared(results: Iterable[Result], phases: Iterable[Phase]) -> list[str]:
-    """Of the results of a whole corpus: a complaint about each phase that passes with no output compared."""
-    found = list(results)
-    complaints = (idle(phase.name, found, expects_rejections(phase)) for phase in phases)
-    return [complaint for complaint in complaints if complaint]
-
-
-def idle(phase: str, results: Iterable[Result], rejections_expected: bool) -> str | None:
+def idle(run: Run, phase: str) -> str | None:
     """Why the phase compared nothing. None if it did, or if it fails anyway."""
-    own = [result for result in results if result.phase == phase]
+    own = run.of(phase)
     tried = [result for result in own if result.verdict is not Verdict.SKIPPED]
     for result in tried:
         # Refusals count only on programs that the reference refuses: a candidate may refuse everything.
-        refused = rejections_expected and result.reference_status is Status.REJECTED
-        if refused:
+        if phase in run.rejections_expected and result.reference_status is Status.REJECTED:
             answered = result.candidate_status in (Status.OK, Status.REJECTED)
         else:
             answered = all(_succeeded(result, side) for side in SIDES)
         if answered or not result.verdict.passes:
             return None
-    verdicts = {result.verdict for result in tried}
     if not tried:
         return f"{phase} compared nothing: every program was skipped"
-    if verdicts == {Verdict.BOTH_REJECT}:
+    if all(result.verdict is Verdict.BOTH_REJECT for result in tried):
         return f"{phase} compared nothing: both sides rejected every program"
     # The ledger's one line then says all that there is to say of the phase.
     if len(own) == 1:
@@ -82,34 +65,20 @@ def idle(phase: str, results: Iterable[Result], rejections_expected: bool) -> st
     return f"{phase} compared nothing: one side or both gave no output, on every program"
 
 
-def held_to_gates(run: Run) -> Run:
-    """The part of the run of which the gates speak: the corpus, in the phases that took in all of it."""
-    phases, outside = () if run.shard else run.whole, set(run.outside)
-    results = (result for result in run.results if result.phase in phases and result.file not in outside)
-    return replace(run, phases=phases, results=tuple(results))
-
-
 def idle_phases(run: Run) -> dict[str, str]:
-    complaints = {phase: idle(phase, run.results, phase in run.rejections_expected) for phase in run.phases}
-    return {phase: complaint for phase, complaint in complaints.items() if complaint}
+    return {phase: complaint for phase in run.phases if (complaint := idle(run, phase))}
 
 
-def _broken_sides(run: Run) -> dict[str, SideName]:
-    """For each phase, the side that failed on every program, though the other compiled some."""
+def without_false_rejections(run: Run) -> Run:
+    """A side that fails on every program, while the other compiles some, cannot tell bad from good."""
+    gated = run.gated
     broken: dict[str, SideName] = {}
-    for phase in run.phases:
-        own = [result for result in run.results if result.phase == phase]
-        working = [side for side in SIDES if any(_succeeded(result, side) for result in own)]
+    for phase in gated.phases:
+        working = [side for side in SIDES if any(_succeeded(result, side) for result in gated.of(phase))]
         if working == ["reference"]:
             broken[phase] = "candidate"
         elif working == ["candidate"] and phase not in run.rejections_expected:
             broken[phase] = "reference"
-    return broken
-
-
-def without_false_rejections(run: Run) -> Run:
-    """A side that fails on everything has not told a bad program from a good one."""
-    broken = _broken_sides(held_to_gates(run))
 
     def judged(result: Result) -> Result:
         if result.phase not in broken or result.verdict is not Verdict.BOTH_REJECT:
@@ -127,12 +96,9 @@ def _succeeded(result: Result, side: SideName) -> bool:
 
 
 def shortfalls(run: Run, minimums: Sequence[Minimum]) -> list[str]:
-    parities = {parity.phase: parity for parity in parity_by_phase(run)}
     missed = []
-    for minimum in minimums:
-        parity = parities.get(minimum.phase)
-        if parity is None:
-            continue
+    for minimum in (minimum for minimum in minimums if minimum.phase in run.phases):
+        parity = Parity(minimum.phase, run.of(minimum.phase))
         if parity.compared < minimum.programs:
             compared = counted(parity.compared, "program")
             missed.append(f"{minimum.phase}: compared {compared}, and min_programs is {minimum.programs:,}")

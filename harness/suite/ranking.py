@@ -104,30 +104,6 @@ def differences_of(result: Result, cause: Cause) -> list[Difference]:
     return own if own or len(result.causes) > 1 else list(result.differences)
 
 
-def failing(run: Run) -> list[Result]:
-    return [result for result in run.results if not result.verdict.passes]
-
-
-def headline(run: Run, causes: list[RankedCause]) -> str:
-    """The run in one sentence."""
-    attempted = sum(result.verdict is not Verdict.SKIPPED for result in run.results)
-    failed = len(failing(run))
-    known = sum(result.verdict is Verdict.KNOWN for result in run.results)
-    new_causes = sum(bool(ranked.new) for ranked in causes)
-    if failed:
-        text = f"{failed:,} of {counted(attempted, 'comparison')} failed"
-        text += f", from {counted(new_causes, 'cause')}" if new_causes else ""
-    elif not attempted:
-        text = "Nothing was compared"
-    elif run.failures:
-        text = f"The run failed, though its {counted(attempted, 'comparison')} passed"
-    else:
-        text = f"{counted(attempted, 'comparison')} passed"
-    if known:
-        text += f"; {counted(known, 'known gap')}"
-    return text + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
-
-
 def _sightings(run: Run) -> dict[Cause, list[_Sighting]]:
     sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
     first_failure: dict[tuple[str, bool, bool], str] = {}

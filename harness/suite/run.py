@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from phasediff.model import Result
+from phasediff.model import Result, Verdict
 
 
 @dataclass(frozen=True)
@@ -34,4 +34,17 @@ class Run:
     partial: tuple[str, ...] = ()  # those that left some of it out
     outside: tuple[str, ...] = ()  # programs that are not in the corpus, and so help to meet no gate
     rejections_expected: tuple[str, ...] = ()  # the phases in which a refusal is an output
-    files_read: tuple[tuple[str, str], ...] = ()  # by the compilers, each with the digest of its content
+
+    def of(self, phase: str) -> list[Result]:
+        return [result for result in self.results if result.phase == phase]
+
+    @property
+    def attempted(self) -> int:
+        return sum(result.verdict is not Verdict.SKIPPED for result in self.results)
+
+    @property
+    def gated(self) -> Run:
+        """The part that the gates judge: the corpus, in the phases that took in all of it."""
+        phases, outside = () if self.shard else self.whole, set(self.outside)
+        results = (result for result in self.results if result.phase in phases and result.file not in outside)
+        return replace(self, phases=phases, results=tuple(results))

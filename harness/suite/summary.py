@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from phasediff.config.corpus import corpus_files, programs_at
 from phasediff.config.settings import Config, Phase, Side
-from phasediff.model import Program, Result, Verdict
+from phasediff.model import Program, Result
 from phasediff.suite import gates
 from phasediff.suite.ledger import Ledger, loose_entries
 from phasediff.suite.run import Run
@@ -30,12 +30,12 @@ def conclude(
     shard: tuple[int, int] | None = None,
     whole_corpus: bool = False,
     programs: Sequence[Program] = (),
-    files_read: Mapping[str, str] | None = None,
+    compilers: Mapping[str, str] | None = None,
 ) -> Run:
     """A phase is held to the gates if its results take in the whole corpus, however that was named.
 
     `programs` are those of all the shards together, and `whole_corpus` says that they are the corpus.
-    With `files_read`, the run also records what `merge` needs to tell it from another.
+    With the digests of the `compilers`, the run records what `merge` needs to tell it from another.
     """
     order = {phase.name: index for index, phase in enumerate(config.phases)}
     ordered = tuple(sorted(results, key=lambda result: (result.file, order[result.phase])))
@@ -56,24 +56,22 @@ def conclude(
         whole=tuple(name for name in names if counts[name] == len(due)),
         partial=tuple(name for name in names if counts[name] < len(due)),
         outside=tuple(sorted({result.file for result in ordered} - corpus)) if corpus else (),
-        rejections_expected=tuple(phase.name for phase in phases if gates.expects_rejections(phase)),
+        rejections_expected=gates.rejections_expected(phases),
     )
-    if shard or files_read is not None:
+    if shard or compilers is not None:
         from phasediff.suite.shards import shard_digests
 
-        digests = shard_digests(config, listed or programs, ledger)
-        run = replace(
-            run, digests=tuple(digests.items()), files_read=tuple(sorted((files_read or {}).items()))
-        )
+        digests = dict(sorted((compilers or {}).items())) | shard_digests(config, listed or programs, ledger)
+        run = replace(run, digests=tuple(digests.items()))
     return judge_whole(run)
 
 
 def judge_whole(run: Run) -> Run:
     """Add what can be said of the results together. The gates pass over a shard, and wait for `merge`."""
     run = gates.without_false_rejections(run)
-    gated = gates.held_to_gates(run)
+    gated = run.gated
     failures = [*run.failures, *gates.shortfalls(gated, run.minimums)]
-    if not run.shard and all(result.verdict is Verdict.SKIPPED for result in run.results):
+    if not run.shard and not run.attempted:
         failures.append("nothing was compared: every program was skipped")
     else:
         failures += [_with_advice(*idle) for idle in gates.idle_phases(gated).items()]
@@ -85,10 +83,9 @@ def suspicions(run: Run) -> list[str]:
     """The warnings that follow from the results alone, one for each kind in each phase."""
     warnings = []
     for phase in run.phases:
-        results = [result for result in run.results if result.phase == phase]
-        idle = gates.idle(phase, results, phase in run.rejections_expected)
-        if idle and not run.shard and phase not in run.whole:
+        if not run.shard and phase not in run.whole and (idle := gates.idle(run, phase)):
             warnings.append(idle)
+        results = run.of(phase)
         warnings += [f"{phase}: {warning}" for warning in (*_one_dump(results), *_summed_up(results))]
     return warnings + loose_entries(run.results)
 

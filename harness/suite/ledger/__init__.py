@@ -7,16 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from phasediff.compare.diff.allowance import allows, change
+from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.model import Gap, Result, Verdict
 from phasediff.suite.ledger.file import Document, parse
 from phasediff.text import counted, one_line
-
-if TYPE_CHECKING:
-    from phasediff.config.settings import Config
 
 # A flaky result or an error says nothing that can be held to, so neither is ever known.
 ACCEPTABLE = (Verdict.DIVERGE, Verdict.CRASH, Verdict.TIMEOUT)
@@ -94,17 +91,14 @@ class Ledger:
 
     def stale(self, config: Config) -> list[str]:
         """A complaint about each program or phase that is gone, and one about entries of version 1."""
-        phases = {phase for _, phase in self._gaps} - {phase.name for phase in config.phases}
-        is_old = not all(entry.gap.marks for entry in self.document.entries.values())
-        unmarked = [_VERSION_1] if is_old else []
-        return (
-            [
-                f"the ledger lists {one_line(file)}, which no longer exists; `phasediff accept` removes it"
-                for file in self.deleted_programs(config.project)
-            ]
-            + [f"the ledger lists the phase {phase}, which is not configured" for phase in sorted(phases)]
-            + unmarked
-        )
+        phases = sorted({phase for _, phase in self._gaps} - {phase.name for phase in config.phases})
+        complaints = [
+            f"the ledger lists {one_line(file)}, which no longer exists; `phasediff accept` removes it"
+            for file in self.deleted_programs(config.project)
+        ]
+        complaints += [f"the ledger lists the phase {name}, which is not configured" for name in phases]
+        is_marked = all(entry.gap.marks for entry in self.document.entries.values())
+        return complaints if is_marked else [*complaints, _VERSION_1]
 
 
 def excused(causes: frozenset[str], at_run_time: bool) -> frozenset[str]:

@@ -29,6 +29,23 @@ def test_last_failed_reruns_a_failure_outside_the_root_and_a_phase_that_missed_i
     assert "min_programs is 3" in gates.text
 
 
+def test_last_failed_on_workers_and_a_failed_build_leave_no_false_pass_or_stale_report(project):
+    project.set_up(PROGRAMS, candidate='tr a x < "$2"', phases='build = "./make"\n' + PHASES)
+    project.script("make", "true")
+    assert project.pytest("--markdown=report.md").status == 1
+    again = project.pytest("--lf", "-n2", JSON)
+    assert (again.status, again.verdicts()) == (1, {"cases/a.src::parse": "diverge"})
+
+    project.script("candidate", 'cat "$2"')
+    project.script("make", "echo no rule; exit 1")
+    broken = project.pytest("--lf", JSON, "--markdown=report.md")
+    assert (broken.status, broken.verdicts()) == (1, {"cases/a.src::parse": "error"})
+    summary = (project.root / "report.md").read_text()
+    assert "build failed" in summary and "passed" not in summary
+    assert project.phasediff("check", "--markdown=report.md").status == 2
+    assert not (project.root / "report.md").exists()
+
+
 def test_stepwise_skips_only_what_passed(project):
     project.set_up(PROGRAMS | {"c.src": "(c)"}, candidate='tr bc xx < "$2"')
     project.pytest("--sw", "--sw-skip")

@@ -12,10 +12,10 @@ from runs import HOSTILE, diverging, hostile_run, plain, run_of
 from phasediff.errors import PhasediffError
 from phasediff.model import Gap, Verdict
 from phasediff.reports.data import load_run, to_json
-from phasediff.reports.files import write_reports
 from phasediff.reports.github import annotations
 from phasediff.reports.junit import to_junit
 from phasediff.reports.markdown import to_markdown
+from phasediff.reports.publish import write_reports
 from phasediff.reports.terminal import describe, render
 from phasediff.suite.run import Minimum
 

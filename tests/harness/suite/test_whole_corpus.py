@@ -10,13 +10,13 @@ from runs import plain, run_of
 
 from phasediff.errors import PhasediffError
 from phasediff.reports.data import load_run, to_json
-from phasediff.running.compiler import Compiler
 from phasediff.suite.check import check, exit_status
-from phasediff.suite.gates import nothing_compared
+from phasediff.suite.gates import idle_phases
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.ledger.accept import Request, save, updated
 from phasediff.suite.merge import merge_runs
 from phasediff.suite.summary import suspicions
+from phasediff.system.observe import why_unobservable
 
 PROGRAMS = {"a.src": "(a)", "b.src": "(b)", "bad.src": "(bad)"}
 REFUSE = 'echo "$2:1:1: error: no" >&2; exit 1'
@@ -81,7 +81,7 @@ def test_a_phase_that_compared_nothing_is_an_error_whole_or_in_shards(project, s
     for run in (check(config), merged(*shards)):
         assert exit_status(run) == 2
         assert run.failures[0].startswith("parse compared nothing") and why in run.failures[0]
-        assert why in nothing_compared(run.results, config.phases)[0]
+        assert why in idle_phases(run)["parse"]
     part = check(config, [project.root / "cases/a.src", project.root / "cases/b.src"])
     assert exit_status(part) == 0 and why in part.warnings[0]
 
@@ -133,14 +133,15 @@ def test_a_compiler_found_on_the_path_is_known_by_its_content(project, monkeypat
         merged(*runs)
 
 
-def test_the_files_that_workers_read_tell_builds_apart(project, monkeypatch):
-    project.set_up(PROGRAMS, phases=PHASES + LEX)
-    runs = []
-    for phase, content in (("parse", "before"), ("lex", "after")):
-        monkeypatch.setattr(Compiler, "files_read", lambda _, read={"lib": content}: read, raising=False)
-        runs.append(check(project.config(), phases=(phase,), jobs=2))
-    with pytest.raises(PhasediffError, match="the candidate's lib differs"):
-        merged(*runs)
+@pytest.mark.skipif(bool(why_unobservable()), reason="reads cannot be observed here")
+def test_merge_refuses_shards_from_two_builds_behind_a_launcher(project):
+    project.set_up(PROGRAMS, candidate=f'exec "{project.root}/lib/real" "$@"', phases=PHASES + LEX)
+    project.script("lib/real", ECHO)
+    first, same = (check(project.config(), shard=(index, 2), jobs=2) for index in (1, 2))
+    assert first.results and same.results and exit_status(merged(first, same)) == 0
+    project.script("lib/real", f"{ECHO} # built again")
+    with pytest.raises(PhasediffError, match=r"the candidate's .*lib/real differs"):
+        merged(first, check(project.config(), shard=(2, 2), jobs=2))
 
 
 def test_reports_of_the_first_release_open_whole_and_merge():

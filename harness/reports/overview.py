@@ -1,0 +1,57 @@
+"""What every report says of a run as a whole, worked out and worded once."""
+
+from __future__ import annotations
+
+from phasediff.model import SIDES, Verdict
+from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.ranking import rank_causes
+from phasediff.suite.run import Run
+from phasediff.text import counted
+
+_ALWAYS_SHOWN = (Verdict.AGREE, Verdict.BOTH_REJECT, Verdict.DIVERGE, Verdict.KNOWN, Verdict.SKIPPED)
+
+
+class Overview:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.causes = rank_causes(run)
+        self.new = [ranked for ranked in self.causes if ranked.new]
+        self.parities = parity_by_phase(run)
+        self.verdicts = [each for each in Verdict if any(parity.verdicts[each] for parity in self.parities)]
+        self.fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
+        self.failed = sum(not result.verdict.passes for result in run.results)
+        self.commands = [(side, getattr(run, side)) for side in SIDES if getattr(run, side)]
+
+    @property
+    def headline(self) -> str:
+        """The run in one sentence."""
+        run, attempted = self.run, counted(self.run.attempted, "comparison")
+        if self.failed:
+            text = f"{self.failed:,} of {attempted} failed"
+            text += f", from {counted(len(self.new), 'cause')}" if self.new else ""
+        elif not run.attempted:
+            text = "Nothing was compared"
+        else:
+            text = f"The run failed, though its {attempted} passed" if run.failures else f"{attempted} passed"
+        if known := sum(parity.verdicts[Verdict.KNOWN] for parity in self.parities):
+            text += f"; {counted(known, 'known gap')}"
+        return text + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
+
+    @property
+    def table(self) -> list[list[str]]:
+        """A heading row and a row for each phase. The rarer verdicts have a column only when they occur."""
+        shown = [verdict for verdict in Verdict if verdict in (*_ALWAYS_SHOWN, *self.verdicts)]
+        rows = [["phase", "programs", *shown, "parity", "comparison"]]
+        for parity in self.parities:
+            counts = [f"{parity.verdicts[verdict]:,}" for verdict in shown]
+            rows.append([parity.phase, f"{parity.programs:,}", *counts, parity.percent, parity.comparison])
+        return rows
+
+    @property
+    def normalised(self) -> list[str]:
+        """Each rule that changed an output, with how many programs it touched in each phase."""
+        rules: dict[str, list[str]] = {}
+        for parity in self.parities:
+            for rule, count in sorted(parity.normalised.items()):
+                rules.setdefault(rule, []).append(f"{parity.phase} {count:,}")
+        return [f"{rule} ({', '.join(phases)})" for rule, phases in rules.items()]
