@@ -36,7 +36,7 @@ def shard_digests(config: Config, programs: Sequence[Program], ledger: Ledger | 
 
 def compiler_digests(compilers: Iterable[Compiler]) -> dict[str, str]:
     """Of each compiler as a whole, and of each file that its calls so far have read."""
-    found = {}
+    found: dict[str, str] = {}
     for compiler in compilers:
         side, files = compiler.side, compiler.files_read()
         found |= {f"{side.name}'s {file}": content for file, content in files.items()}
