@@ -26,7 +26,7 @@ bootstrap: $(READY)
 fuzz: $(READY)
 	$(BIN)/phasediff fuzz --time $(TIME) --store $(STORE) $(ARGS)
 
-# Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/speed.md.
+# Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/reference/figures.md.
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 	$(BIN)/python benchmarks/dumps.py

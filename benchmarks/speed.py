@@ -1,4 +1,4 @@
-"""Times the edit-and-compare loop beside its baselines. docs/speed.md gives the method.
+"""Times the edit-and-compare loop beside its baselines. docs/reference/figures.md gives the method.
 
 PHASEDIFF_MTC is the command of mtc. Without it, only the rows that need no real compiler are measured.
 """

@@ -1,4 +1,4 @@
-"""Talks to a server that keeps an interpreted compiler loaded. docs/warm.md gives the protocol."""
+"""Talks to a server that keeps an interpreted compiler loaded. docs/reference/cache.md gives the protocol."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The examples of docs/other-languages.md, run as they are and with a bug put in."""
+"""The examples of the guides to your own compilers and profiles, run as they are and with a bug put in."""
 
 import re
 import shutil
@@ -9,7 +9,7 @@ import pytest
 
 CHECKOUT = Path(__file__).parents[2]
 CALC = CHECKOUT / "docs/examples/calc"
-PAGE = (CHECKOUT / "docs/other-languages.md").read_text()
+PAGE = "".join((CHECKOUT / "docs/guides" / name).read_text() for name in ("own-compilers.md", "profiles.md"))
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Keeps a Python compiler loaded and forks it for each call. docs/warm.md gives the protocol.
+"""Keeps a Python compiler loaded and forks it for each call. docs/reference/cache.md gives the protocol.
 
 Usage: python serve.py file|module TARGET PRELOAD...
 It runs under the compiler's own interpreter, so it imports nothing of phasediff.

@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Keeps a Ruby compiler loaded and forks it for each call. docs/warm.md gives the protocol.
+# Keeps a Ruby compiler loaded and forks it for each call. docs/reference/cache.md gives the protocol.
 # Usage: ruby serve.rb file SCRIPT PRELOAD...
 # Everything lives in blocks, so that the compiler meets no name of ours.
 

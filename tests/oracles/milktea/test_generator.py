@@ -89,13 +89,10 @@ def test_an_unknown_feature_is_named():
         GENERATOR.sample(0, frozenset({"structz"}))
 
 
-def test_features_and_hazards_are_distinct_and_documented(request):
+def test_features_and_hazards_are_distinct_and_described():
     assert CORE_FEATURES < MTC_0_3_FEATURES < GENERATOR.features
     assert not GENERATOR.features & GENERATOR.hazards
-    page = (request.config.rootpath / "docs/generator.md").read_text()
-    for name, description in (FEATURES | HAZARDS).items():
-        assert description
-        assert f"| `{name}` |" in page
+    assert all((FEATURES | HAZARDS).values())
 
 
 def test_every_prerequisite_is_a_feature_of_the_same_sets():

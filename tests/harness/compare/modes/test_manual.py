@@ -1,4 +1,4 @@
-"""The examples of docs/comparisons.md work as written."""
+"""The examples of docs/reference/comparisons.md work as written."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from phasediff.compare.modes import check_mode, compare_loosely
 
-MANUAL = (Path(__file__).parents[4] / "docs" / "comparisons.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[4] / "docs/reference/comparisons.md").read_text(encoding="utf-8")
 
 
 def examples(language):

@@ -1,0 +1,2 @@
+public interface I1:
+    editable function m2() -> void

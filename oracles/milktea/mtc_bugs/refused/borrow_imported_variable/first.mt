@@ -1,0 +1,1 @@
+public var g1: int

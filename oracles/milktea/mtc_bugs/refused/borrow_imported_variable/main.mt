@@ -1,0 +1,8 @@
+# Bug: Another module's public variable cannot be borrowed
+# Why: `public` exports a `var` (§3.1).
+# Expected: it is accepted.
+# Actual, from `check`: it says `unknown name first`.
+import first
+function main() -> int:
+    let v1 = ref_of(first.g1)
+    return 0

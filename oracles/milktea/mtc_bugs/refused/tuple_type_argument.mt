@@ -1,0 +1,9 @@
+# Bug: A given type argument is ignored if the parameter is a tuple
+# Why: `name[T]` specialises a function (§5.2).
+# Expected: it is accepted.
+# Actual, from `check`: it says `cannot infer type argument`.
+function f1[auto](p1: (auto, auto)) -> auto:
+    return p1._1
+function main() -> int:
+    let v1 = f1[int]((0, 0))
+    return 0
