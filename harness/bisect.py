@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from phasediff.config.relocate import moved_text, respell, rewrite, way_into
 from phasediff.config.sample import Sample
@@ -95,7 +96,7 @@ def bisect(
 ) -> Bisection:
     """`report` is told each commit that is tried, and what it showed."""
     fork = _git(history.repository, "merge-base", history.good, history.bad, may_fail=True)
-    if fork in (None, history.bad):
+    if fork in ("", history.bad):
         raise PhasediffError("--bad must come after --good in the history")
     with _worktree(history) as root:
         tree = mirrored(root, history.repository)
@@ -103,17 +104,22 @@ def bisect(
         def failures_at(commit: str, at_top: bool) -> list[Failure]:
             _git(tree, "checkout", "--quiet", "--force", "--detach", commit)
             try:
-                return _try(config, _move(config, history, root, at_top), sample, phases)
+                # Only the one compiler moves: the other, the program and its modules stay.
+                moved: dict[str, Any] = {history.side: _move(config, history, root, at_top)}
+                with Bench(replace(config, **moved), config.select(phases), config.limits.timeout) as bench:
+                    return list(bench.attempt(sample, variants=True, cold=True).failures)
             finally:  # or what one commit built could pass for the next one's
                 _git(tree, "reset", "--quiet", "--hard")
                 _git(tree, "clean", "--quiet", "-ffdx")
 
+        def shows_at_bad(at_top: bool) -> bool:
+            with suppress(PhasediffError):
+                return bool(_causes(failures_at(history.bad, at_top)))
+            return False
+
         # A `build` that does not work in the project is taken to be the repository's own.
-        at_top = False
-        if _is_apart(config, history) and config.side(history.side).build:
-            at_top = not _works(lambda: failures_at(history.bad, False)) and _works(
-                lambda: failures_at(history.bad, True)
-            )
+        is_in_doubt = _is_apart(config, history) and bool(config.side(history.side).build)
+        at_top = is_in_doubt and not shows_at_bad(False) and shows_at_bad(True)
         ends = {}
         for end, commit in (("bad", history.bad), ("good", history.good)):
             try:
@@ -129,9 +135,7 @@ def bisect(
         tried: set[str] = set()
         _git(tree, "bisect", "start", "--no-checkout", history.bad, history.good, "--")
         while True:
-            suspects = (
-                _git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*") or ""
-            ).split()
+            suspects = _git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*").split()
             if set(suspects[1:]) <= set(skipped) and fork in {history.good, *tried}:
                 return Bisection(wanted, tuple(suspects), tuple(skipped))
             commit = _commit(tree, "BISECT_HEAD")
@@ -185,22 +189,6 @@ def _is_apart(config: Config, history: History) -> bool:
     return config.file is not None and not way_into(history.repository, config.project)
 
 
-def _try(config: Config, side: Side, sample: Sample, phases: tuple[str, ...]) -> list[Failure]:
-    """Only the one compiler moves into the worktree: the other, the program and its modules stay."""
-    at_commit = (
-        replace(config, reference=side) if side.name == "reference" else replace(config, candidate=side)
-    )
-    with Bench(at_commit, config.select(phases), timeout=config.limits.timeout) as bench:
-        return list(bench.attempt(sample, variants=True, cold=True).failures)
-
-
-def _works(attempt: Callable[[], list[Failure]]) -> bool:
-    try:
-        return bool(_causes(attempt()))
-    except PhasediffError:
-        return False
-
-
 def _causes(failures: list[Failure]) -> list[Cause]:
     judged = [failure for failure in failures if failure.result.verdict is not Verdict.ERROR]
     return [cause for failure in judged for cause in failure.result.causes]
@@ -248,10 +236,10 @@ def _worktree(history: History) -> Iterator[Path]:
 
 def _commit(repository: Path, revision: str) -> str:
     words = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    return _git(repository, *words, may_fail=True) or ""
+    return _git(repository, *words, may_fail=True)
 
 
-def _git(directory: Path, *words: str, may_fail: bool = False) -> str | None:
+def _git(directory: Path, *words: str, may_fail: bool = False) -> str:
     # Inside a hook these would point `reset` and `clean` at the user's own files.
     located = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
     try:
@@ -266,5 +254,5 @@ def _git(directory: Path, *words: str, may_fail: bool = False) -> str | None:
     if finished.returncode == 0:
         return os.fsdecode(finished.stdout).strip()
     if may_fail:
-        return None
+        return ""
     raise PhasediffError(f"git {words[0]} failed:\n{excerpt(finished.stderr or finished.stdout)}")

@@ -59,6 +59,12 @@ MOVES = {
     "running.installation:Tool": "retired:Tool",
     "reports.files": "reports.publish",
     "suite.gates:missed_minimums": "retired:missed_minimums",
+    "bootstrap.failure:Failure": "bootstrap.failure:BootstrapFailure",
+    "bootstrap.procedure:Plan": "bootstrap.procedure:BootstrapSteps",
+    "bootstrap.search:Probe": "bootstrap.failure:Stage2Fault",
+    "bootstrap.search:Search": "bootstrap.search:HybridSearch",
+    "suite.ledger.file:Entry": "suite.ledger.file:GapEntry",
+    "suite.ledger.file:Key": "suite.ledger.file:GapKey",
 }
 _PREFIX = "phasediff."
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from phasediff.bootstrap.failure import Failure
-from phasediff.bootstrap.search import Probe
+from phasediff.bootstrap.failure import BootstrapFailure, Stage2Fault
 from phasediff.bootstrap.workshop import Workshop
 from phasediff.compare.engine import Engine
 from phasediff.config.comparison import Comparison
@@ -21,6 +20,7 @@ from phasediff.suite.check import Item, Progress, compare_all
 from phasediff.suite.gates import idle_phases, rejections_expected
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.run import Run
+from phasediff.text import counted
 
 # A stage that is this broken is explained by an example; a stage that hangs would take hours to finish.
 _ENOUGH_FAILURES = 25
@@ -28,24 +28,14 @@ _SOUND = (Status.OK, Status.REJECTED)
 _HYBRID_SECONDS = 10.0
 
 
-@dataclass(frozen=True)
-class Survey:
-    compared: int
-    known: int  # gaps in the ledger on which both stages fail alike
-    failure: Failure | None = None
-    probe: Probe | None = None  # for a fault of stage 2 alone
-
-
-def compare_stages(
-    workshop: Workshop, names: tuple[str, ...], jobs: int, progress: Progress | None
-) -> Survey:
+def compare_stages(workshop: Workshop, names: tuple[str, ...], jobs: int, progress: Progress | None) -> str:
+    """Says how far stages 1 and 2 agree. Raises a failure if they do not."""
     config = _against_stage_1(workshop, 2)
     phases = [phase for phase in config.select(names) if not config.side("candidate").call(phase).command]
     items = {
         (program.name, phase.name): (program, phase) for program in find_programs(config) for phase in phases
     }
     ledger = Ledger.load(config.ledger)
-    compared = known = 0
     passed: list[Result] = []
     failed: list[Result] = []
     with closing(compare_all(config, list(items.values()), jobs)) as results:
@@ -53,38 +43,40 @@ def compare_stages(
             if progress:
                 progress(done, len(items))
             if result.verdict.matches:
-                compared += 1
                 passed.append(result)
             elif _fail_alike(result) and ledger.apply(result).gaps:
-                known += 1
                 passed.append(replace(result, verdict=Verdict.KNOWN))
             elif result.verdict is not Verdict.SKIPPED:
                 failed.append(result)
                 if len(failed) == _ENOUGH_FAILURES or result.verdict is Verdict.TIMEOUT:
                     break
-    if not failed:
-        if not compared:
-            raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
-        ran = tuple(phase.name for phase in phases)
-        run = Run(ran, tuple(passed), rejections_expected=rejections_expected(phases))
-        if complaints := idle_phases(run).values():
-            raise PhasediffError("\n".join(f"between stages 1 and 2, {line}" for line in complaints))
-        return Survey(compared, known)
+    if failed:
+        example = _best_example(failed, phases)
+        count = f"{len(failed):,} of the {len(failed) + len(passed):,} comparisons made"
+        raise _failure(workshop, example, items[example.file, example.phase], count)
+    known = sum(result.verdict is Verdict.KNOWN for result in passed)
+    if known == len(passed):
+        raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
+    run = Run(
+        tuple(phase.name for phase in phases), tuple(passed), rejections_expected=rejections_expected(phases)
+    )
+    if complaints := idle_phases(run).values():
+        raise PhasediffError("\n".join(f"between stages 1 and 2, {line}" for line in complaints))
+    gaps = f", and fail alike on {counted(known, 'known gap')}" if known else ""
+    return f"they agree in {counted(len(passed) - known, 'comparison')}{gaps}"
 
-    example = _best_example(failed, phases)
-    heading = "For example, with stage 1 as the reference and stage 2 as the candidate"
-    sections = ((heading, describe(example)),)
-    count = f"{len(failed):,} of the {len(failed) + compared + known:,} comparisons made"
-    is_flaky = example.verdict is Verdict.FLAKY
+
+def _failure(workshop: Workshop, example: Result, item: Item, count: str) -> BootstrapFailure:
+    sections = (
+        ("For example, with stage 1 as the reference and stage 2 as the candidate", describe(example)),
+    )
+    flaky = "is not deterministic" if example.verdict is Verdict.FLAKY else ""
     if not _stage_1_is_sound(example):
-        fault = "is not deterministic" if is_flaky else "itself fails"
-        title = f"stage 1 {fault} on the corpus, so stage 2 cannot be held to it ({count})"
-        return Survey(compared, known, Failure(title, sections, example.verdict))
-    fault = "is not deterministic" if is_flaky else "differs from stage 1"
-    failure = Failure(f"stage 2 {fault} on the corpus ({count})", sections, example.verdict)
-    item = items[example.file, example.phase]
-    probe = Probe(_symptom(example), lambda: _symptom(_try_hybrid(workshop, item, example)))
-    return Survey(compared, known, failure, probe)
+        title = f"stage 1 {flaky or 'itself fails'} on the corpus, so stage 2 cannot be held to it ({count})"
+        return BootstrapFailure(title, sections, example.verdict)
+    title = f"stage 2 {flaky or 'differs from stage 1'} on the corpus ({count})"
+    fault = Stage2Fault(_symptom(example), lambda: _symptom(_try_hybrid(workshop, item, example)))
+    return BootstrapFailure(title, sections, example.verdict, fault)
 
 
 def _against_stage_1(workshop: Workshop, stage: int | None) -> Config:
@@ -92,16 +84,9 @@ def _against_stage_1(workshop: Workshop, stage: int | None) -> Config:
     config = workshop.config
     reference, candidate = replace(workshop.side(1), name="reference"), workshop.side(stage)
     sides = ("--reference", shlex.join(reference.command), "--candidate", shlex.join(candidate.command))
-    return replace(
-        config,
-        reference=reference,
-        candidate=candidate,
-        phases=tuple(
-            replace(phase, comparison=Comparison(), messages=True, warnings=True) for phase in config.phases
-        ),
-        cache=False,
-        flags=(*config.flags, *sides),
-    )
+    exact = [replace(phase, comparison=Comparison(), messages=True, warnings=True) for phase in config.phases]
+    config = replace(config, phases=tuple(exact), cache=False, flags=(*config.flags, *sides))
+    return replace(config, reference=reference, candidate=candidate)
 
 
 def _fail_alike(result: Result) -> bool:
@@ -117,16 +102,12 @@ def _stage_1_is_sound(result: Result) -> bool:
 def _best_example(failed: list[Result], phases: Sequence[Phase]) -> Result:
     """One that is stage 2's fault, and that hybrids can be tried on quickly and reliably."""
     order = [phase.name for phase in phases]
-    return min(
-        failed,
-        key=lambda result: (
-            not _stage_1_is_sound(result),
-            result.verdict in (Verdict.FLAKY, Verdict.TIMEOUT),
-            order.index(result.phase),
-            result.size,
-            result.file,
-        ),
-    )
+
+    def demerits(result: Result) -> tuple[bool, bool, int, int, str]:
+        is_awkward = result.verdict in (Verdict.FLAKY, Verdict.TIMEOUT)
+        return not _stage_1_is_sound(result), is_awkward, order.index(result.phase), result.size, result.file
+
+    return min(failed, key=demerits)
 
 
 def _symptom(result: Result) -> str:

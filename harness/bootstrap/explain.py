@@ -6,7 +6,7 @@ import re
 import shlex
 from contextlib import suppress
 
-from phasediff.bootstrap.failure import Failure, Section
+from phasediff.bootstrap.failure import BootstrapFailure, Section
 from phasediff.bootstrap.listings import both_versions, declarations_of, differing, is_function, label, labels
 from phasediff.bootstrap.workshop import Build
 from phasediff.compare.diff.raw import first_mismatch
@@ -28,7 +28,7 @@ _ENDS_EARLY = re.compile(rb"error: .*(at end of input|end of file)")
 _C_ERROR_LINE = re.compile(rb"\.c:(\d+):(?:\d+:)? error")
 
 
-def failed_build(builder: int, build: Build, previous: Build | None) -> Failure:
+def failed_build(builder: int, build: Build, previous: Build | None) -> BootstrapFailure:
     """`previous` is the build that made the builder."""
     outcome = build.outcome
     fault = _FAULTS[outcome.status]
@@ -41,7 +41,7 @@ def failed_build(builder: int, build: Build, previous: Build | None) -> Failure:
             cut = "the file that it gave the C compiler ends early"
         fault = f"emits truncated C: {cut}" if cut else fault + _where_invalid(build)
     verdict = _VERDICTS.get(outcome.status, Verdict.DIVERGE)
-    return Failure(f"stage {builder} {fault}", (transcript(outcome),), verdict)
+    return BootstrapFailure(f"stage {builder} {fault}", (transcript(outcome),), verdict)
 
 
 def transcript(outcome: Outcome, text: bytes | None = None) -> Section:
@@ -77,22 +77,22 @@ def _where_invalid(build: Build) -> str:
     return ""
 
 
-def broken_fixed_point(second: Build, third: Build) -> Failure:
+def broken_fixed_point(second: Build, third: Build) -> BootstrapFailure:
     for stage, build, other in ((2, second, third), (3, third, second)):
         if cut := truncation(build, other):
-            return Failure(f"no fixed point: the output for stage {stage} is truncated: {cut}")
+            return BootstrapFailure(f"no fixed point: the output for stage {stage} is truncated: {cut}")
     what = "C" if second.is_c else "executables"
-    return Failure(
+    return BootstrapFailure(
         f"no fixed point: stages 2 and 3 have different {what}",
         tuple(differences(("stage 2", "stage 3"), second, third)),
     )
 
 
-def not_deterministic(builder: int, first: Build, again: Build) -> Failure:
+def not_deterministic(builder: int, first: Build, again: Build) -> BootstrapFailure:
     title = f"stage {builder} is not deterministic: two builds of the same source differ"
     if not again.succeeded:
-        return Failure(title, (transcript(again.outcome),), Verdict.FLAKY)
-    return Failure(title, tuple(differences(("one build", "another"), first, again)), Verdict.FLAKY)
+        return BootstrapFailure(title, (transcript(again.outcome),), Verdict.FLAKY)
+    return BootstrapFailure(title, tuple(differences(("one build", "another"), first, again)), Verdict.FLAKY)
 
 
 def differences(names: tuple[str, str], first: Build, second: Build) -> list[Section]:

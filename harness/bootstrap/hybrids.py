@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from phasediff.bootstrap.failure import Failure, Section
+from phasediff.bootstrap.failure import BootstrapFailure, Section, Stage2Fault
 from phasediff.bootstrap.listings import Declarations, Key, both_versions, declarations_of, label
-from phasediff.bootstrap.search import CannotMix, Probe, Search
+from phasediff.bootstrap.search import CannotMix, HybridSearch
 from phasediff.bootstrap.workshop import Build, Workshop
 from phasediff.compare.dumps.index import UnreadableError
 from phasediff.compare.symptoms import said
@@ -16,17 +16,18 @@ from phasediff.text import excerpt, one_line
 
 
 def blame(
-    failure: Failure,
+    failure: BootstrapFailure,
+    probe: Stage2Fault,
     workshop: Workshop,
-    first: Build,
-    second: Build,
-    probe: Probe,
+    stages: tuple[Build, Build],
     tell: Callable[[str], None],
-) -> Failure:
+) -> BootstrapFailure:
     """The failure, with the culprit or with the reason why none can be named."""
     try:
-        good, bad = _declarations(first), _declarations(second)
-        search = Search(good, bad, lambda from_good: _link(workshop, mix(good, bad, from_good)), probe, tell)
+        good, bad = map(_declarations, stages)
+        search = HybridSearch(
+            good, bad, lambda from_good: _link(workshop, mix(good, bad, from_good)), probe, tell
+        )
         culprits = search.culprits()
     except CannotMix as error:
         return failure.followed_by(error.section)

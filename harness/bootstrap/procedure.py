@@ -11,11 +11,10 @@ from pathlib import Path
 
 from phasediff.bootstrap import explain
 from phasediff.bootstrap.behaviour import compare_stages
-from phasediff.bootstrap.failure import Failure
+from phasediff.bootstrap.failure import BootstrapFailure, Stage2Fault
 from phasediff.bootstrap.hybrids import blame
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Words, choose_stage0, mentions
 from phasediff.bootstrap.rehearsal import Work, rehearse
-from phasediff.bootstrap.search import Probe
 from phasediff.bootstrap.workshop import Build, Workshop
 from phasediff.compare.symptoms import symptom
 from phasediff.config.settings import Side
@@ -34,7 +33,7 @@ _REBUILDS = 3
 
 
 @dataclass(frozen=True)
-class Plan:
+class BootstrapSteps:
     stage0: str | None = None  # as typed
     last_stage: int = 3
     verify: bool = True
@@ -49,7 +48,7 @@ class Bootstrap:
     def __init__(
         self,
         workshop: Workshop,
-        plan: Plan,
+        plan: BootstrapSteps,
         tell: Callable[[str], None],
         progress_bar: Callable[[], AbstractContextManager[Progress | None]] = nullcontext,
     ) -> None:
@@ -60,7 +59,7 @@ class Bootstrap:
         self.warnings: list[str] = []
         self._from_scratch = Work()
 
-    def run(self) -> Failure | None:
+    def run(self) -> BootstrapFailure | None:
         if os.environ.get(RUNNING_VARIABLE):
             raise PhasediffError("a bootstrap's own build or test command must not start another bootstrap")
         if not self._recipe.source.exists():
@@ -69,8 +68,7 @@ class Bootstrap:
         self._recipe.directory.mkdir(parents=True, exist_ok=True)
         with locked(self._workshop.lock):
             try:
-                failure = self._reuse_stages() if self._plan.reuse else self._build_stages()
-                failure = failure or self._verify()
+                failure = self._first_failure()
             finally:
                 self._workshop.tidy()
             kept = self._keep_c() if not self._plan.reuse and (failure or self._plan.keep_c) else []
@@ -78,15 +76,23 @@ class Bootstrap:
             self._tell(f"kept     {', '.join(kept)}")
         return failure
 
-    def _build_stages(self) -> Failure | None:
-        for stage in range(1, self._plan.last_stage + 1):
-            executable = self._workshop.executable(stage)
-            if failure := self._build(stage, executable):
+    def _first_failure(self) -> BootstrapFailure | None:
+        try:
+            if self._plan.reuse:
+                self._reuse_stages()
+            else:
+                for stage in range(1, self._plan.last_stage + 1):
+                    self._workshop.record(stage, self._build(stage, self._workshop.executable(stage)))
+            self._verify()
+        except BootstrapFailure as failure:
+            if not failure.fault:
                 return failure
-            self._workshop.record(stage, self.builds[stage])
+            self._tell("stage 2 misbehaves where stage 1 does not; building hybrids of their C")
+            stages = (self.builds.get(1) or self._compile(self._stage0(), 1), self.builds[2])
+            return blame(failure, failure.fault, self._workshop, stages, lambda line: self._tell(f"  {line}"))
         return None
 
-    def _reuse_stages(self) -> Failure | None:
+    def _reuse_stages(self) -> None:
         """Stages 1 and 2 compile the source again, since what they emitted once says nothing of today's."""
         workshop = self._workshop
         digests = workshop.recorded()[1]
@@ -98,40 +104,37 @@ class Bootstrap:
         if all(path.is_file() for path in kept):
             second, third = (Build(Outcome(Status.OK, 0), path.read_bytes(), is_c=True) for path in kept)
             if second.output != third.output:
-                return explain.broken_fixed_point(second, third)
-        if failure := self._build(2):
-            return failure
-        if self.builds[2].digest == digests[1]:
-            return self._build(3)
-        if failure := self._unsteady(1):
-            return failure
-        raise PhasediffError(
-            "stage 2 is not what stage 1 makes of today's source: bootstrap again without --verify-only"
-        )
+                raise explain.broken_fixed_point(second, third)
+        if self._build(2).digest != digests[1]:
+            self._require_steady(1)
+            raise PhasediffError(
+                "stage 2 is not what stage 1 makes of today's source: bootstrap again without --verify-only"
+            )
+        self._build(3)
 
-    def _build(self, stage: int, install: Path | None = None) -> Failure | None:
+    def _build(self, stage: int, install: Path | None = None) -> Build:
         builder = self._stage0() if stage == 1 else self._workshop.side(stage - 1)
         self._tell(f"stage {stage}  {'building' if install else 'compiling again'} with stage {stage - 1}")
         build = self.builds[stage] = self._compile(builder, stage, install)
-        if build.succeeded:
-            if skipped := self._skipped_work(builder, stage):
-                if install:
-                    install.unlink()
-                raise PhasediffError(
-                    f"the build of stage {stage} reused older objects: {skipped}. Make `build` under "
-                    "[bootstrap] start from scratch, as `make -B` does, or keep its objects under $TMPDIR"
-                )
-            facts = [f"{build.outcome.seconds:.1f} s"]
+        if not build.succeeded:
+            failure = explain.failed_build(stage - 1, build, self.builds.get(stage - 1))
+            if stage == 1 and build.outcome.status is Status.USAGE:
+                raise PhasediffError(failure.describe().removeprefix("FAILED: "))
+            raise replace(failure, fault=self._self_build_fault() if stage == 3 else None)
+        if skipped := self._skipped_work(builder, stage):
             if install:
-                facts.append(f"{_shown(install)}, {counted(install.stat().st_size, 'byte')}")
-            if build.is_c:
-                facts.append(f"C {counted(len(build.output), 'byte')}")
-            self._tell(f"stage {stage}  {'  '.join(facts)}  sha256 {build.digest[:16]}")
-            return None
-        failure = explain.failed_build(stage - 1, build, self.builds.get(stage - 1))
-        if stage == 1 and build.outcome.status is Status.USAGE:
-            raise PhasediffError(failure.describe().removeprefix("FAILED: "))
-        return self._blame(failure, self._self_build_probe()) if stage == 3 else failure
+                install.unlink()
+            raise PhasediffError(
+                f"the build of stage {stage} reused older objects: {skipped}. Make `build` under "
+                "[bootstrap] start from scratch, as `make -B` does, or keep its objects under $TMPDIR"
+            )
+        facts = [f"{build.outcome.seconds:.1f} s"]
+        if install:
+            facts.append(f"{_shown(install)}, {counted(install.stat().st_size, 'byte')}")
+        if build.is_c:
+            facts.append(f"C {counted(len(build.output), 'byte')}")
+        self._tell(f"stage {stage}  {'  '.join(facts)}  sha256 {build.digest[:16]}")
+        return build
 
     def _skipped_work(self, builder: Side, stage: int) -> str | None:
         """What a build from scratch does, and this stage's build did not."""
@@ -169,99 +172,86 @@ class Bootstrap:
             timeout = min(timeout, max(_LEAST_SECONDS, _SLOWDOWN * self.builds[2].outcome.seconds))
         return self._workshop.compile(builder, self._words(stage), timeout, install)
 
-    def _verify(self) -> Failure | None:
+    def _verify(self) -> None:
         plan = self._plan
-        steps: list[Callable[[], Failure | None]] = []
-        if plan.verify and plan.last_stage == 3:
-            steps.append(self._fixed_point)
-        if plan.verify and plan.last_stage >= 2:
-            steps.append(self._corpus)
-        if self._recipe.test and (steps or plan.self_test):
-            steps.append(self._test_command)
+        stage = min(plan.last_stage, 2)
+        is_verified = plan.verify and stage == 2
+        if is_verified:
+            if plan.last_stage == 3:
+                self._fixed_point()
+            self._corpus()
+        if self._recipe.test and (is_verified or plan.self_test):
+            self._test_command(stage)
         elif plan.self_test:
-            steps.append(self._against_reference)
-        return next(filter(None, (step() for step in steps)), None)
+            self._against_reference(stage)
 
-    def _fixed_point(self) -> Failure | None:
+    def _fixed_point(self) -> None:
         second, third = self.builds[2], self.builds[3]
-        if second.output == third.output:
-            self._tell(f"fixed point: stages 2 and 3 have the same {'C' if second.is_c else 'executable'}")
-            return None
-        if failure := self._unsteady(1):
-            return failure
-        failure = self._unsteady(2) or explain.broken_fixed_point(second, third)
-        return self._blame(failure, self._self_build_probe())
+        if second.output != third.output:
+            self._require_steady(1)
+            self._require_steady(2, self._self_build_fault())
+            raise replace(explain.broken_fixed_point(second, third), fault=self._self_build_fault())
+        self._tell(f"fixed point: stages 2 and 3 have the same {'C' if second.is_c else 'executable'}")
 
-    def _unsteady(self, builder: int) -> Failure | None:
+    def _require_steady(self, builder: int, fault: Stage2Fault | None = None) -> None:
         self._tell(f"stage {builder}  compiling again, to see whether it agrees with itself")
         first = self.builds[builder + 1]
         for _ in range(_REBUILDS):
             again = self._compile(self._workshop.side(builder), builder + 1)
             if not again.succeeded or again.output != first.output:
-                return explain.not_deterministic(builder, first, again)
-        return None
+                raise replace(explain.not_deterministic(builder, first, again), fault=fault)
 
-    def _corpus(self) -> Failure | None:
+    def _corpus(self) -> None:
         if not self._config.corpus:
             self.warnings.append("there is no corpus, so stage 2 was not compared with stage 1")
-            return None
+            return
         self._tell("corpus   comparing stage 2 with stage 1")
         with self._progress_bar() as progress:
-            survey = compare_stages(self._workshop, self._plan.phases, self._plan.jobs, progress)
-        if survey.failure:
-            return self._blame(survey.failure, survey.probe) if survey.probe else survey.failure
-        known = f", and fail alike on {counted(survey.known, 'known gap')}" if survey.known else ""
-        self._tell(f"corpus   they agree in {counted(survey.compared, 'comparison')}{known}")
-        return None
+            agreement = compare_stages(self._workshop, self._plan.phases, self._plan.jobs, progress)
+        self._tell(f"corpus   {agreement}")
 
-    def _test_command(self) -> Failure | None:
-        stage = min(self._plan.last_stage, 2)
+    def _test_command(self, stage: int) -> None:
         self._tell(f"tests    running on stage {stage}")
         outcome = self._workshop.test(stage)
-        if outcome.status is Status.OK:
-            self._tell(f"tests    passed in {outcome.seconds:.1f} s")
-            return None
-        ending = b"\n".join((outcome.stdout + outcome.stderr).splitlines()[-20:])
-        sections = (explain.transcript(outcome, ending),)
-        if stage == 1 or self._workshop.test(1).status is not Status.OK:
-            return Failure(f"the project's tests fail on stage 1{' and on stage 2' * (stage == 2)}", sections)
-        failure = Failure("the project's tests fail on stage 2, and pass on stage 1", sections)
-        probe = Probe("fails", lambda: "" if self._workshop.test(None).status is Status.OK else "fails")
-        return self._blame(failure, probe)
+        if outcome.status is not Status.OK:
+            ending = b"\n".join((outcome.stdout + outcome.stderr).splitlines()[-20:])
+            sections = (explain.transcript(outcome, ending),)
+            if stage == 1 or self._workshop.test(1).status is not Status.OK:
+                raise BootstrapFailure(
+                    f"the project's tests fail on stage 1{' and on stage 2' * (stage == 2)}", sections
+                )
+            fault = Stage2Fault(
+                "fails", lambda: "" if self._workshop.test(None).status is Status.OK else "fails"
+            )
+            raise BootstrapFailure(
+                "the project's tests fail on stage 2, and pass on stage 1", sections, fault=fault
+            )
+        self._tell(f"tests    passed in {outcome.seconds:.1f} s")
 
-    def _against_reference(self) -> Failure | None:
+    def _against_reference(self, stage: int) -> None:
         """The self-test of a project that has no test command."""
-        stage = min(self._plan.last_stage, 2)
         self._tell(f"tests    comparing stage {stage} with the reference")
         side = self._workshop.side(stage)
         flags = (*self._config.flags, "--candidate", shlex.join(side.command))
         with self._progress_bar() as progress:
             config = replace(self._config, candidate=side, flags=flags)
-            run = check(config, phases=self._plan.phases, jobs=self._plan.jobs, progress=progress)
+            run = check(config, (), self._plan.phases, self._plan.jobs, progress=progress, to_merge=False)
         if status := exit_status(run):
-            verdict = Verdict.ERROR if status == 2 else Verdict.DIVERGE
-            return Failure(
-                f"stage {stage} does not match the reference", (("The run", render(run)),), verdict
+            title = f"stage {stage} does not match the reference"
+            raise BootstrapFailure(
+                title, (("The run", render(run)),), Verdict.ERROR if status == 2 else Verdict.DIVERGE
             )
         self.warnings += run.warnings
         self._tell("tests    passed")
-        return None
 
-    def _blame(self, failure: Failure, probe: Probe) -> Failure:
-        self._tell("stage 2 misbehaves where stage 1 does not; building hybrids of their C")
-        first = self.builds.get(1) or self._compile(self._stage0(), 1)
-        return blame(
-            failure, self._workshop, first, self.builds[2], probe, lambda line: self._tell(f"  {line}")
-        )
-
-    def _self_build_probe(self) -> Probe:
+    def _self_build_fault(self) -> Stage2Fault:
         def describe(build: Build) -> str:
             if not build.succeeded:
                 return f"{build.outcome.status}: {symptom(build.outcome, self._config.language)}"
             return "" if build.output == self.builds[2].output else "another output"
 
         hybrid = self._workshop.side(None)
-        return Probe(describe(self.builds[3]), lambda: describe(self._compile(hybrid, 3)))
+        return Stage2Fault(describe(self.builds[3]), lambda: describe(self._compile(hybrid, 3)))
 
     def _keep_c(self) -> list[str]:
         kept = []

@@ -6,10 +6,9 @@ Stage 1's C, which stage 0 emitted, is the good one; stage 2's, which stage 1 em
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
-from phasediff.bootstrap.failure import Section
+from phasediff.bootstrap.failure import Section, Stage2Fault
 from phasediff.bootstrap.listings import Declarations, Key, differing, is_function, label, labels
 from phasediff.text import counted
 
@@ -19,26 +18,18 @@ _PATIENT_TRIES = 6
 _CONFIRMATIONS = 3
 
 
-@dataclass(frozen=True)
-class Probe:
-    """One bug miscompiles many functions, each with its own symptom. The search follows stage 2's."""
-
-    fault: str
-    symptom: Callable[[], str]  # of the hybrid built last; empty if it does what stage 1 does
-
-
 class CannotMix(Exception):
     def __init__(self, reason: str, evidence: str = "") -> None:
         self.section: Section = (f"The C of stages 1 and 2 cannot be mixed: {reason}", evidence)
 
 
-class Search:
+class HybridSearch:
     def __init__(
         self,
         good: Declarations,
         bad: Declarations,
         link: Callable[[Collection[Key]], None],
-        probe: Probe,
+        probe: Stage2Fault,
         tell: Callable[[str], None],
     ) -> None:
         """`link` builds the hybrid that has these declarations from stage 1, and the rest from stage 2."""

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from phasediff.bootstrap.launcher import noted_calls, write_launcher
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Recipe, Words, mentions
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
@@ -29,7 +28,8 @@ from phasediff.running.command import (
     side_environment,
 )
 from phasediff.system.janitor import scratch_directory
-from phasediff.system.process import MEGABYTE, Finished, run_process
+from phasediff.system.mirror import mirror, mirrored
+from phasediff.system.process import MEGABYTE, run_process
 from phasediff.system.state import write_atomically
 
 _RECORD_VERSION = 1
@@ -64,7 +64,6 @@ class Workshop:
         self._record = self._path("bootstrap.json")
         self.lock = self._path("bootstrap.lock")
         self.stage0: Side | None = None  # once it is chosen
-        self._classifier = Classifier(config)
 
     def executable(self, stage: int | None) -> Path:
         """None is the hybrid. It lies as deep as a stage: a compiler may find files from its own path."""
@@ -96,9 +95,10 @@ class Workshop:
         if mentions(words, "compiler"):
             # Outside the project, where a build that searches for its sources will not meet it.
             with scratch_directory() as scratch:
-                argv = self._fill(words, {**values, "compiler": str(write_launcher(scratch, command))})
+                argv = self._fill(words, {**values, "compiler": str(_write_launcher(scratch, command))})
                 outcome = self._run(argv, self.config.project, env, timeout)
-                calls = noted_calls(scratch)
+                notes = [os.fsdecode(note.read_bytes()) for note in sorted(scratch.glob("call-*"))]
+            calls = tuple(tuple(note.split("\0")[1:-1]) for note in notes)
         else:
             argv = (*command, *self._fill(anchor(words, self.config.project), values))
             outcome, calls = self._run(argv, self._work, env, timeout), ()
@@ -132,9 +132,7 @@ class Workshop:
         env = self._fresh_start(self.side(stage))
         argv = self._fill(self.recipe.test, {"compiler": str(self.executable(stage))})
         require(resolve(argv, self.config.project, self.config, env), "bootstrap.test", self.config.project)
-        finished = self._start(argv, self.config.project, env, self.recipe.timeout)
-        status = Status.OK if finished.succeeded else Status.REJECTED
-        return _outcome(Status.TIMEOUT if finished.timed_out else status, finished.over_limit, finished, argv)
+        return self._run(argv, self.config.project, env, failing=Status.REJECTED)
 
     def record(self, stage: int, build: Build) -> None:
         """Note what a stage was made from. What is known of later stages no longer holds."""
@@ -193,7 +191,8 @@ class Workshop:
             "optimise": conventions.release if self.recipe.profile == "release" else conventions.debug,
             "includes": self._includes() if mentions(words, "includes") else (),
         }
-        words = tuple(part for word in words for part in _spread(word, lists))
+        spread = {f"{{{name}}}": flags for name, flags in lists.items()}
+        words = tuple(part for word in words for part in spread.get(word, (word,)))
         shared = {
             **{name: shlex.join(flags) for name, flags in lists.items()},
             "profile": self.recipe.profile,
@@ -221,20 +220,33 @@ class Workshop:
         words = anchor(self.recipe.link, self.config.project)
         argv = self._fill(words, {"c": str(self._work / "compiler.c"), "out": str(out)})
         require(resolve(argv, self._work, self.config, env), "the C compiler", self.config.project)
-        finished = self._start(argv, self._work, env, self.recipe.timeout)
-        if finished.succeeded and not out.is_file():
+        outcome = self._run(argv, self._work, env, failing=Status.INVALID_C)
+        if outcome.status is Status.OK and not out.is_file():
             raise PhasediffError("bootstrap.link succeeded without writing {out}")
-        return _outcome(Status.OK if finished.succeeded else Status.INVALID_C, "", finished, argv)
+        return outcome
 
-    def _run(self, argv: Words, cwd: Path, env: Mapping[str, str], timeout: float) -> Outcome:
-        finished = self._start(argv, cwd, env, timeout)
-        return _outcome(*self._classifier.compiler(finished), finished, argv)
-
-    def _start(self, argv: Words, cwd: Path, env: Mapping[str, str], timeout: float) -> Finished:
-        limits = replace(self.config.limits, timeout=timeout)
+    def _run(
+        self,
+        argv: Words,
+        cwd: Path,
+        env: Mapping[str, str],
+        timeout: float = 0,
+        failing: Status | None = None,
+    ) -> Outcome:
+        """A compiler's ending is classified. Any other command's is `failing`, unless it succeeds."""
+        limits = replace(self.config.limits, timeout=timeout or self.recipe.timeout)
         if cwd != self._work:  # a make or a test suite, which runs many compilers at once
             limits = replace(limits, memory_mb=max(limits.memory_mb, BUILD_MEMORY_MB))
-        return run_process(argv, cwd=cwd, env=env, limits=limits)
+        ran = run_process(argv, cwd=cwd, env=env, limits=limits)
+        if failing is None:
+            status, detail = Classifier(self.config).compiler(ran)
+        elif ran.timed_out and failing is Status.REJECTED:
+            status, detail = Status.TIMEOUT, ""
+        else:
+            status, detail = Status.OK if ran.succeeded else failing, ran.over_limit
+        return Outcome(
+            status, ran.exit_code, ran.stdout, ran.stderr, detail=detail, command=argv, seconds=ran.seconds
+        )
 
     def _read(self, path: Path) -> bytes:
         if not path.is_file():
@@ -249,10 +261,6 @@ class Workshop:
         (self._work / self.recipe.name).replace(path)
 
 
-def _spread(word: str, lists: Mapping[str, Words]) -> Words:
-    return next((flags for name, flags in lists.items() if word == f"{{{name}}}"), (word,))
-
-
 def _c_compiler() -> Words:
     chosen = os.environ.get("CC", "").strip() or "cc"
     if "/" in chosen and Path(chosen).is_file():
@@ -263,13 +271,16 @@ def _c_compiler() -> Words:
         raise PhasediffError(f"$CC cannot be split into words: {error}") from None
 
 
-def _outcome(status: Status, detail: str, finished: Finished, argv: Words) -> Outcome:
-    return Outcome(
-        status,
-        finished.exit_code,
-        finished.stdout,
-        finished.stderr,
-        detail=detail,
-        command=argv,
-        seconds=finished.seconds,
-    )
+def _write_launcher(scratch: Path, command: Words) -> Path:
+    """The script that a build tool gets as {compiler}: it notes each call, then starts the stage.
+
+    To a tool that looks at its path, its date or its bytes, each is a new compiler.
+    """
+    # It takes the compiler's place in a mirror, for builds that look for files beside the compiler.
+    root, place = scratch / "root", Path(command[0] if len(command) == 1 else "/compiler")
+    mirror(root, (), kept=[place])
+    note = f"""printf '%s\\0' call "$@" >>{shlex.quote(str(scratch))}/call-$$"""
+    launcher = mirrored(root, place)
+    launcher.write_bytes(os.fsencode(f'#!/bin/sh\n{note}\nexec {shlex.join(command)} "$@"\n'))
+    launcher.chmod(0o755)
+    return launcher

@@ -19,7 +19,7 @@ from phasediff.suite.check import check as run_check
 from phasediff.suite.check import exit_status
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.ledger.accept import Request, save, updated
-from phasediff.suite.ledger.file import Document, Key
+from phasediff.suite.ledger.file import Document, GapKey
 from phasediff.suite.summary import conclude
 from phasediff.system.state import locked, state_directory
 from phasediff.text import counted, inert, one_line
@@ -77,7 +77,7 @@ def accept(
     sys.exit(exit_status(run) if refused else 0)
 
 
-def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[Key]:
+def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[GapKey]:
     """The entries of deleted programs, within the paths and phases that were asked for."""
     places = [absolute(Path.cwd(), path).resolve() for path in paths]
     if any(map(config.project.resolve().is_relative_to, places)):
@@ -113,7 +113,7 @@ def _changes(before: Document, after: Document, name: str) -> list[str]:
     ]
 
 
-def _by_cause(sign: str, keys: Iterable[Key], document: Document) -> list[str]:
+def _by_cause(sign: str, keys: Iterable[GapKey], document: Document) -> list[str]:
     counts = Counter(f"[{key.cause}] {key.phase}: {document.entries[key].gap.title}" for key in sorted(keys))
     return _first([f"{sign} {cause} ({counted(count, 'program')})" for cause, count in counts.most_common()])
 

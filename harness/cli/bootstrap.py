@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from phasediff.bootstrap.failure import Failure
-from phasediff.bootstrap.procedure import Bootstrap, Plan
+from phasediff.bootstrap.failure import BootstrapFailure
+from phasediff.bootstrap.procedure import Bootstrap, BootstrapSteps
 from phasediff.bootstrap.recipe import read_recipe
 from phasediff.bootstrap.workshop import Workshop
 from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
@@ -64,7 +64,7 @@ def bootstrap(
     if verify_only and not profile:
         profile = Workshop(config, recipe).recorded()[0]
     recipe = replace(recipe, profile=profile or recipe.profile)
-    plan = Plan(stage0, stage, not no_verify, verify_only, self_test, keep_c, phases, jobs)
+    plan = BootstrapSteps(stage0, stage, not no_verify, verify_only, self_test, keep_c, phases, jobs)
     procedure = Bootstrap(Workshop(config, recipe), plan, lambda line: click.echo(inert(line)), progress_bar)
     failure = procedure.run()
 
@@ -87,7 +87,7 @@ def bootstrap(
     sys.exit(exit_status(run) if failure else 0)
 
 
-def _result(file: str, failure: Failure | None, is_verified: bool) -> Result:
+def _result(file: str, failure: BootstrapFailure | None, is_verified: bool) -> Result:
     if failure is None:
         if is_verified:
             return Result(file, _PHASE, Verdict.AGREE)

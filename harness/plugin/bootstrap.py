@@ -79,12 +79,12 @@ class BootstrapItem(pytest.Item):
         self.add_marker(NAME)
 
     def runtest(self) -> None:
-        from phasediff.bootstrap.procedure import Bootstrap, Plan
+        from phasediff.bootstrap.procedure import Bootstrap, BootstrapSteps
         from phasediff.bootstrap.workshop import Workshop
 
         settings = the_project(self.config).config
         workshop = Workshop(settings, self.config.stash[_RECIPE], prefix="pytest-")
-        procedure = Bootstrap(workshop, Plan(), lambda line: print(inert(line)))
+        procedure = Bootstrap(workshop, BootstrapSteps(), lambda line: print(inert(line)))
         try:
             failure = procedure.run()
             complaint = failure.describe() if failure else ""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
@@ -16,7 +15,7 @@ from phasediff.model import Program, Result, Verdict
 from phasediff.plugin import options
 from phasediff.plugin.collect import COMPILERS, GATES, PASSED, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
-from phasediff.suite.gates import idle_phases, shortfalls
+from phasediff.suite.gates import failed_phases
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import save_timings
 from phasediff.suite.summary import conclude
@@ -35,7 +34,7 @@ class _Closing:
         self._config = config
         self._project = the_project(config)
         self._reports = options.reports(config)
-        self._results: dict[str, Result] = {}
+        self._results: list[tuple[str, Result]] = []  # each with the id of its test
         self._compilers: dict[str, str] = {}
         self._other_failures: set[str] = set()  # the ids of the tests that failed without a result
         self._run: Run | None = None
@@ -47,10 +46,7 @@ class _Closing:
             result = Result.from_data(json.loads(data))
             if result.reproduce and hasattr(report, "node"):
                 result = replace(result, reproduce=self._reproduce_here(result))
-            # `--dist each` runs an item on every worker, and a pass on one undoes no failure on another.
-            earlier = self._results.get(report.nodeid)
-            if earlier is None or earlier.verdict.passes:
-                self._results[report.nodeid] = result
+            self._results.append((report.nodeid, result))
         elif report.failed:
             self._other_failures.add(report.nodeid)
 
@@ -97,14 +93,12 @@ class _Closing:
 
     def _conclude(self, session: pytest.Session) -> Run:
         project = self._project
-        counts = Counter(result.phase for result in self._results.values())
-        phases = [phase for phase in project.phases if counts[phase.name] or not counts]
-        # A program that was named in two ways has two items, and is still one program.
-        results = sorted(self._results.values(), key=lambda result: not result.verdict.passes)
+        results = [result for _, result in self._results]
+        ran = {result.phase for result in results}
         run = conclude(
             project.config,
-            phases,
-            {(result.file, result.phase): result for result in results}.values(),
+            [phase for phase in project.phases if phase.name in ran or not ran],
+            results,
             project.ledger,
             shard=project.shard,
             whole_corpus=project.whole_corpus and bool(project.config.corpus) and not project.named_files,
@@ -162,9 +156,10 @@ class _Closing:
             )
         asked = self._reports.verbose or self._config.getoption("reportchars") != "fE"
         if terminalreporter.hasopt("f") and (len(ours) <= _MOST_LISTED or asked):
+            verdicts = {name: each.verdict for name, each in self._results if not each.verdict.passes}
             for nodeid in sorted({report.nodeid for report in ours}):
                 name = self._config.cwd_relative_nodeid(nodeid)
-                terminalreporter.line(f"FAILED {name} - {self._results[nodeid].verdict}", red=True)
+                terminalreporter.line(f"FAILED {name} - {verdicts[nodeid]}", red=True)
         if self._complaint:
             terminalreporter.line(f"phasediff: error: {printable(self._complaint)}", red=True)
         return outcome
@@ -174,6 +169,4 @@ def _remember(cache: pytest.Cache, run: Run) -> None:
     passed = {f"{result.file}::{result.phase}": result.verdict.passes for result in run.results}
     cache.set(PASSED, cache.get(PASSED, {}) | passed)
     gated = run.gated
-    failed = {minimum.phase for minimum in run.minimums if shortfalls(gated, [minimum])}
-    failed |= {*idle_phases(gated), *(each.phase for each in gated.results if each.verdict is Verdict.ERROR)}
-    cache.set(GATES, sorted(set(cache.get(GATES, [])) - set(gated.phases) | failed))
+    cache.set(GATES, sorted(set(cache.get(GATES, [])) - set(gated.phases) | failed_phases(gated)))

@@ -14,7 +14,7 @@ from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
 from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
 from phasediff.plugin.workers import brief
-from phasediff.suite.schedule import expected_seconds, load_timings
+from phasediff.suite.schedule import expected_seconds
 
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
 RESULT_ATTRIBUTE = "phasediff_result"
@@ -25,8 +25,6 @@ COMPILERS = "phasediff_compilers"
 # In pytest's cache, for rerun.py.
 PASSED = "phasediff/passed"  # for each `file::phase`, whether it did
 GATES = "phasediff/gates"  # the phases that failed as a whole, and have not passed as a whole since
-
-_TIMINGS = pytest.StashKey[dict[str, float]]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -46,11 +44,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
-    """Every worker must order its items alike, so the timings are read once, here."""
-    config = the_project(node.config).config
-    if _TIMINGS not in node.config.stash:
-        node.config.stash[_TIMINGS] = load_timings(config)
-    brief(node, config, node.config.stash[_TIMINGS])
+    project = the_project(node.config)
+    brief(node, project.config, project.timings)
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:

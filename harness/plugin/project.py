@@ -18,6 +18,7 @@ from phasediff.plugin.options import option
 from phasediff.plugin.workers import briefing, starting_directory
 from phasediff.suite.gates import in_shard, parse_shard
 from phasediff.suite.ledger import Ledger
+from phasediff.suite.schedule import load_timings
 
 if TYPE_CHECKING:
     from phasediff.compare.engine import Engine
@@ -70,6 +71,11 @@ class Project:
         engine = Engine(self.config)
         self._add_cleanup(engine.close)
         return engine
+
+    @cached_property
+    def timings(self) -> dict[str, float]:
+        """Read once, since every worker must order its items alike."""
+        return load_timings(self.config)
 
     def compiler_digests(self) -> dict[str, str]:
         from phasediff.suite.shards import compiler_digests

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -68,15 +69,12 @@ def _smallness(program: Program) -> tuple[bool, int]:
 def _examine_side(
     config: Config, side: SideName, phases: Sequence[Phase], programs: list[Program]
 ) -> Iterator[Remark]:
-    compiler = Compiler(config, config.side(side))
-    try:
+    with closing(Compiler(config, config.side(side))) as compiler:
         compiler.prepare()
         yield Remark("ok", side, str(compiler.side.recording or shlex.join(compiler.command)))
         for phase in phases if programs else ():
             yield _try_phase(compiler, phase, programs)
         yield from (Remark("note", side, note) for note in compiler.notes())
-    finally:
-        compiler.close()
 
 
 def _try_phase(compiler: Compiler, phase: Phase, programs: list[Program]) -> Remark:

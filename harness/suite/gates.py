@@ -69,6 +69,16 @@ def idle_phases(run: Run) -> dict[str, str]:
     return {phase: complaint for phase in run.phases if (complaint := idle(run, phase))}
 
 
+def failed_phases(run: Run) -> set[str]:
+    """Those that missed a minimum, compared nothing, or could not compare some program."""
+    failed = {minimum.phase for minimum in run.minimums if shortfalls(run, [minimum])}
+    return {
+        *failed,
+        *idle_phases(run),
+        *(each.phase for each in run.results if each.verdict is Verdict.ERROR),
+    }
+
+
 def without_false_rejections(run: Run) -> Run:
     """A side that fails on every program, while the other compiles some, cannot tell bad from good."""
     gated = run.gated

@@ -38,7 +38,11 @@ def conclude(
     With the digests of the `compilers`, the run records what `merge` needs to tell it from another.
     """
     order = {phase.name: index for index, phase in enumerate(config.phases)}
-    ordered = tuple(sorted(results, key=lambda result: (result.file, order[result.phase])))
+    # A program may be named in two ways, or run on two workers. No pass undoes a failure.
+    once = {
+        (each.file, each.phase): each for each in sorted(results, key=lambda each: not each.verdict.passes)
+    }
+    ordered = tuple(sorted(once.values(), key=lambda result: (result.file, order[result.phase])))
     listed = programs if whole_corpus and programs else programs_at(config, corpus_files(config))
     corpus = {program.name for program in listed}
     due = {name for name in corpus if gates.in_shard(name, shard)}

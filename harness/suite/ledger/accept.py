@@ -11,7 +11,7 @@ from pathlib import Path
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Gap, Result
 from phasediff.suite.ledger import ACCEPTABLE
-from phasediff.suite.ledger.file import Document, Entry, Key, render, upgraded
+from phasediff.suite.ledger.file import Document, GapEntry, GapKey, render, upgraded
 from phasediff.system.state import write_atomically
 
 
@@ -25,11 +25,13 @@ class Request:
         return not self.causes or cause in self.causes
 
 
-def updated(document: Document, results: Sequence[Result], gone: Iterable[Key], request: Request) -> Document:
+def updated(
+    document: Document, results: Sequence[Result], gone: Iterable[GapKey], request: Request
+) -> Document:
     """`results` have not been through the ledger. `gone` are the entries of deleted programs."""
     settled = [result for result in results if result.verdict.matches or result.verdict in ACCEPTABLE]
     found = {
-        Key(result.phase, cause.id, result.file): Gap(
+        GapKey(result.phase, cause.id, result.file): Gap(
             cause.id, cause.title, marks=dict(result.marks).get(cause.id, "")
         )
         for result in settled
@@ -46,13 +48,15 @@ def updated(document: Document, results: Sequence[Result], gone: Iterable[Key], 
             entries[new] = replace(entry, gap=gap)
     for key, gap in found.items():
         if request.covers(key.cause):
-            entry = entries.get(key, Entry(gap))
+            entry = entries.get(key, GapEntry(gap))
             entries[key] = replace(entry, gap=_annotated(replace(entry.gap, marks=gap.marks), request))
     removed = {key for key in (*closed, *gone) if request.covers(key.cause)}
     return _without(replace(upgraded(document), entries=entries), removed)
 
 
-def _retitled(entries: dict[Key, Entry], closed: list[Key], found: dict[Key, Gap]) -> list[tuple[Key, Key]]:
+def _retitled(
+    entries: dict[GapKey, GapEntry], closed: list[GapKey], found: dict[GapKey, Gap]
+) -> list[tuple[GapKey, GapKey]]:
     """Pairs of a closed entry and the new cause that has its very differences.
 
     An entry of version 1 has none to show, so it is paired only where one cause went and one came.
@@ -107,7 +111,7 @@ def _annotated(gap: Gap, request: Request) -> Gap:
     )
 
 
-def _without(document: Document, removed: set[Key]) -> Document:
+def _without(document: Document, removed: set[GapKey]) -> Document:
     """Comment lines outlive their entry. Once its whole cause is gone, a blank line sets them apart."""
     entries = {}
     carried: tuple[str, ...] = ()

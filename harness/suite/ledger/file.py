@@ -34,14 +34,14 @@ _ENTRY = re.compile(
 )
 
 
-class Key(NamedTuple):
+class GapKey(NamedTuple):
     phase: str
     cause: str
     file: str
 
 
 @dataclass(frozen=True)
-class Entry:
+class GapEntry:
     gap: Gap
     above: tuple[str, ...] = ()  # the comment lines before it, and the blank lines among them
     comment: str = ""  # at the end of its line
@@ -49,7 +49,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Document:
-    entries: dict[Key, Entry]
+    entries: dict[GapKey, GapEntry]
     header: tuple[str, ...] = HEADER
     footer: tuple[str, ...] = ()
     newline: str = "\n"
@@ -58,7 +58,7 @@ class Document:
 def parse(text: str, origin: str) -> Document:
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     _check_version(lines, origin)
-    entries: dict[Key, Entry] = {}
+    entries: dict[GapKey, GapEntry] = {}
     header = None
     comments: list[str] = []
     for number, line in enumerate(lines, 1):
@@ -115,7 +115,7 @@ def _check_version(lines: list[str], origin: str) -> None:
         )
 
 
-def _read_entry(line: str, origin: str) -> tuple[Key, Entry]:
+def _read_entry(line: str, origin: str) -> tuple[GapKey, GapEntry]:
     found = _ENTRY.fullmatch(line)
     if not found:
         raise PhasediffError(f"{origin}: expected {HEADER[2][2:]}, but found: {one_line(line)}")
@@ -124,10 +124,10 @@ def _read_entry(line: str, origin: str) -> tuple[Key, Entry]:
     except json.JSONDecodeError as error:
         raise PhasediffError(f"{origin}: quoted text is written as in JSON: {error.msg}") from None
     gap = Gap(found["id"], title, reason, bool(found["blame"]), found["marks"] or "")
-    return Key(found["phase"], gap.id, file), Entry(gap, comment=found["comment"] or "")
+    return GapKey(found["phase"], gap.id, file), GapEntry(gap, comment=found["comment"] or "")
 
 
-def _write_entry(key: Key, entry: Entry) -> str:
+def _write_entry(key: GapKey, entry: GapEntry) -> str:
     is_plain = key.file.isprintable() and re.fullmatch(_BARE, key.file)
     words = [key.phase, key.cause, key.file if is_plain else _quote(key.file), _quote(entry.gap.title)]
     if entry.gap.marks:
@@ -139,7 +139,7 @@ def _write_entry(key: Key, entry: Entry) -> str:
     return " ".join([*words, entry.comment]).rstrip()
 
 
-def _combine(first: Entry, second: Entry) -> Entry:
+def _combine(first: GapEntry, second: GapEntry) -> GapEntry:
     """A merge can leave a line twice; what people wrote on either is kept, and what both allow."""
 
     def both(one: str, other: str, separator: str) -> str:
@@ -152,7 +152,7 @@ def _combine(first: Entry, second: Entry) -> Entry:
         marks=allowance.common(first.gap.marks, second.gap.marks),
     )
     above = first.above if first.above == second.above else first.above + second.above
-    return Entry(gap, above, both(first.comment, second.comment, " "))
+    return GapEntry(gap, above, both(first.comment, second.comment, " "))
 
 
 def _quote(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from phasediff.bootstrap.procedure import Bootstrap, Plan
+from phasediff.bootstrap.procedure import Bootstrap, BootstrapSteps
 from phasediff.bootstrap.recipe import read_recipe
 from phasediff.bootstrap.workshop import Workshop
 from phasediff.errors import PhasediffError
@@ -33,7 +33,7 @@ def bootstrap(project, build, files, stage0=UTIL):
     table = f"[bootstrap]\nsource = 'main.sh'\nstage0 = './stage0'\nbuild = '{build}'\n"
     project.write("phasediff.toml", f"phases.p.args = '{{file}}'\n{table}")
     config = project.config()
-    procedure = Bootstrap(Workshop(config, read_recipe(config)), Plan(), print)
+    procedure = Bootstrap(Workshop(config, read_recipe(config)), BootstrapSteps(), print)
     failure = procedure.run()
     assert not any("copy" in warning for warning in procedure.warnings)
     return failure

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phasediff.bootstrap.search import CannotMix, Probe, Search
+from phasediff.bootstrap.failure import Stage2Fault
+from phasediff.bootstrap.search import CannotMix, HybridSearch
 
 KEYS = [("function", str(number), 0) for number in range(40)]
 
@@ -19,7 +20,7 @@ def culprits(symptom):
         from_bad.update(int(key[1]) for key in KEYS if key not in from_good)
 
     good, bad = dict.fromkeys(KEYS, b"good"), dict.fromkeys(KEYS, b"bad")
-    search = Search(good, bad, link, Probe("crash", lambda: symptom(from_bad)), lambda line: None)
+    search = HybridSearch(good, bad, link, Stage2Fault("crash", lambda: symptom(from_bad)), lambda line: None)
     return {int(key[1]) for key in search.culprits()}
 
 

@@ -10,7 +10,7 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Cause, Gap, Verdict
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.ledger.accept import Request, save, updated
-from phasediff.suite.ledger.file import HEADER, Document, Entry, Key, parse, render
+from phasediff.suite.ledger.file import HEADER, Document, GapEntry, GapKey, parse, render
 
 TWO_BUGS = diverging("a", "parse", "one", "two")
 ONE, TWO = (cause.id for cause in TWO_BUGS.causes)
@@ -93,7 +93,9 @@ def test_comments_survive_even_when_their_entry_closes():
 
 @given(st.dictionaries(st.text(min_size=1), st.tuples(st.text(), st.text(), st.booleans()), max_size=4))
 def test_any_name_title_and_reason_reads_back(gaps):
-    entries = {Key("emit-c", ONE, f"{file}\udcff"[:3]): Entry(Gap(ONE, *gap)) for file, gap in gaps.items()}
+    entries = {
+        GapKey("emit-c", ONE, f"{file}\udcff"[:3]): GapEntry(Gap(ONE, *gap)) for file, gap in gaps.items()
+    }
     text = render(Document(entries)).encode().decode()
     assert parse(text, "ledger") == Document(entries)
     assert len([line for line in text.splitlines() if line.startswith("emit-c")]) == len(entries)
