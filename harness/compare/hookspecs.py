@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 import pytest
 
-if TYPE_CHECKING:
-    from phasediff.compare.modes.custom import CustomComparison
+from phasediff.model import Difference
+
+# Its argument is an `Outputs`, from modes/outputs.py.
+CustomComparison = Callable[[Any], bool | str | Iterable[str | Difference]]
 
 # Those of the pytest runs under way, which hold the project's hooks.
 running_managers: list[pytest.PytestPluginManager] = []

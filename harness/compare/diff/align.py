@@ -1,10 +1,14 @@
-"""Decides which item of one list corresponds to which of another, in time linear in their length."""
+"""Decides which item of one list corresponds to which of another, in time linear in their length.
+
+DeepDiff pairs items by index: one token dropped from 9,276 gave it 46,744 differences.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import eq
 from typing import Generic, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
@@ -19,7 +23,6 @@ _STRIDE = 256
 class Likeness(Generic[Item]):
     """The ways in which two items can be alike, from the strongest."""
 
-    same: Callable[[Item, Item], bool]
     exact: Callable[[Item], Hashable]
     # Equal but for what shifts when something else changes: positions, and the numbers of temporaries.
     blurred: Callable[[Item], Hashable]
@@ -27,6 +30,7 @@ class Likeness(Generic[Item]):
     weaker: tuple[Callable[[Item], Hashable], ...] = ()
     # What makes an item that is out of order the same item, other than its content.
     identity: Callable[[Item], Hashable] = lambda item: None
+    same: Callable[[Item, Item], bool] = eq
     finds_moves: bool = True
 
 
@@ -58,48 +62,42 @@ Step = Paired | Moved | Gap
 
 def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item]) -> Iterator[Step]:
     """What differs, in order. Each moved pair that is not the same also comes as a Paired."""
-    left_at = right_at = 0
-    left_end, right_end = len(left), len(right)
-    while left_at < left_end and right_at < right_end:
-        most = min(left_end - left_at, right_end - right_at)
-        skipped = _equal_run(left, right, (left_at, right_at), most, likeness.same, backwards=False)
-        left_at, right_at = left_at + skipped, right_at + skipped
-        kept = _equal_run(left, right, (left_end, right_end), most - skipped, likeness.same, backwards=True)
-        left_end, right_end = left_end - kept, right_end - kept
-        if skipped + kept == most:
-            break
-        window = _Window(
-            range(left_at, min(left_at + WINDOW, left_end)),
-            range(right_at, min(right_at + WINDOW, right_end)),
-            (left, right),
-            likeness,
-            is_last=left_at + WINDOW >= left_end and right_at + WINDOW >= right_end,
-        )
-        yield from window.steps()
-        left_at, right_at = left_at + len(window.left), right_at + len(window.right)
-    if left_at < left_end or right_at < right_end:
-        yield Gap(range(left_at, left_end), range(right_at, right_end))
+    ours, theirs = range(len(left)), range(len(right))  # what is still to align
+    while ours and theirs:
+        skipped = _equal_run(left, right, ours, theirs, likeness)
+        kept = _equal_run(left, right, ours[skipped:][::-1], theirs[skipped:][::-1], likeness)
+        ours, theirs = ours[skipped : len(ours) - kept], theirs[skipped : len(theirs) - kept]
+        if ours and theirs:
+            window = _Window(left, right, ours, theirs, likeness)
+            yield from window.steps()
+            ours, theirs = ours[len(window.left) :], theirs[len(window.right) :]
+    if ours or theirs:
+        yield Gap(ours, theirs)
+
+
+def placed(steps: Iterable[Step]) -> Iterator[tuple[Step, int]]:
+    """Each step and, for a Gap, the index of the reference's item that follows it."""
+    ahead = 0  # how many more items the candidate has had so far
+    for step in steps:
+        if isinstance(step, Gap):
+            yield step, step.left[-1] + 1 if step.left else step.right[0] - ahead
+            ahead += len(step.right) - len(step.left)
+        else:
+            yield step, 0
 
 
 def _equal_run(
-    left: Sequence[Item],
-    right: Sequence[Item],
-    edges: tuple[int, int],
-    most: int,
-    same: Callable[[Item, Item], bool],
-    *,
-    backwards: bool,
+    left: Sequence[Item], right: Sequence[Item], ours: range, theirs: range, likeness: Likeness[Item]
 ) -> int:
-    """How many items are the same from these edges on. Long lists are compared a stride at a time."""
-    count = 0
-    for stride in (_STRIDE, 1):
-        while count + stride <= most:
-            ours, theirs = (edge - count - stride if backwards else edge + count for edge in edges)
-            if stride == 1 and not same(left[ours], right[theirs]):
-                break
-            if stride > 1 and left[ours : ours + stride] != right[theirs : theirs + stride]:
-                break
-            count += stride
+    """How many items are the same, in the order of these indices. Long lists go a stride at a time."""
+    count, most = 0, min(len(ours), len(theirs))
+    while count + _STRIDE <= most:
+        first, other = (min(side[count], side[count + _STRIDE - 1]) for side in (ours, theirs))
+        if left[first : first + _STRIDE] != right[other : other + _STRIDE]:
+            break
+        count += _STRIDE
+    while count < most and likeness.same(left[ours[count]], right[theirs[count]]):
+        count += 1
     return count
 
 
@@ -108,6 +106,7 @@ def common_subsequence(left: Sequence[Hashable], right: Sequence[Hashable]) -> P
     in_place = [(at, at) for at, key in enumerate(left[: len(right)]) if key is not None and key == right[at]]
     if len(in_place) == min(len(left), len(right)):
         return in_place
+    # rapidfuzz breaks ties otherwise (in 19 of 40 pairs of 3,000 items), which would change ledgers' marks.
     places: dict[Hashable, int] = defaultdict(int)
     for at, key in enumerate(right):
         if key is not None:
@@ -133,24 +132,32 @@ def common_subsequence(left: Sequence[Hashable], right: Sequence[Hashable]) -> P
     return pairs[::-1]
 
 
+def pair_by_key(left: Mapping[int, Hashable], right: Mapping[int, Hashable]) -> dict[int, int]:
+    """For each index on the left, the first free one on the right with its key. None matches nothing."""
+    waiting = defaultdict(list)
+    for index in reversed(list(right)):
+        waiting[right[index]].append(index)
+    return {index: waiting[key].pop() for index, key in left.items() if key is not None and waiting[key]}
+
+
 class _Window(Generic[Item]):
     """Indices here count from the window's start. Each pass pairs items within the gaps of those before."""
 
     def __init__(
         self,
-        left: range,
-        right: range,
-        lists: tuple[Sequence[Item], Sequence[Item]],
+        left: Sequence[Item],
+        right: Sequence[Item],
+        ours: range,
+        theirs: range,
         likeness: Likeness[Item],
-        *,
-        is_last: bool,
     ) -> None:
-        self.left = list(lists[0][left.start : left.stop])
-        self.right = list(lists[1][right.start : right.stop])
-        self._offsets = left.start, right.start
+        self.left = [left[at] for at in ours[:WINDOW]]
+        self.right = [right[at] for at in theirs[:WINDOW]]
+        self._ours, self._theirs = ours, theirs  # the indices in the whole lists
         self._likeness = likeness
         self._moves: dict[int, int] = {}
-        self._pairs = self._anchors(is_last) if len(left) + len(right) > 2 else []
+        is_last = max(len(ours), len(theirs)) <= WINDOW
+        self._pairs = self._anchors(is_last) if len(ours) + len(theirs) > 2 else []
         if not is_last:
             self._end_at_a_match()
 
@@ -176,16 +183,15 @@ class _Window(Generic[Item]):
         for key in likeness.weaker:
             self._pairs = self._refined(self._pairs, key)
         yield from self._move_steps()
-        left_offset, right_offset = self._offsets
         for (left, right), pair in zip(self._gaps(self._pairs), [*self._pairs, None], strict=True):
             if left or right:
-                yield Gap([at + left_offset for at in left], [at + right_offset for at in right])
+                yield Gap([self._ours[at] for at in left], [self._theirs[at] for at in right])
             if pair:
                 yield from self._unless_same(*pair)
 
     def _unless_same(self, left: int, right: int) -> Iterator[Paired]:
         if not self._likeness.same(self.left[left], self.right[right]):
-            yield Paired(left + self._offsets[0], right + self._offsets[1])
+            yield Paired(self._ours[left], self._theirs[right])
 
     def _anchors(self, is_last: bool) -> Pairs:
         """Exact matches come first, unless they are accidents that keep more blurred ones apart."""
@@ -226,34 +232,26 @@ class _Window(Generic[Item]):
 
     def _find_moves(self, key: Callable[[Item], Hashable], *, only_unique: bool) -> None:
         gaps = list(self._gaps(self._pairs))
-        left = [at for unpaired, _ in gaps for at in unpaired]
-        right = [at for _, unpaired in gaps for at in unpaired]
-        if not left or not right:
+        if not any(left for left, _ in gaps) or not any(right for _, right in gaps):
             return
-        waiting = defaultdict(list)
-        for at in reversed(right):
-            waiting[key(self.right[at])].append(at)
-        found = [
-            (at, item_key)
-            for at in left
-            if (item_key := key(self.left[at])) is not None and waiting[item_key]
-        ]
-        if found and only_unique:
+        moves = pair_by_key(
+            {at: key(self.left[at]) for left, _ in gaps for at in left},
+            {at: key(self.right[at]) for _, right in gaps for at in right},
+        )
+        if moves and only_unique:
             counts = Counter(map(key, [*self.left, *self.right]))
-            found = [(at, item_key) for at, item_key in found if counts[item_key] == 2]
-        for at, item_key in found:
-            if waiting[item_key]:
-                self._moves[at] = waiting[item_key].pop()
+            moves = {left: right for left, right in moves.items() if counts[key(self.left[left])] == 2}
+        self._moves |= moves
 
     def _move_steps(self) -> Iterator[Step]:
         moves = self._moves
-        left_offset, right_offset = self._offsets
         for left, right in sorted(moves.items()):
             is_swap = left != right and moves.get(right) == left
             if moves.get(left - 1) != right - 1 and not (is_swap and right < left):
                 length = 1
                 while moves.get(left + length) == right + length:
                     length += 1
-                partner = right + left_offset if is_swap else None
-                yield Moved(left + left_offset, right + right_offset, length, partner)
+                yield Moved(
+                    self._ours[left], self._theirs[right], length, self._ours[right] if is_swap else None
+                )
             yield from self._unless_same(left, right)

@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
+from itertools import chain
 
-from phasediff.compare.diff.align import Gap, Likeness, Moved, Paired, align
+from phasediff.compare.diff.align import Likeness, Moved, Paired, align, placed
 from phasediff.compare.diff.collect import Collector
-from phasediff.compare.diff.lines import (
-    Hunk,
-    LineMarks,
-    change_title,
-    describe_hunk,
-    hunks,
-    phrase,
-    token_change,
-    tokens_of,
-)
-from phasediff.compare.diff.marks import UNTITLED, mark, numbered, without_digits
+from phasediff.compare.diff.lines import Hunk, Lines, change_title, token_changes, tokens_of
+from phasediff.compare.diff.marks import UNTITLED, mark, numbered
 from phasediff.compare.diff.renaming import Renaming, unnumbered
-from phasediff.compare.diff.text import split_lines
 from phasediff.compare.dumps.c import KEYWORDS, Declaration
 from phasediff.config.dialect import Dialect
 from phasediff.model import Difference
@@ -35,16 +24,13 @@ _BRACKETS = {b"(", b")"}
 
 
 def diff_c(
-    reference: Sequence[Declaration], candidate: Sequence[Declaration], collector: Collector, dialect: Dialect
+    texts: Sequence[bytes], sides: Sequence[Sequence[Declaration]], collector: Collector, dialect: Dialect
 ) -> None:
-    _CDiff(collector, dialect).run(reference, candidate)
-
-
-def hold_spacing(
-    texts: Sequence[bytes], declarations: Sequence[Sequence[Declaration]], collector: Collector
-) -> None:
-    """Marks what stands between two declarations, unless the reference has the same beside one of them."""
-    ours, theirs = (list(_spacing(*side, collector)) for side in zip(texts, declarations, strict=True))
+    """Takes the reference's and the candidate's C, and the declarations of each."""
+    places = [_places(declarations, collector) for declarations in sides]
+    _CDiff(collector, dialect).run(sides[0], sides[1], places[0])
+    ours, theirs = map(_spacing, texts, sides, places)
+    # What stands between two declarations is marked, unless the reference has the same beside one of them.
     between = {(previous, following): text for previous, text, following in ours}
     beside = {pair for previous, text, following in ours for pair in ((previous, text), (text, following))}
     usual = {text for _, text, _ in ours if not text.strip()}
@@ -58,24 +44,20 @@ def hold_spacing(
 
 
 def _spacing(
-    code: bytes, declarations: Sequence[Declaration], collector: Collector
-) -> Iterator[tuple[object, bytes, object]]:
-    previous: object = None
-    position = 0
-    for declaration, place in zip(declarations, _places(declarations, collector), strict=True):
+    code: bytes, declarations: Sequence[Declaration], places: Sequence[object]
+) -> list[tuple[object, bytes, object]]:
+    spaces, position = [], 0
+    for declaration in declarations:
         start = code.index(declaration.text, position)
-        yield previous, code[position:start], place
-        previous, position = place, start + len(declaration.text)
-    yield previous, code[position:], None
+        spaces.append(code[position:start])
+        position = start + len(declaration.text)
+    return list(zip([None, *places], [*spaces, code[position:]], [*places, None], strict=True))
 
 
 def _places(declarations: Sequence[Declaration], collector: Collector) -> Sequence[object]:
     """A directive's name may hold a directory or a line number."""
     names = ((each.kind, each.name.encode(errors="replace")) for each in declarations)
-    return numbered(
-        (kind, without_digits(collector.anonymous(name)) if kind.startswith("#") else name)
-        for kind, name in names
-    )
+    return numbered((kind, collector.plain(name) if kind.startswith("#") else name) for kind, name in names)
 
 
 class _CDiff:
@@ -84,60 +66,45 @@ class _CDiff:
         self._dialect = dialect
         self._renaming = Renaming(dialect.temporaries, collector)
 
-    def run(self, left: Sequence[Declaration], right: Sequence[Declaration]) -> None:
+    def run(
+        self, left: Sequence[Declaration], right: Sequence[Declaration], places: Sequence[object]
+    ) -> None:
         likeness: Likeness[Declaration] = Likeness(
-            same=lambda ours, theirs: ours.text == theirs.text,
             exact=lambda declaration: declaration.text,
             blurred=lambda declaration: unnumbered(declaration.text, self._dialect.temporaries),
             weaker=(_identity, _without_name),
             identity=_identity,
+            same=lambda ours, theirs: ours.text == theirs.text,
         )
-        missing: list[Declaration] = []
-        extra: list[Declaration] = []
-        places = _places(left, self._collector)
-        lost: dict[Declaration, int] = {}  # with its mark
-        gained: dict[Declaration, int] = {}
-        ahead = 0  # how many more declarations the candidate has had so far
-        for step in align(left, right, likeness):
+        missing: list[tuple[Declaration, int]] = []  # each with its mark
+        extra: list[tuple[Declaration, int]] = []
+        for step, following in placed(align(left, right, likeness)):
             if isinstance(step, Paired):
-                self._compare(left[step.left], right[step.right], places[step.left])
+                lines = Lines(
+                    left[step.left].text, right[step.right].text, self._collector, places[step.left]
+                )
+                lines.compare(self._renaming, partial(self._label, left[step.left]))
             elif isinstance(step, Moved):
-                self._report_move(left, right, step, mark(places[step.left], *step))
-            elif isinstance(step, Gap):
-                missing += [left[index] for index in step.left]
-                extra += [right[index] for index in step.right]
-                at = max(0, step.left[-1] + 1 if step.left else step.right[0] - ahead)
-                ahead += len(step.right) - len(step.left)
+                title, held = "C declarations are in another order", mark(places[step.left], *step)
+                self._collector.add(title, partial(_describe_move, left, right, step), [held])
+            else:
+                at = max(0, following)
                 near = b"\n".join(each.text for each in left[max(0, at - 1) : at + 1])[:_NEAR]
-                lost |= {left[index]: mark(places[index]) for index in step.left}
-                for index in step.right:
-                    gained[right[index]] = self._collector.mark(
-                        places[at : at + 1], b"", right[index].text, near
-                    )
-        for declaration, parts in _with_their_prototypes(missing):
-            self._report_whole(declaration, None, [lost[part] for part in parts])
-        for declaration, parts in _with_their_prototypes(extra):
-            self._report_whole(None, declaration, [gained[part] for part in parts])
+                missing += [(left[index], mark(places[index])) for index in step.left]
+                for theirs in map(right.__getitem__, step.right):
+                    extra.append((theirs, self._collector.mark(places[at : at + 1], b"", theirs.text, near)))
+        for side, unmatched in (("reference", missing), ("candidate", extra)):
+            for declaration, marks in _with_their_prototypes(unmatched):
+                self._report_whole(declaration, side, marks)
         self._renaming.finish()
 
-    def _compare(self, ours: Declaration, theirs: Declaration, place: object) -> None:
-        left, right = split_lines(ours.text), split_lines(theirs.text)
+    def _label(self, ours: Declaration, hunk: Hunk, old: bytes, new: bytes) -> tuple[str, str, str]:
         helper = self._dialect.c_helper(ours.name)
-        marker = LineMarks(left, right, self._collector, place)
-        with self._renaming.scope(ours.text, theirs.text):
-            for hunk in hunks(left, right, self._dialect.temporaries):
-                note = f"line {ours.line + hunk.left.start} of the reference's C"
-                describe = partial(describe_hunk, hunk, left, right, _path(ours), note)
-                old, new = hunk.texts(left, right)
-                title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
-                marks = marker.of(hunk)
-                if not self._renaming.holds_back(old, new, title, describe, marks):
-                    self._renaming.excuse(old, new)
-                    self._collector.add(title, describe, marks)
+        title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
+        return title, _path(ours), f"line {ours.line + hunk.left.start} of the reference's C"
 
     def _title(self, old: bytes, new: bytes, hunk: Hunk) -> str:
-        temporaries = self._dialect.temporaries
-        if hunk.is_move:
+        if hunk.moved:
             return "C lines are in another order"
         if hunk.kind != "changed":
             tokens = tokens_of(old or new)
@@ -146,15 +113,16 @@ class _CDiff:
             declared = tokens[tokens.index(b"=") - 1] if b"=" in tokens else b""
             if self._general(declared or b";") == "temporary":
                 return f"C temporary is {hunk.kind}"
-            return f"C line starting {phrase(tokens[:1], self._general)} is {hunk.kind}"
-        if unnumbered(old, temporaries) == unnumbered(new, temporaries):
+            return f"C line starting `{self._general(tokens[0])}` is {hunk.kind}"
+        old, new = (unnumbered(text, self._dialect.temporaries) for text in (old, new))
+        if old == new:
             return "C uses another temporary"
-        old, new = (unnumbered(text, temporaries) for text in (old, new))
-        ours, theirs, all_ours, all_theirs = token_change(old, new)
-        if not ours and not theirs:
+        changes = token_changes(old, new)
+        if not changes:
             return "C layout differs"
-        if {*all_ours, *all_theirs} <= _BRACKETS:
+        if all(_BRACKETS.issuperset(run) for run in chain(*changes)):
             return "C parentheses differ"
+        ours, theirs = changes[0]
         casts = _CAST.findall(old), _CAST.findall(new)
         if casts[0] != casts[1] and _without_casts(old) == _without_casts(new):
             lost = len(casts[0]) - len(casts[1])
@@ -168,7 +136,7 @@ class _CDiff:
             for side, bare, escaped in (("candidate", theirs[0], ours[0]), ("reference", ours[0], theirs[0])):
                 if bare in KEYWORDS and bare in escaped.split(b"_"):
                     return f"C keyword is used as a name by the {side}"
-        return f"C {change_title(ours[:1], theirs[:1], self._general)}"
+        return f"C {change_title(ours, theirs, self._general)}"
 
     def _general(self, token: bytes) -> str:
         if _TYPE.fullmatch(token):
@@ -184,43 +152,38 @@ class _CDiff:
             return "temporary" if self._dialect.is_temporary(name) else self._dialect.c_helper(name) or "name"
         return one_line(token)
 
-    def _report_whole(self, ours: Declaration | None, theirs: Declaration | None, marks: list[int]) -> None:
-        declaration = ours or theirs
-        assert declaration
-        left, right = (split_lines(side.text) if side else [] for side in (ours, theirs))
-        hunk = Hunk(range(len(left)), range(len(right)))
+    def _report_whole(self, declaration: Declaration, side: str, marks: list[int]) -> None:
+        texts = (declaration.text, b"") if side == "reference" else (b"", declaration.text)
+        lines = Lines(*texts, self._collector)
+        hunk = Hunk(range(len(lines.left)), range(len(lines.right)))
         if helper := self._dialect.c_helper(declaration.name):
             subject = f"helper {helper}"
         elif declaration.kind == "#include" and declaration.name.startswith("<"):
             subject = _path(declaration)
         else:
             subject = declaration.kind
-        note = f"line {declaration.line} of the {'reference' if ours else 'candidate'}'s C"
-        describe = partial(describe_hunk, hunk, left, right, _path(declaration), note)
+        describe = partial(
+            lines.describe, hunk, _path(declaration), f"line {declaration.line} of the {side}'s C"
+        )
         self._collector.add(f"C {subject} is {hunk.kind}", describe, marks)
 
-    def _report_move(
-        self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved, held: int
-    ) -> None:
-        ours, theirs = left[move.left], right[move.right]
-        note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
-        places = _standing(left, move.left), _standing(right, move.right)
-        difference = Difference("moved", _path(ours), *places, title="", note=note)
-        self._collector.add("C declarations are in another order", partial(replace, difference), [held])
+
+def _describe_move(left: Sequence[Declaration], right: Sequence[Declaration], move: Moved) -> Difference:
+    ours, theirs = left[move.left], right[move.right]
+    note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
+    places = _standing(left, move.left), _standing(right, move.right)
+    return Difference("moved", _path(ours), *places, title="", note=note)
 
 
-def _with_their_prototypes(
-    declarations: list[Declaration],
-) -> Iterator[tuple[Declaration, list[Declaration]]]:
+def _with_their_prototypes(marked: list[tuple[Declaration, int]]) -> Iterator[tuple[Declaration, list[int]]]:
     """A function's prototype comes and goes with it."""
-    functions = {declaration.name for declaration in declarations if declaration.kind == "function"}
-    prototypes = defaultdict(list)
-    for each in declarations:
-        if each.kind == "prototype":
-            prototypes[each.name].append(each)
-    for each in declarations:
-        if each.kind != "prototype" or each.name not in functions:
-            yield each, [each, *(prototypes[each.name] if each.kind == "function" else ())]
+    prototypes: dict[str, list[int]] = {each.name: [] for each, _ in marked if each.kind == "function"}
+    for each, held in marked:
+        if each.kind == "prototype" and each.name in prototypes:
+            prototypes[each.name].append(held)
+    for each, held in marked:
+        if each.kind != "prototype" or each.name not in prototypes:
+            yield each, [held, *(prototypes[each.name] if each.kind == "function" else ())]
 
 
 def _standing(declarations: Sequence[Declaration], index: int) -> str:

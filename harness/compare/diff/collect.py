@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from array import array
 from codecs import BOM_UTF8
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from phasediff.compare.diff.marks import UNTITLED, Rewrite, value_mark
-from phasediff.model import Difference, Explanation
+from phasediff.compare.diff.marks import UNTITLED, Rewrite, value_mark, without_digits
+from phasediff.compare.diff.raw import VALUE_WIDTH as VALUE_WIDTH
+from phasediff.compare.diff.raw import shown_values
+from phasediff.compare.dumps.node import Value
+from phasediff.model import Difference, DifferenceKind, Explanation
 from phasediff.text import counted, one_line
 
 MOST_LISTED = 50
 MOST_TITLES = 500
-VALUE_WIDTH = 240
 _MOST_GROUPS = 1_000
 _TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
 
@@ -37,7 +40,7 @@ class Collector:
         self._entries: list[_Entry] = []
         self._repeats = {False: 0, True: 0}
         self._groups: dict[Hashable, _Entry | None] = {}
-        self._marks: dict[str, array[int]] = {}
+        self._marks: dict[str, array[int]] = defaultdict(lambda: array("Q"))
 
     def add(
         self,
@@ -71,12 +74,14 @@ class Collector:
 
     def hold(self, title: str, marks: Iterable[int]) -> None:
         """Takes marks without counting a difference."""
-        if title not in self._marks:
-            self._marks[title] = array("Q")
         self._marks[title].extend(marks)
 
     def mark(self, place: object, reference: bytes, candidate: bytes, near: bytes = b"") -> int:
         return value_mark(place, self.anonymous(reference), self.anonymous(candidate), self.anonymous(near))
+
+    def plain(self, text: bytes) -> bytes:
+        """The text without what changes between machines, or when a program gains a line."""
+        return without_digits(self.anonymous(text))
 
     def repeat(self, groups: Sequence[Hashable]) -> bool:
         """Counts one more place for each group, provided that all of them have been seen."""
@@ -92,6 +97,21 @@ class Collector:
         if line and file and self.file and file != self.file:
             return None, f"at {file}:{line}"
         return line, ""
+
+    def describe(
+        self,
+        kind: DifferenceKind,
+        path: str,
+        values: tuple[Value | None, Value | None],
+        origin: tuple[int | None, str | None],
+        note: str = "",
+    ) -> Difference:
+        """`origin` is the line and the file that the values come from."""
+        line, elsewhere = self.line_in_program(*origin)
+        return Difference(kind, path, *shown_values(*values), "", line, note=_joined(note, elsewhere))
+
+    def found(self) -> Explanation | None:
+        return self.explanation() if self.count else None
 
     def explanation(self) -> Explanation:
         entries = sorted(self._entries, key=lambda entry: (entry.is_repeat, entry.is_minor))
@@ -124,7 +144,11 @@ def _with_places(entry: _Entry) -> Difference:
     if entry.places == 1:
         return entry.difference
     likewise = f"likewise in {counted(entry.places - 1, 'more place')}"
-    return replace(entry.difference, note="; ".join(filter(None, (entry.difference.note, likewise))))
+    return replace(entry.difference, note=_joined(entry.difference.note, likewise))
+
+
+def _joined(*notes: str) -> str:
+    return "; ".join(filter(None, notes))
 
 
 def single(difference: Difference, *marks: int) -> Explanation:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from phasediff.compare.diff.c import diff_c, hold_spacing
+from phasediff.compare.diff.c import diff_c
 from phasediff.compare.diff.collect import Collector, single
 from phasediff.compare.diff.diagnostics import diff_diagnostics
 from phasediff.compare.diff.lines import hold_line_ends
@@ -53,16 +53,15 @@ def explain(
         declarations = read_each(reference, candidate, split_declarations)
         if isinstance(declarations, Explanation):
             return declarations
-        diff_c(*declarations, collector, dialect)
-        hold_spacing((reference, candidate), declarations, collector)
+        diff_c((reference, candidate), declarations, collector, dialect)
     elif format == "diagnostics":
         diff_diagnostics(reference, candidate, collector, language)
     else:
         diff_text(reference, candidate, collector, dialect)
-    if collector.count:
-        hold_line_ends(reference, candidate, collector)
-        return collector.explanation()
-    return single(layout_difference(reference, candidate, _CONTENTS.get(format, "the lines")))
+    hold_line_ends(reference, candidate, collector)
+    return collector.found() or single(
+        layout_difference(reference, candidate, _CONTENTS.get(format, "the lines"))
+    )
 
 
 def _explain_trees(
@@ -82,9 +81,7 @@ def _explain_trees(
                 note += "; the trees are equal"
             escapes = mark(side, _ESCAPE.findall(dump))
             collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), [escapes], minor=True)
-    if collector.count:
-        return collector.explanation()
-    return single(layout_difference(reference, candidate, "the trees"))
+    return collector.found() or single(layout_difference(reference, candidate, "the trees"))
 
 
 def read_trees(

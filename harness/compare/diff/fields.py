@@ -1,47 +1,89 @@
-"""Compares the fields of two aligned nodes with DeepDiff."""
+"""Finds with DeepDiff how the fields of two aligned nodes differ."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
-from typing import Literal
+from typing import Any
 
 from deepdiff import DeepDiff
+from deepdiff.operator import BaseOperatorPlus
 
-from phasediff.compare.dumps.node import Value, same_bytes
+from phasediff.compare.dumps.node import Node, Value, same_bytes
+from phasediff.model import DifferenceKind
 
-Change = Literal["changed", "missing", "extra"]
-_CHANGES: dict[str, Change] = {
-    "values_changed": "changed",
-    "dictionary_item_removed": "missing",
-    "dictionary_item_added": "extra",
-}
+_NUMBER = re.compile(r"[-+]?\d{1,400}(\.\d{0,400})?([eE][-+]?\d{1,4})?", re.ASCII)
+_KINDS: dict[str, DifferenceKind] = {"dictionary_item_removed": "missing", "dictionary_item_added": "extra"}
+_Leaves = tuple[tuple[str, str], ...]
 
 
-def field_changes(left: Mapping[str, Value], right: Mapping[str, Value]) -> tuple[tuple[str, Change], ...]:
+@dataclass(frozen=True)
+class Tolerance(BaseOperatorPlus):
+    """For numbers. DeepDiff's own `math_epsilon` compares floats, in which 2**63 equals 2**63 + 1."""
+
+    absolute: float
+    percent: float
+
+    def match(self, level: Any) -> bool:
+        return all(isinstance(leaf, str) and _NUMBER.fullmatch(leaf) for leaf in (level.t1, level.t2))
+
+    def give_up_diffing(self, level: Any, diff_instance: Any) -> bool:
+        ours, theirs = Decimal(level.t1), Decimal(level.t2)
+        relative = abs(ours) * Decimal(str(self.percent)) / 100
+        return abs(ours - theirs) <= max(Decimal(str(self.absolute)), relative)
+
+    def normalize_value_for_hashing(self, parent: Any, obj: Any) -> Any:
+        return obj
+
+
+def field_changes(
+    left: Mapping[str, Value],
+    right: Mapping[str, Value],
+    ignored: tuple[str, ...] = (),
+    tolerance: Tolerance | None = None,
+    *,
+    is_brief: bool = False,
+) -> tuple[tuple[str, DifferenceKind], ...]:
     """The fields that differ, in the order of the reference's and then of the candidate's.
 
-    DeepDiff is handed each value as a version number, 0 for the reference's. So it never recurses, and
-    a bug that touches 100,000 nodes in one way costs one call.
+    DeepDiff gets only those whose bytes differ, and no subtrees, since it overflows near depth 250.
+    A call takes about 0.1 ms. `is_brief` withholds the atoms too, so that like nodes share one call.
     """
-    versions = tuple([key in left and not same_bytes(left[key], value) for key, value in right.items()])
-    return _changes(tuple(left), tuple(right), versions)
+    same = {key for key, value in right.items() if key in left and same_bytes(left[key], value)}
+    ours, theirs = (
+        tuple(
+            [
+                (key, side if is_brief else _leaf(value, side))
+                for key, value in fields.items()
+                if key not in same
+            ]
+        )
+        for side, fields in (("(reference)", left), ("(candidate)", right))
+    )
+    return _changes(ours, theirs, ignored, tolerance)
+
+
+def _leaf(value: Value, subtree: str) -> str:
+    """On one line, because DeepDiff runs difflib on a string of several."""
+    return subtree if isinstance(value, Node) else value.decode("latin-1").encode("unicode_escape").decode()
 
 
 @lru_cache(maxsize=1024)
 def _changes(
-    left: tuple[str, ...], right: tuple[str, ...], versions: tuple[bool, ...]
-) -> tuple[tuple[str, Change], ...]:
+    left: _Leaves, right: _Leaves, ignored: tuple[str, ...], tolerance: Tolerance | None
+) -> tuple[tuple[str, DifferenceKind], ...]:
+    # DeepDiff reads quotes and stars in a path as syntax, so each field goes by its number.
+    numbers = {key: number for number, key in enumerate(dict(left + right))}
     report = DeepDiff(
-        dict.fromkeys(left, 0),
-        dict(zip(right, map(int, versions), strict=True)),
-        view="tree",
+        {numbers[key]: leaf for key, leaf in left},
+        {numbers[key]: leaf for key, leaf in right},
+        exclude_paths=[f"root[{numbers[key]}]" for key in ignored if key in numbers],
+        custom_operators=[tolerance] if tolerance else None,
         threshold_to_diff_deeper=0,
-        ignore_private_variables=False,
+        view="tree",
     )
-    found = {
-        level.path(output_format="list")[0]: change
-        for name, change in _CHANGES.items()
-        for level in report.get(name, ())
-    }
-    return tuple((key, found[key]) for key in dict.fromkeys(left + right) if key in found)
+    found = {level.path(output_format="list")[0]: name for name in report for level in report[name]}
+    return tuple((key, _KINDS.get(found[at], "changed")) for key, at in numbers.items() if at in found)

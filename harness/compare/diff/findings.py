@@ -14,8 +14,7 @@ from phasediff.compare.diff.marks import UNTITLED, mark, shift_mark
 from phasediff.compare.diff.place import Place, titled_kind
 from phasediff.compare.diff.raw import shown_values
 from phasediff.compare.diff.renaming import Renaming
-from phasediff.compare.diff.sketch import sketch
-from phasediff.compare.diff.view import folded, side_by_side
+from phasediff.compare.diff.view import folded, side_by_side, sketch
 from phasediff.compare.dumps.kinds import detailed_kind
 from phasediff.compare.dumps.node import Node, Value, text_of, written
 from phasediff.config.dialect import Dialect
@@ -65,9 +64,7 @@ class Findings:
     def atom(self, place: Place, left: bytes, right: bytes, title: str = "") -> str:
         """Returns the title."""
         title = title or self._temporary(place) or self._atom_title(place, left, right)
-        marks = [self._mark(place)]
-        if not self.renaming.holds_back(left, right, title, partial(self._describe, "changed", place), marks):
-            self._final("changed", place, title, marks)
+        self.renaming.add(left, right, title, partial(self._describe, "changed", place), [self._mark(place)])
         return title
 
     def replaced(self, place: Place) -> None:
@@ -82,12 +79,9 @@ class Findings:
 
     def absent(self, place: Place, before: int = 0) -> None:
         """A field or an item that one side lacks. An extra item stands `before` the reference's item."""
-        marks = [self._mark(place, before)]
         kind: DifferenceKind = "extra" if place.left is None else "missing"
-        if isinstance(place.key, str):
-            self._final(kind, place, f"{place.subject} is {kind}", marks)
-        else:
-            self._final(kind, place, self._temporary(place) or f"{_item(place)} is {kind}", marks)
+        title = f"{place.subject} is {kind}" if isinstance(place.key, str) else self._temporary(place)
+        self._final(kind, place, title or f"{_item(place)} is {kind}", [self._mark(place, before)])
 
     def tokens(
         self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value], before: int
@@ -157,28 +151,23 @@ class Findings:
         return f"a temporary is {'missing' if ours else 'extra'}" if is_name and ours != theirs else ""
 
     def _atom_title(self, place: Place, left: bytes, right: bytes) -> str:
-        if (
-            place.key in self._dialect.name_fields
-            and left.strip(b'"_') == right.strip(b'"_')
-            and b"_" in left + right
-        ):
+        is_name = place.key in self._dialect.name_fields
+        if is_name and left.strip(b'"_') == right.strip(b'"_') and b"_" in left + right:
             return "a name is escaped differently"
-        holder = place.parent.left if place.parent else None
-        if place.key == "literal" and isinstance(holder, Node) and holder.kind in self._dialect.tokens:
-            # Strings and numbers are decoded by different code.
-            return f"{_differs(place)} in a string" if left.startswith(b'"') else _differs(place)
-        return _differs(place)
+        # A token's strings and numbers are decoded by different code.
+        is_literal = place.key == "literal" and place.holder and place.holder.kind in self._dialect.tokens
+        return f"{_differs(place)} in a string" if is_literal and left.startswith(b'"') else _differs(place)
 
     def _mark(self, place: Place, before: int = 0) -> int:
         left, right = place.left, place.right
         if isinstance(left, bytes) and isinstance(right, bytes) and left[:1].isdigit():
             return self._collector.mark(_where(place), left, right)
-        holder = place.parent.left if place.parent else None
-        near, label, where = holder, b"", _where(place)
+        near: Value | None = place.holder
+        label, where = b"", _where(place)
         if isinstance(place.key, str):
             # A position that only the candidate has moves with the reference's line.
             label = b"line " if self._dialect.positions.get(place.key) == "line numbers" else b""
-        elif left is None and isinstance(holder, Node):
+        elif left is None and (holder := place.holder):
             where = (holder.number, "before", before)
             near = holder.items[max(0, min(before, len(holder.items) - 1))] if holder.items else holder
         theirs = b"" if right is None else label + written(right)
@@ -196,15 +185,12 @@ class Findings:
         self._collector.add(title, partial(self._describe, kind, place, note), marks)
 
     def _describe(self, kind: DifferenceKind, place: Place, note: str = "") -> Difference:
-        line, elsewhere = self._collector.line_in_program(*place.origin())
-        note = "; ".join(filter(None, (note, elsewhere)))
-        values = shown_values(place.left, place.right)
-        return Difference(kind, place.path(), *values, "", line, note=note, view=side_by_side(place))
+        found = self._collector.describe(kind, place.path(), (place.left, place.right), place.origin(), note)
+        return replace(found, view=side_by_side(place))
 
 
 def _holder(place: Place) -> int:
-    holder = place.parent.left if place.parent else None
-    return holder.number if isinstance(holder, Node) else -1
+    return place.holder.number if place.holder else -1
 
 
 def _where(place: Place) -> tuple[object, ...]:

@@ -23,19 +23,10 @@ def layout_change(left: Node, right: Node) -> bytes | None:
     return None if len({b"".join(each.split()) for each in spellings}) == len(spellings) else theirs
 
 
-def margins(root: Node) -> tuple[bytes, bytes]:
-    return root.dump.data[: root.start], root.dump.data[root.end :]
-
-
 def _skeleton(node: Node) -> bytes:
     """One level of the dump, with `_` for each atom and each list in it."""
     dump = node.dump
     text, atom = (dump.data, _JSON_ATOM) if dump.is_json else (dump.masked, _ATOM)
-    skeleton = bytearray(b"" if node.number else b"<")
-    position = node.start
-    for child in dump.children(node.number):
-        between = text[position : dump.starts[child]]
-        skeleton += between if between.isspace() else atom.sub(_VALUE, between)
-        skeleton += _VALUE
-        position = dump.ends[child]
-    return bytes(skeleton) + atom.sub(_VALUE, text[position : node.end]) + (b"" if node.number else b">")
+    gaps = (text[start:end] for start, end in dump.gaps(node.number, dump.children(node.number)))
+    inside = _VALUE.join([gap if gap.isspace() else atom.sub(_VALUE, gap) for gap in gaps])
+    return b"%c%b%c" % (text[node.start], inside, text[node.end - 1]) if node.number else b"<%b>" % inside

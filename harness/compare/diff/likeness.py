@@ -6,12 +6,10 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, field
 from string import whitespace
 
 from phasediff.compare.diff.align import Likeness
 from phasediff.compare.diff.renaming import unnumbered
-from phasediff.compare.diff.sketch import operands
 from phasediff.compare.dumps.kinds import detailed_kind
 from phasediff.compare.dumps.node import Node, Value, fingerprint, same_bytes, written
 from phasediff.config.dialect import Dialect
@@ -34,15 +32,6 @@ def _innermost(node: Node, offset: int) -> int:
     return number
 
 
-@dataclass
-class _Expression:
-    """A nest of operators, flattened."""
-
-    operators: Counter[Hashable] = field(default_factory=Counter)
-    operands: list[Node] = field(default_factory=list)
-    nesting: list[str] = field(default_factory=list)  # the kinds in prefix order, with "" for an operand
-
-
 class TreeLikeness:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
@@ -50,12 +39,9 @@ class TreeLikeness:
         self._positions = re.compile(rb":(?:%b)\s+\w+" % names)
         self._json_positions = re.compile(rb'"(?:%b)"\s*:\s*\w+' % names)
         self._numbered_positions = re.compile(rb":(%b) (0|[1-9]\d{0,17})\b" % names)
+        weaker = self.signature, self._detailed_kind
         self.siblings: Likeness[Value] = Likeness(
-            same_bytes,
-            fingerprint,
-            self.blurred,
-            (self.signature, self._detailed_kind),
-            self._identity,
+            fingerprint, self.blurred, weaker, self._identity, same_bytes
         )
 
     def blurred(self, value: Value) -> Hashable:
@@ -124,15 +110,12 @@ class TreeLikeness:
             return None
         children = [child for child in outer.children() if child.kind == other.kind][:_MOST_WRAPPED]
         for child in children:
-            if child.size == other.size and self._same_but_for_shifts(child, other):
+            key = self.blurred if child.end - child.start <= _LONGEST_BLURRED else fingerprint
+            if child.size == other.size and key(child) == key(other):
                 return child
         if outer.kind == other.kind:
             return None
         return next((child for child in children if self.signature(child) == self.signature(other)), None)
-
-    def _same_but_for_shifts(self, left: Node, right: Node) -> bool:
-        is_short = left.end - left.start <= _LONGEST_BLURRED
-        return self.blurred(left) == self.blurred(right) if is_short else same_bytes(left, right)
 
     def regrouped_operands(self, left: Node, right: Node) -> list[tuple[Node, Node]] | None:
         """The pairs of operands, if both nodes hold the same operators and operands, nested otherwise."""
@@ -142,29 +125,31 @@ class TreeLikeness:
             return None
         if left.kind == right.kind and _sizes(left) == _sizes(right):
             return None
-        kinds = {left.kind, right.kind}
-        ours, theirs = self._flatten(left, kinds), self._flatten(right, kinds)
-        if not ours or not theirs or ours.nesting == theirs.nesting or ours.operators != theirs.operators:
+        ours, theirs = (self._flatten(node, {left.kind, right.kind}) for node in (left, right))
+        if not ours or not theirs or [kind for kind, _ in ours] == [kind for kind, _ in theirs]:
             return None
-        if list(map(self.signature, ours.operands)) != list(map(self.signature, theirs.operands)):
+        operators = [Counter(self.signature(node) for kind, node in side if kind) for side in (ours, theirs)]
+        old, new = ([node for kind, node in side if not kind] for side in (ours, theirs))
+        if operators[0] != operators[1] or list(map(self.signature, old)) != list(map(self.signature, new)):
             return None
-        return list(zip(ours.operands, theirs.operands, strict=True))
+        return list(zip(old, new, strict=True))
 
-    def _flatten(self, root: Node, kinds: set[str]) -> _Expression | None:
-        expression = _Expression()
+    def _flatten(self, root: Node, kinds: set[str]) -> list[tuple[str, Node]]:
+        """A nest of operators in prefix order, each after its kind, or after "" if it is an operand."""
+        found: list[tuple[str, Node]] = []
         pending = [root]
-        while pending:
+        while pending and len(found) <= _LARGEST_EXPRESSION:
             node = pending.pop()
-            if len(expression.nesting) > _LARGEST_EXPRESSION:
-                return None
-            if node.kind in kinds or self._dialect.operators.search(node.kind):
-                expression.operators[self.signature(node)] += 1
-                expression.nesting.append(node.kind)
-                pending += reversed(operands(node))
-            else:
-                expression.operands.append(node)
-                expression.nesting.append("")
-        return expression
+            is_operator = node.kind in kinds or self._dialect.operators.search(node.kind)
+            found.append((node.kind if is_operator else "", node))
+            pending += reversed(operands(node) if is_operator else ())
+        return [] if pending else found
+
+
+def operands(node: Node) -> list[Node]:
+    aside = [node.fields.get(key) for key in node.dump.dialect.operator_details]
+    numbers = {value.number for value in aside if isinstance(value, Node)}
+    return [child for child in node.children() if child.number not in numbers]
 
 
 def _sizes(node: Node) -> list[int]:

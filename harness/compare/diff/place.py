@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, takewhile
 
 from phasediff.compare.dumps.index import SHORT_SPAN
 from phasediff.compare.dumps.node import Node, Value, descendants, text_of
@@ -38,6 +39,11 @@ class Place:
     @property
     def value(self) -> Value | None:
         return self.right if self.left is None else self.left
+
+    @property
+    def holder(self) -> Node | None:
+        """The reference's node in which this place lies."""
+        return self.parent.left if self.parent and isinstance(self.parent.left, Node) else None
 
     @property
     def subject(self) -> str:
@@ -92,16 +98,8 @@ class Place:
         """The line and file of the nearest node that has a line: this one, one around it, or one in it."""
         values = [side for place in self.lineage() for side in (place.left, place.right)]
         nodes = [value for value in values if isinstance(value, Node)]
-        for node in nodes:
-            if origin := _origin_of(node):
-                return origin
-        for enclosing in nodes[:8]:
-            if enclosing.end - enclosing.start > SHORT_SPAN or enclosing.number <= 1:
-                break
-            for node in descendants(enclosing):
-                if origin := _origin_of(node):
-                    return origin
-        return None, None
+        small = takewhile(lambda node: node.end - node.start <= SHORT_SPAN and node.number > 1, nodes[:8])
+        return next(filter(None, map(_origin_of, chain(nodes, *map(descendants, small)))), (None, None))
 
 
 def place_of(root: Node, target: Node) -> Place:

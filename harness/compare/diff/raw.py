@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-from phasediff.compare.diff.collect import VALUE_WIDTH
+from collections.abc import Sequence
+
 from phasediff.compare.dumps.index import UnreadableError
 from phasediff.compare.dumps.node import Value, written
 from phasediff.model import Difference, SideName
 from phasediff.text import one_line
 
+VALUE_WIDTH = 240
 _CONTEXT = 60
-_CHUNK = 4096
 _SEARCHED = 100_000  # bytes of a subtree, for the place where it parts from the other
 
 
-def first_mismatch(left: bytes, right: bytes) -> int:
+def first_mismatch(left: Sequence[object], right: Sequence[object]) -> int:
     """The length of the common prefix."""
-    shortest = min(len(left), len(right))
-    offset = 0
-    while offset < shortest and left[offset : offset + _CHUNK] == right[offset : offset + _CHUNK]:
-        offset += _CHUNK
-    while offset < shortest and left[offset] == right[offset]:
-        offset += 1
+    shortest, offset = min(len(left), len(right)), 0
+    for step in (4096, 1):
+        while offset < shortest and left[offset : offset + step] == right[offset : offset + step]:
+            offset += step
     return min(offset, shortest)
 
 

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import ne
+from typing import NamedTuple
 
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.dumps.node import Value, written
@@ -32,12 +34,12 @@ def unnumbered(text: bytes, temporaries: re.Pattern[bytes]) -> bytes:
     return _NUMBER_IN_NAME.sub(replacement, text)
 
 
-@dataclass
-class _Uses:
+class _Uses(NamedTuple):
+    """Of one name in place of another. The title is for the case that this is no renaming."""
+
     title: str
     describe: Callable[[], Difference]
-    count: int = 0
-    marks: list[int] = field(default_factory=list)
+    marks: list[int]  # one for each use
 
 
 @dataclass
@@ -50,32 +52,25 @@ class Renaming:
     """Holds back differences in a temporary's number until its scope has been seen to the end."""
 
     def __init__(self, temporaries: re.Pattern[bytes], collector: Collector) -> None:
-        self._temporaries = temporaries
+        self.temporaries = temporaries
         self._collector = collector
         self._scope = _Scope()
-        self._first: _Uses | None = None
-        self._examples: list[str] = []
-        self._marks: list[int] = []
+        self._renamed: list[tuple[bytes, bytes, _Uses]] = []
         self._has_company = False  # other differences share a scope with the renamed names
-        self._names = self._places = 0
 
-    def holds_back(
+    def add(
         self, left: bytes, right: bytes, title: str, describe: Callable[[], Difference], marks: list[int]
-    ) -> bool:
-        """Whether the texts differ only in such numbers. `title` is for the case that it is no renaming."""
-        names = self._temporaries.findall(left) if len(left) + len(right) <= _LONGEST_TEXT else []
-        if not names or left == right:
-            return False
-        if unnumbered(left, self._temporaries) != unnumbered(right, self._temporaries):
-            return False
-        pairs = [
-            pair for pair in zip(names, self._temporaries.findall(right), strict=False) if pair[0] != pair[1]
-        ]
+    ) -> None:
+        """Hands a difference to the collector, unless the texts differ only in such numbers."""
+        names = self.temporaries.findall(left) if len(left) + len(right) <= _LONGEST_TEXT else []
+        pairs = []
+        if names and unnumbered(left, self.temporaries) == unnumbered(right, self.temporaries):
+            pairs = [pair for pair in zip(names, self.temporaries.findall(right), strict=False) if ne(*pair)]
         for pair in pairs:
-            uses = self._scope.uses.setdefault(pair, _Uses(title, describe))
-            uses.count += 1
-            uses.marks += marks if len(marks) == 1 else [sum(marks) % 2**64]
-        return bool(pairs)
+            self._scope.uses.setdefault(pair, _Uses(title, describe, [])).marks.append(sum(marks) % 2**64)
+        if not pairs:
+            self.excuse(left, right)
+            self._collector.add(title, describe, marks)
 
     def excuse(self, left: Value | None, right: Value | None) -> None:
         """Uses in values that are reported anyway are no evidence against a renaming."""
@@ -93,15 +88,17 @@ class Renaming:
         self.excuse(left, right)
 
     def finish(self) -> None:
-        first = self._first
-        if first and self._places == 1 and not self._has_company:
-            self._collector.add(first.title, first.describe, self._marks)
-        elif first:
-            more = f" and {self._names - _EXAMPLES:,} more" if self._names > _EXAMPLES else ""
-            note = f"{', '.join(self._examples)}{more}, in {self._places:,} places"
-            self._collector.add(
-                TITLE, lambda: replace(first.describe(), kind="renamed", note=note), self._marks, minor=True
-            )
+        if not self._renamed:
+            return
+        first = self._renamed[0][2]
+        marks = [held for _, _, uses in self._renamed for held in uses.marks]
+        if len(marks) == 1 and not self._has_company:
+            self._collector.add(*first)
+            return
+        note = ", ".join(f"{printable(old)} → {printable(new)}" for old, new, _ in self._renamed[:_EXAMPLES])
+        note += f" and {len(self._renamed) - _EXAMPLES:,} more" if self._renamed[_EXAMPLES:] else ""
+        shown = replace(first.describe(), kind="renamed", note=f"{note}, in {len(marks):,} places")
+        self._collector.add(TITLE, lambda: shown, marks, minor=True)
 
     def _settle(self, left: Counter[bytes], right: Counter[bytes]) -> None:
         """A name is renamed if most of its uses, on both sides, go to one other name."""
@@ -110,38 +107,26 @@ class Renaming:
         # Once the misuses of renamed names are set aside, more names can have a majority.
         for _ in range(2):
             for (old, new), uses in pending.items():
-                if old not in renamed and 2 * uses.count > max(left[old], right[new]):
+                if old not in renamed and 2 * len(uses.marks) > max(left[old], right[new]):
                     renamed[old] = new
             taken = set(renamed.values())
             for old, new in [pair for pair in pending if pair[0] in renamed or pair[1] in taken]:
-                count = pending.pop((old, new)).count
+                count = len(pending.pop((old, new)).marks)
                 left[old] -= count
                 right[new] -= count
         for (old, new), uses in self._scope.uses.items():
             if renamed.get(old) != new:
-                self._collector.add(uses.title, uses.describe, uses.marks)
+                self._collector.add(*uses)
                 continue
-            self._accept(old, new, uses)
+            self._renamed.append((old, new, uses))
+            self._has_company |= bool(self._scope.excused)
             # The uses that are left kept their number, and so compared as equal.
             if min(left[old], right[old]) > 0:
                 note = f"{printable(old)} is {printable(new)} here, but keeps its number elsewhere"
-                self._collector.add(uses.title, partial(_noted, uses.describe, note), uses.marks)
-
-    def _accept(self, old: bytes, new: bytes, uses: _Uses) -> None:
-        self._first = self._first or uses
-        self._has_company |= bool(self._scope.excused)
-        self._marks += uses.marks
-        self._names += 1
-        self._places += uses.count
-        if self._names <= _EXAMPLES:
-            self._examples.append(f"{printable(old)} → {printable(new)}")
+                self._collector.add(uses.title, partial(replace, uses.describe(), note=note), uses.marks)
 
     def _uses_in(self, value: Value, side: int) -> Counter[bytes]:
-        uses = Counter(name[0] for name in self._temporaries.finditer(written(value)))
+        uses = Counter(name[0] for name in self.temporaries.finditer(written(value)))
         for pair in self._scope.excused:
-            uses.subtract(name[0] for name in self._temporaries.finditer(written(pair[side] or b"")))
+            uses.subtract(name[0] for name in self.temporaries.finditer(written(pair[side] or b"")))
         return uses
-
-
-def _noted(describe: Callable[[], Difference], note: str) -> Difference:
-    return replace(describe(), note=note)

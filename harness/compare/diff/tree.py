@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 
-from phasediff.compare.diff.align import Gap, Moved, Paired, Step, align
+from phasediff.compare.diff.align import Gap, Moved, Paired, Step, align, placed
 from phasediff.compare.diff.collect import Collector
-from phasediff.compare.diff.fields import Change, field_changes
+from phasediff.compare.diff.fields import field_changes
 from phasediff.compare.diff.findings import Findings
-from phasediff.compare.diff.layout import layout_change, margins
+from phasediff.compare.diff.layout import layout_change
 from phasediff.compare.diff.likeness import TreeLikeness
 from phasediff.compare.diff.place import Place
 from phasediff.compare.dumps.node import Headless, Node, Value, canonical_atom, same_bytes
+
+# Past this many pairs of nodes in one dump, DeepDiff is not shown their atoms.
+_MOST_IN_FULL = 200
 
 
 class Leniency:
@@ -38,8 +42,21 @@ def diff_trees(
     _Walk(reference, collector, leniency).run(reference, candidate)
 
 
+def walk(root: Place, enter: Callable[[Place], Iterator[Place] | None]) -> bool:
+    """Depth first, without recursion. `enter` gives the places inside one, or None to end with False."""
+    pending = [iter([root])]
+    while pending:
+        if (place := next(pending[-1], None)) is None:
+            pending.pop()
+        elif (inside := enter(place)) is None:
+            return False
+        else:
+            pending.append(inside)
+    return True
+
+
 class _Walk:
-    """Each method yields the places that are still to compare, so that nothing recurses."""
+    """Each method yields the places that are still to compare."""
 
     def __init__(self, root: Node, collector: Collector, leniency: Leniency | None) -> None:
         self._dialect = root.dump.dialect
@@ -48,19 +65,17 @@ class _Walk:
         self._is_exact = leniency is None
         self._likeness = TreeLikeness(self._dialect)
         self._found = Findings(collector, self._dialect)
+        self._pairs = count()
 
     def run(self, reference: Node, candidate: Node) -> None:
         root = Place(None, None, reference, candidate)
-        if self._is_exact and margins(reference) != margins(candidate):
-            self._found.respelt(root, margins(candidate))
-        pending = [self._compare(root)]
+        margins = [
+            (node.dump.data[: node.start], node.dump.data[node.end :]) for node in (reference, candidate)
+        ]
+        if self._is_exact and margins[0] != margins[1]:
+            self._found.respelt(root, margins[1])
         with self._found.renaming.scope(reference, candidate):
-            while pending:
-                place = next(pending[-1], None)
-                if place is None:
-                    pending.pop()
-                else:
-                    pending.append(self._compare(place))
+            walk(root, self._compare)
         self._found.renaming.finish()
 
     def _compare(self, place: Place) -> Iterator[Place]:
@@ -131,17 +146,18 @@ class _Walk:
     def _fields(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
         _, kind, ours, _ = left.parts
         theirs = right.fields
-        changes = field_changes(ours, theirs)
-        changes = tuple([change for change in changes if not self._leniency.ignores(kind, change[0])])
-        if _are_swapped(changes, ours, theirs):
-            (first, _), (second, _) = changes
+        ignored = (
+            () if self._is_exact else tuple(key for key in ours | theirs if self._leniency.ignores(kind, key))
+        )
+        changes = field_changes(ours, theirs, ignored, is_brief=next(self._pairs) >= _MOST_IN_FULL)
+        if len(changes) == 2 and _are_swapped(first := changes[0][0], second := changes[1][0], ours, theirs):
             self._found.swapped_fields(place.child(first, ours[first], theirs[first]), second)
             changes = ()
         leading_title = ""
-        for key, _ in changes:
+        for key, change in changes:
             old, new = ours.get(key), theirs.get(key)
             child = place.child(key, old, new)
-            if old is None or new is None:
+            if change != "changed":
                 self._found.absent(child)
             elif not isinstance(old, bytes) or not isinstance(new, bytes):
                 yield child
@@ -149,7 +165,7 @@ class _Walk:
                 is_derived = key in self._dialect.derived_fields
                 leading_title = self._found.atom(child, old, new, leading_title if is_derived else "")
         if (self._is_exact or not self._is_json) and list(ours) != list(theirs):
-            shared = {key for key in ours.keys() & theirs.keys() if not self._leniency.ignores(kind, key)}
+            shared = ours.keys() & theirs.keys() - ignored
             orders = [[key for key in fields if key in shared] for fields in (ours, theirs)]
             if orders[0] != orders[1] and self._is_json:
                 self._found.respelt(place, orders[1])
@@ -160,17 +176,14 @@ class _Walk:
         left, right = ours.items, theirs.items
         steps = self._leniency.unordered_steps(place, ours, theirs)
         is_ordered = steps is None
-        ahead = 0  # how many more items the candidate has had so far
         if steps is None and len(left) == len(right) == 1:
             steps = () if same_bytes(left[0], right[0]) else (Paired(0, 0),)
-        for step in align(left, right, self._likeness.siblings) if steps is None else steps:
+        for step, before in placed(align(left, right, self._likeness.siblings) if steps is None else steps):
             if isinstance(step, Paired):
                 yield place.child(step.left, left[step.left], right[step.right])
             elif isinstance(step, Moved):
                 self._found.moved(place, step, left, right)
             else:
-                before = step.left[-1] + 1 if step.left else step.right[0] - ahead
-                ahead += len(step.right) - len(step.left)
                 yield from self._gap(place, step, left, right, before if is_ordered else 0)
 
     def _gap(
@@ -199,13 +212,9 @@ def _are_lists_of_symbols(left: Node, right: Node) -> bool:
     return not left.kind or not right.kind or left.parts.head in right.items or right.parts.head in left.items
 
 
-def _are_swapped(
-    changes: Sequence[tuple[str, Change]], ours: dict[str, Value], theirs: dict[str, Value]
-) -> bool:
-    """Whether two subtrees, such as an operator's operands, have changed places and nothing else has."""
-    if len(changes) != 2 or any(
-        change != "changed" or isinstance(ours[key], bytes) for key, change in changes
-    ):
-        return False
-    (first, _), (second, _) = changes
-    return same_bytes(ours[first], theirs[second]) and same_bytes(ours[second], theirs[first])
+def _are_swapped(first: str, second: str, ours: dict[str, Value], theirs: dict[str, Value]) -> bool:
+    """Whether two subtrees, such as an operator's operands, have changed places."""
+    return all(
+        isinstance(ours.get(key), Node) and same_bytes(ours[key], theirs.get(other, b""))
+        for key, other in ((first, second), (second, first))
+    )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise, zip_longest
 
+from phasediff.compare.diff.likeness import operands
 from phasediff.compare.diff.place import Place
 from phasediff.compare.dumps.node import Node, Value, same_bytes, text_of, written
 from phasediff.text import counted, one_line
@@ -13,6 +14,7 @@ Row = tuple[str, str]
 _LEVELS = 4
 _MOST_FIELDS = 12
 _MOST_ROWS_OF_A_VALUE = 14
+_DEEPEST_SKETCH = 4
 _WIDTH = 90
 _INDENT = "  "
 
@@ -100,3 +102,17 @@ def _outline(value: Value | None, key: str, depth: int, levels: int = 2) -> list
     if len(lines) > _MOST_ROWS_OF_A_VALUE:
         lines[_MOST_ROWS_OF_A_VALUE:] = [_line(depth + 1, "", "…")]
     return lines
+
+
+def sketch(node: Node, depth: int = 0) -> str:
+    """A tree of operators with brackets, which shows a wrong precedence at a glance."""
+    if not node.dump.dialect.operators.search(node.kind):
+        atom = node.first_atom(("name", "id", "lexeme", "value"))
+        return one_line(text_of(atom) if atom else node.kind or "…", 70)
+    if depth == _DEEPEST_SKETCH:
+        return "(…)"
+    atom = node.first_atom(("operator", "op"))
+    operator = text_of(atom) if atom else node.kind
+    parts = [sketch(operand, depth + 1) for operand in operands(node)[:3]]
+    text = f" {operator} ".join(parts) if len(parts) == 2 else " ".join([operator, *parts])
+    return f"({text})" if depth else one_line(text, 70)

@@ -1,10 +1,14 @@
-"""Splits C into its top-level declarations, and names each."""
+"""Splits C into its top-level declarations with tree-sitter, and names each."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
+
+import tree_sitter_c
+from tree_sitter import Language, Node, Parser
 
 from phasediff.compare.dumps.index import UnreadableError, refuse_oversized
 
@@ -17,17 +21,12 @@ KEYWORDS = frozenset(
 _COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+"
 # A literal that is never closed ends with its line.
 _LITERAL = rb""""(?:[^"\\\n]++|\\(?s:.))*+"?|'(?:[^'\\\n]++|\\(?s:.))*+'?"""
-TOKEN = re.compile(
-    _COMMENT
-    + b"|"
-    + _LITERAL
-    + rb"|\.?\d[\w.]*+|[\w\x80-\xff]++|->|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S"
-)
-_LANDMARK = re.compile(_COMMENT + b"|" + _LITERAL + rb"|(?m:^)[ \t]*+#(?:\\\r?\n|[^\n])*+|[{};]")
-_DIRECTIVE = re.compile(rb"#\s*(\w*)\s*([<\"][^>\"\n]*[>\"]|\w*)")
-_ATTRIBUTES = (b"__attribute__", b"_Alignas", b"alignas", b"__declspec", b"__asm__")
-_TAGS = (b"struct", b"union", b"enum")
-_HEADER_BYTES = 2_000
+_TEXT = _COMMENT + b"|" + _LITERAL
+TOKEN = re.compile(_TEXT + rb"|\.?\d[\w.]*+|[\w\x80-\xff]++|->|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S")
+_DIRECTIVE = rb"(?m:^)[ \t]*+(#)[ \t]*(\w*)[ \t]*([<\"][^>\"\n]*[>\"]|\w*)(?:\\\r?\n|[^\n])*+"
+_LANDMARK = re.compile(_TEXT + b"|" + _DIRECTIVE + b"|[{}]")
+_ENDS_AS_A_FUNCTION = re.compile(rb"[^={]*[)\]]\s*\{\s*\}")
+_C = Language(tree_sitter_c.language())
 
 
 class Declaration(NamedTuple):
@@ -37,105 +36,102 @@ class Declaration(NamedTuple):
     line: int  # in the C, from 1
 
 
+# Where a declaration ends, its kind and its name.
+_End = tuple[int, str, bytes]
+
+
 def split_declarations(code: bytes) -> list[Declaration]:
     """Raises UnreadableError if the braces do not match or the last declaration is cut off."""
     refuse_oversized(code)
     declarations = []
-    line, counted_to = 1, 0
-    for start, end in _spans(code):
-        text = code[start:end].lstrip()
+    line, start, counted_to = 1, 0, 0
+    for end, kind, name in [*_ends(code), (len(code), "comment", b"")]:
+        if not (text := code[start:end].lstrip()):
+            break
         line += code.count(b"\n", counted_to, end - len(text))
-        counted_to = end - len(text)
-        declarations.append(Declaration(*_identify(text), text, line))
+        start, counted_to = end, end - len(text)
+        declarations.append(Declaration(kind, name.decode(errors="backslashreplace"), text, line))
     return declarations
 
 
-def _spans(code: bytes) -> Iterator[tuple[int, int]]:
-    start = depth = 0
-    is_function = False
-    for landmark in _LANDMARK.finditer(code):
-        mark = landmark[0].lstrip()[:1]
-        if mark == b"{":
-            if depth == 0:
-                is_function = _opens_function(
-                    code[max(start, landmark.start() - _HEADER_BYTES) : landmark.start()]
-                )
-            depth += 1
-        elif mark == b"}":
-            depth -= 1
-            if depth < 0:
-                raise UnreadableError("a brace closes nothing", landmark.start())
-        if depth == 0 and (mark in (b";", b"#") or (mark == b"}" and is_function)):
-            yield start, landmark.end()
-            start = landmark.end()
-    if depth or next(_code_tokens(code[start:]), None):
+def _outline(code: bytes) -> tuple[bytes, list[_End]]:
+    """The code with spaces for its comments, its directives and all inside braces; and those directives.
+
+    A candidate's C is often invalid, and tree-sitter would let one error spill into the next declarations.
+    It also nests all that follows an #if, and stumbles over a #line inside a statement.
+    """
+    outline, directives = bytearray(b" " * len(code)), []
+    depth = start = 0
+    for found in _LANDMARK.finditer(code):
+        if not depth:
+            end = found.end() if found[0][0] in b"{\"'" else found.start()
+            outline[start:end] = code[start:end]
+            if found[1]:
+                directives.append((found.end(), f"#{found[2].decode()}", found[3]))
+        depth += (found[0] == b"{") - (found[0] == b"}")
+        if depth < 0:
+            raise UnreadableError("a brace closes nothing", found.start())
+        start = found.start() if found[0] == b"}" else found.end()
+    if not depth:
+        outline[start:] = code[start:]
+    return bytes(outline), directives
+
+
+def _ends(code: bytes) -> Iterator[_End]:
+    outline, directives = _outline(code)
+    directives.reverse()
+    pending = Parser(_C).parse(outline).root_node.children[::-1]
+    nodes: list[Node] = []  # of the declaration in hand
+    while pending:
+        node = pending.pop()
+        if node.is_missing:
+            continue
+        nodes.append(node)
+        if node.has_error and node.child_count:
+            pending += reversed(node.children)
+            continue
+        start, end = nodes[0].start_byte, node.end_byte
+        has_body = outline.endswith(b"}", start, end)
+        if outline.endswith(b";", start, end) or has_body:
+            kind, name = _identify(nodes, has_body=has_body)
+            if has_body and (kind != "function" or not _ENDS_AS_A_FUNCTION.fullmatch(outline, start, end)):
+                continue
+            while directives and directives[-1][0] < end:
+                if (directive := directives.pop())[0] <= start:
+                    yield directive
+            yield end, kind, name
+            nodes = []
+    if nodes:
         raise UnreadableError("it ends inside a declaration", len(code), truncated=True)
-    if code[start:].strip():
-        yield start, len(code)
+    yield from reversed(directives)
 
 
-def _code_tokens(text: bytes) -> Iterator[re.Match[bytes]]:
-    return (token for token in TOKEN.finditer(text) if not token[0].startswith((b"/*", b"//")))
+def _identify(nodes: list[Node], *, has_body: bool) -> tuple[str, bytes]:
+    if (nodes[0].text or b"").startswith((b"_Static_assert", b"static_assert")):
+        return "assertion", b""
+    # A macro before the type, as in `API int f(void)`, looks like a declaration of its own.
+    named = [each for each in nodes if each.child_by_field_name("declarator") or "expression" in each.type]
+    declared = [(b"", False), *map(_declared, named)]
+    name, is_called = next(filter(itemgetter(1), declared), declared[-1])
+    for node in nodes:
+        declared_type = node.child_by_field_name("type") or node
+        kind = declared_type.type.removesuffix("_specifier")
+        if kind in ("struct", "union", "enum") and not is_called:
+            tag = declared_type.child_by_field_name("name")
+            tag_name = tag.text or b"" if tag else b""
+            if declared_type.child_by_field_name("body"):
+                return kind, tag_name or name
+            name = name or tag_name
+    if nodes[0].type == "type_definition":
+        return "typedef", name
+    return "function" if has_body else "prototype" if is_called else "variable", name
 
 
-def _header(text: bytes) -> list[bytes]:
-    """The tokens up to the first brace, `=` or `;`, without attributes."""
-    tokens: list[bytes] = []
-    skipping = 0
-    for found in _code_tokens(text):
-        token = found[0]
-        if skipping:
-            skipping += (token == b"(") - (token == b")")
-        elif token == b"(" and tokens and tokens[-1] in _ATTRIBUTES:
-            tokens.pop()
-            skipping = 1
-        else:
-            tokens.append(token)
-            if token in (b"{", b"=", b";"):
-                break
-    return tokens
-
-
-def _opens_function(before_brace: bytes) -> bool:
-    return _header(before_brace)[-1:] == [b")"]
-
-
-def _is_name(token: bytes) -> bool:
-    return token.decode("latin-1").isidentifier() and token not in KEYWORDS
-
-
-def _identify(text: bytes) -> tuple[str, str]:
-    first = next(_code_tokens(text), None)
-    if first is None:
-        return "comment", ""
-    if directive := _DIRECTIVE.match(text, first.start()):
-        return f"#{directive[1].decode()}", directive[2].decode(errors="backslashreplace")
-    if first[0] in (b"_Static_assert", b"static_assert"):
-        return "assertion", ""
-    header = _header(text)
-    name, is_called = _declarator(header)
-    has_body = header[-1:] == [b"{"]
-    tag = next((token.decode() for token in header if token in _TAGS), None)
-    if tag and has_body and not is_called:
-        kind = tag
-        name = name or _declarator(_header(text.rpartition(b"}")[2]))[0]
-    elif b"typedef" in header:
-        kind = "typedef"
-    elif is_called:
-        kind = "function" if has_body else "prototype"
-    else:
-        kind = "variable"
-    return kind, name.decode(errors="backslashreplace")
-
-
-def _declarator(header: list[bytes]) -> tuple[bytes, bool]:
-    """The declared name, and whether parameters follow it."""
-    name = b""
-    for index, token in enumerate(header):
-        if token == b"(" and header[index + 1 : index + 2] != [b"*"]:
-            return name, True
-        if token in (b")", b"[", b","):
-            break
-        if _is_name(token):
-            name = token
-    return name, False
+def _declared(node: Node) -> tuple[bytes, bool]:
+    """The name that a node declares, and whether parameters follow it."""
+    is_called = False
+    while node.named_child_count:
+        if node.type not in ("parenthesized_declarator", "attributed_declarator"):
+            is_called = node.type in ("function_declarator", "call_expression")
+        node = node.child_by_field_name("declarator") or node.named_children[0]
+    return node.text or b"", is_called

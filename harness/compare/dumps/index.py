@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from array import array
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from phasediff.config.dialect import Dialect
 from phasediff.errors import PhasediffError
-
-if TYPE_CHECKING:
-    from phasediff.compare.dumps.node import Parts
 
 LARGEST_DUMP = 512 * 2**20
 DEEPEST_NESTING = 50_000
@@ -56,7 +54,7 @@ class Dump:
         self.starts = array("I", [0])
         self.ends = array("I", [len(data)])
         self.following = array("I", [0])  # the first list that is not inside this one
-        self.recently_read: dict[int, Parts] = {}
+        self.recently_read: dict[int, Any] = {}  # by number, for node.py
         self._match_brackets()
         self._refuse_loose_text()
 
@@ -67,6 +65,15 @@ class Dump:
             found.append(child)
             child = self.following[child]
         return found
+
+    def gaps(self, number: int, children: Sequence[int]) -> Iterator[tuple[int, int]]:
+        """The spans inside a list's brackets that lie before, between and after its children."""
+        bracket = 1 if number else 0
+        position = self.starts[number] + bracket
+        for child in children:
+            yield position, self.starts[child]
+            position = self.ends[child]
+        yield position, self.ends[number] - bracket
 
     def fingerprint(self, start: int, end: int) -> int:
         """A hash of a span in bounded time: hashing each level of a deep nest afresh would be quadratic."""
@@ -114,14 +121,8 @@ class Dump:
         following[0] = len(starts)
 
     def _refuse_loose_text(self) -> None:
-        position = 0
-        for child in self.children(0):
-            self._expect_blank(position, self.starts[child])
-            position = self.ends[child]
-        self._expect_blank(position, len(self.data))
+        for start, end in self.gaps(0, self.children(0)):
+            if stray := _VISIBLE.search(self.masked, start, end):
+                raise UnreadableError("there is text outside the tree", stray.start())
         if len(self.starts) == 1:
             raise UnreadableError("it is empty", 0)
-
-    def _expect_blank(self, start: int, end: int) -> None:
-        if stray := _VISIBLE.search(self.masked, start, end):
-            raise UnreadableError("there is text outside the tree", stray.start())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from threading import local
+from threading import get_ident
 from typing import Any
 
 import sexpdata
@@ -33,17 +33,13 @@ class _Verbatim(sexpdata.Parser):  # type: ignore[misc]
         return end, self.written[start:end]
 
 
-class _Parsers(local):
+@lru_cache(maxsize=64)
+def _parser(thread: int) -> _Verbatim:
     """Making a parser costs more than reading a node, so each thread keeps one."""
-
-    def __init__(self) -> None:
-        self.parser = _Verbatim("")
-
-
-_PARSERS = _Parsers()
+    return _Verbatim("")
 
 
 @lru_cache(maxsize=2048)
 def read_level(written: bytes, masked: bytes) -> tuple[bytes | None, ...]:
     """The items of a list whose inner lists have been emptied: each atom's bytes, and None for a list."""
-    return tuple(item or None for item in _PARSERS.parser.read(written, masked))
+    return tuple(item or None for item in _parser(get_ident()).read(written, masked))

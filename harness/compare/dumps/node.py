@@ -6,8 +6,10 @@ import json
 import re
 from array import array
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias, overload
+from itertools import starmap, zip_longest
+from typing import Any, NamedTuple, TypeAlias
 
 from phasediff.compare.dumps.index import SHORT_SPAN, Dump
 from phasediff.compare.dumps.level import read_level
@@ -49,7 +51,7 @@ class Node:
     @property
     def parts(self) -> Parts:
         kept = self.dump.recently_read
-        parts = kept.get(self.number)
+        parts: Parts | None = kept.get(self.number)
         if parts is None:
             if len(kept) >= _PARTS_KEPT:
                 kept.clear()
@@ -95,9 +97,7 @@ class Node:
 
     def first_atom(self, keys: Sequence[str]) -> bytes | None:
         """The first of these fields that holds an atom other than nil."""
-        fields = self.fields
-        for key in keys:
-            value = fields.get(key)
+        for value in map(self.fields.get, keys):
             if isinstance(value, bytes) and value not in (b"nil", b"null"):
                 return value
         return None
@@ -123,8 +123,7 @@ class Node:
         fields: dict[str, Value] = {}
         for index in range(0, len(values) - 1, 2):
             _add_field(fields, text_of(written(values[index])), values[index + 1])
-        for key in self.dump.dialect.kind_fields:
-            head = fields.get(key)
+        for head in map(fields.get, self.dump.dialect.kind_fields):
             if isinstance(head, bytes) and head.startswith(b'"'):
                 return Parts(head, text_of(head), fields, ())
         return Parts(b"", "", fields, ())
@@ -132,15 +131,11 @@ class Node:
     def _values(self) -> Sequence[Value]:
         dump = self.dump
         children = dump.children(self.number)
-        bracket = 1 if self.number else 0
-        starts, ends = array("I", [self.start + bracket]), array("I")
-        for child in children:
-            ends.append(dump.starts[child])
-            starts.append(dump.ends[child])
-        ends.append(self.end - bracket)
-        if len(children) > _MOST_CHILDREN or sum(ends) - sum(starts) > _LONGEST_LEVEL:
-            return _Spans.between(dump, children, zip(starts, ends, strict=True))
-        gaps = list(map(slice, starts, ends))
+        if len(children) > _MOST_CHILDREN:
+            return _Spans.of(self, children)
+        gaps = list(starmap(slice, dump.gaps(self.number, children)))
+        if sum([gap.stop - gap.start for gap in gaps]) > _LONGEST_LEVEL:
+            return _Spans.of(self, children)
         atoms = read_level(
             b"()".join([dump.data[gap] for gap in gaps]), b"()".join([dump.masked[gap] for gap in gaps])
         )
@@ -151,68 +146,56 @@ class Node:
 class Headless(Node):
     """A node seen as a plain list, for when its first symbol turns out to be an item and not a kind."""
 
-    __slots__ = ("_parts",)
+    __slots__ = ("parts",)
+    parts: Parts
+    kind = ""
 
     def __init__(self, node: Node) -> None:
         super().__init__(node.dump, node.number)
-        head, _, fields, items = node.parts
-        self._parts = Parts(b"", "", fields, [head, *items])
+        self.parts = Parts(b"", "", node.fields, [node.parts.head, *node.items])
 
     @classmethod
     def of(cls, node: Node) -> Node:
         return cls(node) if node.kind and not node.dump.is_json else node
 
-    @property
-    def parts(self) -> Parts:
-        return self._parts
 
-    @property
-    def kind(self) -> str:
-        return ""
-
-
+@dataclass(eq=False, slots=True)
 class _Spans(Sequence[Value]):
     """The items of a very long list. An atom is its start and end, and a list is its number and 0."""
 
-    def __init__(self, dump: Dump, starts: array[int], ends: array[int]) -> None:
-        self._dump = dump
-        self._starts = starts
-        self._ends = ends
+    dump: Dump
+    starts: array[int]
+    ends: array[int]
 
     @classmethod
-    def between(cls, dump: Dump, children: Sequence[int], gaps: Iterator[tuple[int, int]]) -> _Spans:
+    def of(cls, node: Node, children: Sequence[int]) -> _Spans:
         starts, ends = array("I"), array("I")
-        for index, (start, end) in enumerate(gaps):
-            for atom in _ATOM.finditer(dump.masked, start, end):
+        for gap, child in zip_longest(node.dump.gaps(node.number, children), children):
+            for atom in _ATOM.finditer(node.dump.masked, *gap):
                 starts.append(atom.start())
                 ends.append(atom.end())
-            if index < len(children):
-                starts.append(children[index])
+            if child:
+                starts.append(child)
                 ends.append(0)
-        return cls(dump, starts, ends)
+        return cls(node.dump, starts, ends)
 
     def __len__(self) -> int:
-        return len(self._starts)
+        return len(self.starts)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Spans) and self._written() == other._written()
 
     def _written(self) -> bytes:
-        if not self._starts:
+        if not self.starts:
             return b""
-        dump = self._dump
-        start = self._starts[0] if self._ends[0] else dump.starts[self._starts[0]]
-        return dump.data[start : self._ends[-1] or dump.ends[self._starts[-1]]]
+        start = self.starts[0] if self.ends[0] else self.dump.starts[self.starts[0]]
+        return self.dump.data[start : self.ends[-1] or self.dump.ends[self.starts[-1]]]
 
-    @overload
-    def __getitem__(self, index: int) -> Value: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Value]: ...
-    def __getitem__(self, index: int | slice) -> Value | Sequence[Value]:
+    def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return _Spans(self._dump, self._starts[index], self._ends[index])
-        start, end = self._starts[index], self._ends[index]
-        return self._dump.data[start:end] if end else Node(self._dump, start)
+            return _Spans(self.dump, self.starts[index], self.ends[index])
+        start, end = self.starts[index], self.ends[index]
+        return self.dump.data[start:end] if end else Node(self.dump, start)
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ __all__ = ["Outputs", "check_mode", "compare_loosely"]
 
 # Each built-in mode's module, which is imported only when used, and the formats that it can compare.
 _MODES = {
-    "structural": ("structural", TREE_FORMATS),
+    "structural": ("equivalence", TREE_FORMATS),
     "shape": ("shape", TREE_FORMATS),
     "summary": ("summary", TREE_FORMATS),
     "validator": ("validator", (*TREE_FORMATS, "text", "c", "run")),

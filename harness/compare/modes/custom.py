@@ -13,6 +13,7 @@ import pytest
 
 from phasediff.compare.diff.collect import VALUE_WIDTH
 from phasediff.compare.diff.raw import byte_difference
+from phasediff.compare.hookspecs import CustomComparison as CustomComparison
 from phasediff.compare.hookspecs import running_managers
 from phasediff.compare.modes.outputs import Outputs
 from phasediff.config.comparison import MODES
@@ -20,8 +21,6 @@ from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Difference, Explanation
 from phasediff.text import one_line
-
-CustomComparison = Callable[[Outputs], bool | str | Iterable[str | Difference]]
 
 
 def find_custom(phase: Phase, config: Config) -> Callable[[Outputs], Explanation | None]:
@@ -87,14 +86,10 @@ def _compare(compare: CustomComparison, outputs: Outputs) -> Explanation | None:
     collector = outputs.collector()
     for complaint in complaints:
         difference = _at_first_byte(outputs, complaint) if isinstance(complaint, str) else complaint
-        values = (
-            value and one_line(str(value), 4 * VALUE_WIDTH)
-            for value in (difference.reference, difference.candidate)
-        )
-        collector.add(
-            difference.title, partial(replace, difference, reference=next(values), candidate=next(values))
-        )
-    return collector.explanation() if collector.count else None
+        values = difference.reference, difference.candidate
+        ours, theirs = (value and one_line(str(value), 4 * VALUE_WIDTH) for value in values)
+        collector.add(difference.title, partial(replace, difference, reference=ours, candidate=theirs))
+    return collector.found()
 
 
 def _complaints(answer: object, mode: str) -> list[str | Difference]:

@@ -20,7 +20,7 @@ def compare(outputs: Outputs) -> Explanation | None:
     for side, printed in zip(SIDES, (outputs.reference, outputs.candidate), strict=True):
         if side in (outputs.phase.comparison.sides or ("candidate",)):
             _collect(outputs, side, printed, collector)
-    return collector.explanation() if collector.count else None
+    return collector.found()
 
 
 def _collect(outputs: Outputs, side: SideName, printed: bytes, collector: Collector) -> None:

@@ -2,81 +2,49 @@
 
 from __future__ import annotations
 
-from array import array
-from collections import defaultdict
-from dataclasses import dataclass
+from functools import partial
 
 from phasediff.compare.diff.marks import mark
 from phasediff.compare.diff.place import place_of
-from phasediff.compare.diff.raw import shown_values
+from phasediff.compare.diff.raw import first_mismatch
 from phasediff.compare.dumps.kinds import detailed_kind, kinds_in_order
 from phasediff.compare.dumps.node import Node
 from phasediff.compare.modes.outputs import Outputs
 from phasediff.errors import PhasediffError
-from phasediff.model import Difference, DifferenceKind, Explanation
+from phasediff.model import DifferenceKind, Explanation
 from phasediff.text import counted
-
-
-@dataclass(frozen=True)
-class _Shape:
-    root: Node
-    kinds: list[str]
-    numbers: array[int]
-
-    def node(self, index: int) -> Node | None:
-        return Node(self.root.dump, self.numbers[index]) if index < len(self.numbers) else None
 
 
 def compare(outputs: Outputs) -> Explanation | None:
     """Reports the first difference alone, since every later level is out of step after it."""
-    left, right = map(_breadth_first, outputs.trees)
-    if not left.kinds and not right.kinds:
+    (left, left_numbers), (right, right_numbers) = map(_breadth_first, outputs.trees)
+    if not left and not right:
         raise PhasediffError("shape mode found no node with a kind in either dump")
-    if left.kinds == right.kinds:
+    if left == right:
         return None
-    pairs = enumerate(zip(left.kinds, right.kinds, strict=False))
-    index = next(
-        (at for at, (ours, theirs) in pairs if ours != theirs), min(len(left.kinds), len(right.kinds))
+    index = first_mismatch(left, right)
+    ours, theirs = (
+        Node(root.dump, numbers[index]) if index < len(numbers) else None
+        for root, numbers in zip(outputs.trees, (left_numbers, right_numbers), strict=True)
     )
-    ours, theirs = left.node(index), right.node(index)
+    # The reading after which the kinds agree for longest.
+    if_changed = first_mismatch(left[index + 1 :], right[index + 1 :])
     kind: DifferenceKind = "changed"
-    if _agreeing(left, index + 1, right, index) > _agreeing(left, index + 1, right, index + 1) or not theirs:
+    if not theirs or first_mismatch(left[index + 1 :], right[index:]) > if_changed:
         kind, theirs = "missing", None
-    elif _agreeing(left, index, right, index + 1) > _agreeing(left, index + 1, right, index + 1) or not ours:
+    elif not ours or first_mismatch(left[index:], right[index + 1 :]) > if_changed:
         kind, ours = "extra", None
-    names = [detailed_kind(node) for node in (ours, theirs) if node]
-    title = " became ".join(names) if kind == "changed" else f"{names[0]} is {kind}"
-    node = ours or theirs
-    assert node
-    place = place_of(left.root if ours else right.root, node)
+    nodes = [node for node in (ours, theirs) if node]
+    title = " became ".join(map(detailed_kind, nodes)) + ("" if kind == "changed" else f" is {kind}")
+    place = place_of(outputs.trees[0 if ours else 1], nodes[0])
+    note = f"node {index + 1:,} in breadth-first order; {counted(len(left), 'node')} against {len(right):,}"
     collector = outputs.collector()
-    line, elsewhere = collector.line_in_program(*place.origin())
-    sizes = f"{counted(len(left.kinds), 'node')} against {len(right.kinds):,}"
-    note = f"node {index + 1:,} in breadth-first order; {sizes}"
-    note = "; ".join(filter(None, (note, elsewhere)))
-    difference = Difference(kind, place.path(), *shown_values(ours, theirs), title, line, note=note)
-    collector.add(title, lambda: difference, [mark(index, right.kinds[index:])])
-    return collector.explanation()
+    describe = partial(collector.describe, kind, place.path(), (ours, theirs), place.origin(), note)
+    collector.add(title, describe, [mark(index, right[index:])])
+    return collector.found()
 
 
-def _breadth_first(root: Node) -> _Shape:
-    levels: dict[int, tuple[list[str], array[int]]] = defaultdict(lambda: ([], array("I")))
-    for depth, _, kind, node in kinds_in_order(root):
-        levels[depth][0].append(kind)
-        levels[depth][1].append(node.number)
-    shape = _Shape(root, [], array("I"))
-    for kinds, numbers in levels.values():
-        shape.kinds.extend(kinds)
-        shape.numbers.extend(numbers)
-    return shape
-
-
-def _agreeing(left: _Shape, left_start: int, right: _Shape, right_start: int) -> int:
-    """For how many nodes the sequences agree from these places on."""
-    pairs = zip(left.kinds[left_start:], right.kinds[right_start:], strict=False)
-    count = 0
-    for ours, theirs in pairs:
-        if ours != theirs:
-            break
-        count += 1
-    return count
+def _breadth_first(root: Node) -> tuple[list[str], list[int]]:
+    """The nodes' kinds, and their numbers."""
+    nodes = sorted((depth, node.number, kind) for depth, _, kind, node in kinds_in_order(root))
+    return [kind for _, _, kind in nodes], [number for _, number, _ in nodes]
