@@ -34,7 +34,6 @@ MOVES = {
     "fuzz.sample": "config.sample",
     "fuzz.settings": "trial.settings",
     "fuzz.trial": "trial.bench",
-    "fuzz.variants": "trial.variants",
     "gates": "suite.gates",
     "hookspecs": "compare.hookspecs",
     "judge": "compare.judge",
@@ -65,6 +64,7 @@ MOVES = {
     "bootstrap.search:Search": "bootstrap.search:HybridSearch",
     "suite.ledger.file:Entry": "suite.ledger.file:GapEntry",
     "suite.ledger.file:Key": "suite.ledger.file:GapKey",
+    "config.sample:Variant": "phasediff_oracles.c.variants:CVariant",
 }
 _PREFIX = "phasediff."
 
@@ -80,7 +80,7 @@ def _today(module: str) -> str:
 def _moved_name(module: str, name: str) -> object:
     if target := MOVES.get(f"{module}:{name}"):
         home, _, name = target.partition(":")
-        return getattr(import_module(_PREFIX + home), name)
+        return getattr(import_module(home if home.startswith("phasediff_") else _PREFIX + home), name)
     for old in MOVES:
         package, _, last = old.rpartition(".")
         if last == name and _today(package) == module:

@@ -36,7 +36,6 @@ from phasediff.text import one_line
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure, Trial, leading
 
-COLD_TRIES = 3  # a flaky compiler's failure is a finding too
 LEAST_FREE_BYTES = 8 << 20
 SECONDS_BETWEEN_FINGERPRINTS = 10
 # With one compiler these calls are extra, so only one program in so many gets them.
@@ -124,7 +123,7 @@ class Performer:
         # Any other failure is confirmed when it is reduced, before it can become a finding.
         can_wait = bool(new and known) and failures[0].is_shared
         if new and not can_wait and known.isdisjoint(cause.id for cause in new):
-            confirmed = self._confirm(sample, replace(failures[0], cause=new[0]))
+            confirmed = self._bench.confirm(sample, replace(failures[0], cause=new[0]))
             if confirmed is None:
                 return replace(tried, unconfirmed=True)
             failures[0] = confirmed
@@ -157,12 +156,6 @@ class Performer:
             failures = [each for each in failures if not each.is_shared]
         return sorted(failures, key=lambda each: each.is_shared)
 
-    def _confirm(self, sample: Sample, failure: Failure) -> Failure | None:
-        for _ in range(1 if failure.result.verdict is Verdict.TIMEOUT else COLD_TRIES):
-            if again := self._bench.recheck(sample, failure.cause, failure.variant, cold=True):
-                return again
-        return None
-
     def _new_kinds(self, trial: Trial) -> frozenset[Kind]:
         kinds: set[Kind] = set()
         for phase, dump in trial.dumps.items():
@@ -182,7 +175,7 @@ class Performer:
         reduced = Reduced(None)
         if again := self._bench.recheck(sample, failure.cause, failure.variant):
             best = self._shrink(sample, replace(again, wrong=again.wrong or failure.wrong), task.seconds)
-            if confirmed := self._confirm(best.sample, best.failure):
+            if confirmed := self._bench.confirm(best.sample, best.failure):
                 evidence = Evidence.of(
                     best.sample, replace(confirmed, wrong=best.failure.wrong), self._fingerprints
                 )

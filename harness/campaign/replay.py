@@ -20,7 +20,7 @@ def replay(bench: Bench, store: Store, finding: Finding) -> str:
         sample, failure = example.evidence.sample, example.evidence.failure
         if missing := set(example.evidence.fingerprints) - set(bench.sides):
             raise PhasediffError(f"{finding.cause} cannot be replayed without the {min(missing)} compiler")
-        if bench.recheck(sample, failure.cause, failure.variant, cold=True):
+        if bench.confirm(sample, failure):
             finding.fixed = False
             return "still fails"
         phase = bench.config.phase(failure.cause.phase)

@@ -68,6 +68,7 @@ class Engine:
         phase: Phase,
         cold: bool = False,
         called: Mapping[SideName, Outcome] | None = None,
+        rerun: bool = True,
     ) -> tuple[Result, Outcome, Outcome]:
         """The result, with the reference's and the candidate's outcomes. `called` holds those of `call`."""
         self.prepare()
@@ -85,7 +86,7 @@ class Engine:
         )
         warnings = (*result.warnings, *self._controls.suspicions(program, phase, read, result.verdict))
         result = replace(result, output=_dump_digest(program, phase, read), warnings=warnings)
-        for name, outcome in outcomes.items():
+        for name, outcome in outcomes.items() if rerun else ():
             if outcome.stored or outcome.status is Status.TIMEOUT or result.verdict is Verdict.ERROR:
                 continue
             # Agreement confirms an outcome as well as a second run would.
@@ -108,8 +109,9 @@ class Engine:
     ) -> Outcome | None:
         """Rerun one side, and return an outcome that differs from its first, if it gives one."""
         for _ in range(self.config.reruns):
-            again = self.compilers[side].run(program, phase, fresh=True, cold=cold)
-            if not repeats(self.config, phase, outcome, again):
+            again = self.call(side, program, phase, cold)
+            first = self._controls.after_checking(side, program, phase, outcome)  # as `call` does
+            if not repeats(self.config, phase, first, again):
                 return again
         return None
 

@@ -15,7 +15,7 @@ from phasediff.model import Program
 
 if TYPE_CHECKING:
     from phasediff.config.dialect import Dialect
-    from phasediff.config.sample import Derivation, Generator, Variant
+    from phasediff.config.sample import BuildVariant, Derivation, Generator
 
 ENTRY_POINTS = "phasediff.languages"
 _UNKNOWN = r"^(\S+: ){0,2}(?i:unknown|unrecogni[sz]ed|invalid|illegal) "
@@ -81,7 +81,7 @@ class Language:
 
     # A refusal that matches one of these says "not implemented", and nothing about the program.
     unsupported_patterns: tuple[str, ...] = ()
-    variants: tuple[Variant, ...] = ()
+    variants: tuple[BuildVariant, ...] = ()
     # The phase that dumps the syntax tree, and what in that dump depends on the layout of the source.
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None
@@ -125,6 +125,10 @@ class Language:
     def derivations(self) -> Mapping[str, Derivation]:
         """Further sources of programs, by name, each made from the generator's valid ones."""
         return {}
+
+    def opening_source(self, turn: int) -> str | None:
+        """The source that must supply this program of a run, counted from 0, if any must."""
+        return None
 
     def demo(self, directory: Path) -> None:
         """Lay out a working project on bundled compilers."""

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
+
+    from phasediff.config.settings import Call, Side
 
 
 @dataclass(frozen=True)
@@ -76,16 +78,23 @@ Derivation = Callable[[Sample, int, frozenset[str]], Sample | None]
 
 
 @dataclass(frozen=True)
-class Variant:
+class BuildVariant:
     """Another way to build a program, which must not change what it does."""
 
     name: str
-    args: tuple[str, ...]  # added to the call; "{cc}" is the C compiler with `cc_flags` applied
-    cc_flags: tuple[str, ...] = ()
+    args: tuple[str, ...]  # added to the call
 
     @property
     def sanitizes(self) -> bool:
-        return any(flag.startswith("-fsanitize=") for flag in self.cc_flags)
+        """Whether a program built this way stops at undefined behaviour."""
+        return False
+
+    def call(self, ordinary: Call, side: Side, scratch: Path) -> Call:
+        return replace(ordinary, args=(*ordinary.args, *self.args))
+
+    def works_here(self, side: Side) -> bool:
+        """Asked when a build fails. If this machine lacks what it needs, the compiler is not blamed."""
+        return True
 
 
 class Generator(Protocol):

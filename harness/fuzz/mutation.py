@@ -38,8 +38,8 @@ class Mutator:
         data, wanted = original, chance.choice((1, 1, 1, 2, 3))
         for _ in range(20):
             changed = chance.choice(_MUTATIONS)(chance, Text(data, self._line_comment), donor)
-            wanted -= changed != data
-            data = changed
+            if changed != data and changed.strip():  # an empty program leaves nothing to compare
+                data, wanted = changed, wanted - 1
             if wanted <= 0 and data != original:
                 break
         return Sample({name: data}, name, "mutation", safe_to_run=False)

@@ -20,9 +20,6 @@ if TYPE_CHECKING:
 # Valid programs reach every phase and have a known answer, so they get most of the turns.
 _WEIGHTS = {"valid": 7, "command": 7}
 _SEEDS = 2**32
-# Ill-formed programs are cheap and of few kinds, so a run begins by trying each kind: of the seeds below
-# this one, every second is theirs.
-_OPENING = 200
 
 
 def weight(source: str) -> int:
@@ -30,7 +27,7 @@ def weight(source: str) -> int:
 
 
 class Sources:
-    """`names` picks among valid, the profile's derivations (ill-formed, layout), mutation and command."""
+    """`names` picks among valid, the profile's derivations, mutation and command."""
 
     def __init__(
         self,
@@ -71,10 +68,12 @@ class Sources:
         assert self._generator
         enabled = self.pick_features(seed) if enabled is None else enabled & self.allowed
         enabled = enabled.union(*map(self._generator.prerequisites, enabled)) & self.allowed
+        # Halved, so that a source with every second turn of the opening still gets consecutive seeds.
         return self._derive(source, self._generator.sample(seed, enabled), seed // 2)
 
     def opening_source(self, seed: int) -> str | None:
-        return "ill-formed" if seed < _OPENING and seed % 2 and "ill-formed" in self.names else None
+        source = self._config.language.opening_source(seed)
+        return source if source in self.names else None
 
     def pick_source(self, seed: int) -> str:
         weights = [weight(name) for name in self.names]
@@ -96,6 +95,8 @@ class Sources:
             if self._generator is None or source in ("mutation", "command"):
                 return seeds.map(lambda seed: self.sample(seed, source=source))
             valid = self._generator.strategy(self.allowed)
+            if source == "valid":
+                return valid
             return strategies.builds(self._derive, strategies.just(source), valid, seeds)
 
         turns = [name for name in self.names for _ in range(weight(name))]

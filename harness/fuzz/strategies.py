@@ -9,20 +9,31 @@ from hypothesis.strategies import SearchStrategy
 
 from phasediff.config.load import Flags, load_config
 from phasediff.config.sample import Sample
+from phasediff.config.settings import Config
 from phasediff.fuzz.sources import Sources
 
 
 def programs(
-    language: str | None = None,
+    language: str | Config | None = None,
     *,
     source: str = "valid",
     features: Iterable[str] = (),
-    hazards: bool = False,
+    hazards: bool | Iterable[str] = False,
     config: Path | None = None,
 ) -> SearchStrategy[Sample]:
-    """Programs from one source. Without `features`, those that the project's compilers declare.
+    """Programs from one source, for a language's name or a loaded configuration.
 
+    Each uses some of the features that the project's compilers declare, narrowed to `features` if given.
+    `hazards` turns on all of them, or those named.
     A Sample has `.source` (text), `.files`, `.entry`, `.expected` and `.write(directory)`.
     """
-    project = load_config(Flags(config=config, language=language))
-    return Sources(project, (source,), hazards=hazards, features=tuple(features)).strategy()
+    if not isinstance(language, Config):
+        language = load_config(Flags(config=config, language=language))
+    asked = _names(features)
+    if not isinstance(hazards, bool):
+        asked = (*(asked or ["all"]), *_names(hazards))
+    return Sources(language, (source,), hazards=hazards is True, features=asked).strategy()
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)

@@ -10,13 +10,12 @@ from phasediff.compare.controls import NEVER_STARTS
 from phasediff.compare.engine import Engine
 from phasediff.compare.symptoms import symptom
 from phasediff.config.corpus import skip_reason
-from phasediff.config.sample import Refused, Runs, SameTree, Sample, Variant
+from phasediff.config.sample import BuildVariant, Refused, Runs, SameTree, Sample
 from phasediff.config.settings import Phase
 from phasediff.model import Cause, Outcome, Program, Result, SideName, Status, Verdict
 from phasediff.text import excerpt
 from phasediff.trial.failure import Blame, Failure, leading
 from phasediff.trial.faults import Fault, find_fault, is_unsupported
-from phasediff.trial.variants import is_broken_here, phase_in_variant
 
 
 class Attempt:
@@ -61,12 +60,12 @@ class Attempt:
                 break
         return failures
 
-    def compare(self, phase: Phase) -> list[Failure]:
+    def compare(self, phase: Phase, rerun: bool = True) -> list[Failure]:
         """The result that the corpus would get, then what the expected result shows besides."""
         if self._skips(phase):
             return []
         called = {side: self.call(side, phase) for side in self._sides}
-        result, *read = self._engine.examine(self._program, phase, self._cold, called)
+        result, *read = self._engine.examine(self._program, phase, self._cold, called, rerun)
         outcomes = dict(zip(self._sides, read, strict=True))
         self._outcomes.update({(side, phase.name): outcome for side, outcome in outcomes.items()})
         if result.verdict.passes and all(is_unsupported(self._language, outcome) for outcome in read):
@@ -123,7 +122,7 @@ class Attempt:
             return []
         return self._own_faults(phase)
 
-    def test_variant(self, phase: Phase, variant: Variant) -> list[Failure]:
+    def test_variant(self, phase: Phase, variant: BuildVariant) -> list[Failure]:
         """A variant is at fault where the ordinary build is not."""
         side = self._sides[0]
         if self._skips(phase) or not self.call(side, phase).executed or self._fault(side, phase):
@@ -143,15 +142,18 @@ class Attempt:
         failure = self._failure(phase, fault, {side: outcome}, side)
         return [replace(failure, variant=variant.name, printed=ordinary.stdout)]
 
-    def lacks(self, side: SideName, variant: Variant, outcome: Outcome) -> bool:
+    def lacks(self, side: SideName, variant: BuildVariant, outcome: Outcome) -> bool:
         """Whether a variant's build failed only because it is not to be had."""
         if outcome.status in (Status.OK, Status.USAGE):
             return outcome.status is Status.USAGE
-        return is_broken_here(self._engine.config.side(side), variant)
+        return not variant.works_here(self._engine.config.side(side))
 
-    def call(self, side: SideName, phase: Phase, variant: Variant | None = None) -> Outcome:
+    def call(self, side: SideName, phase: Phase, variant: BuildVariant | None = None) -> Outcome:
         if variant:
-            phase = phase_in_variant(self._engine.config.side(side), phase, variant, self._scratch)
+            compiler = self._engine.config.side(side)
+            call = variant.call(compiler.call(phase), compiler, self._scratch)
+            # Under the old name, the side's own call for that phase would replace it.
+            phase = replace(phase, name=f"{phase.name}-{variant.name}", call=call)
         if (side, phase.name) not in self._outcomes:
             outcome = self._engine.call(side, self._program, phase, self._cold)
             self._outcomes[side, phase.name] = outcome

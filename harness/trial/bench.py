@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Self
 
 from phasediff.compare.engine import Engine
-from phasediff.config.sample import Refused, SameTree, Sample, Variant
+from phasediff.config.sample import BuildVariant, Refused, SameTree, Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Cause, SideName, Status, Verdict
@@ -21,6 +21,8 @@ from phasediff.trial.settings import read_fuzz_settings
 
 # Cutting a program often makes it loop for ever, and the full timeout is long to wait for that.
 _LEAST_PATIENCE = 3.0
+# A hang is slow to repeat, and a flaky compiler often gets it right.
+_TRIES = {Verdict.TIMEOUT: 1, Verdict.FLAKY: 12}
 
 
 class Bench:
@@ -35,7 +37,6 @@ class Bench:
             reference=reference and replace(reference, recording=None),
             limits=replace(config.limits, timeout=timeout or self.settings.timeout),
             cache=False,
-            reruns=0,
         )
         self.sides: tuple[SideName, ...] = tuple(name for name in SIDES if getattr(self.config, name))
         if not self.sides:
@@ -121,9 +122,18 @@ class Bench:
                 found = attempt.test_variant(phase, self._variant(variant))
             elif like and not attempt.may_repeat(phase, like):
                 found = []
+            elif len(self.sides) == 2:
+                # A reduction tries many similar programs, and needs second runs only to keep one flaky.
+                found = attempt.compare(phase, rerun=not like or like.result.verdict is Verdict.FLAKY)
             else:
-                found = attempt.compare(phase) if len(self.sides) == 2 else attempt.test(phase)
+                found = attempt.test(phase)
         return next((replace(each, cause=cause) for each in found if cause in each.result.causes), None)
+
+    def confirm(self, sample: Sample, failure: Failure) -> Failure | None:
+        """The same failure from a new process, if a few tries show it."""
+        tries = range(_TRIES.get(failure.result.verdict, 3))
+        again = (self.recheck(sample, failure.cause, failure.variant, cold=True) for _ in tries)
+        return next(filter(None, again), None)
 
     def is_clean(self, sample: Sample, side: SideName, phase: Phase, printed: bytes) -> bool | None:
         """Whether the program passes its checks and, under the sanitizers, ends and prints the same.
@@ -144,7 +154,7 @@ class Bench:
                 return None
         return outcome.executed and outcome.status is Status.OK and outcome.stdout == printed
 
-    def _variant(self, name: str) -> Variant:
+    def _variant(self, name: str) -> BuildVariant:
         return next(variant for variant in self.config.language.variants if variant.name == name)
 
     def _phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phasediff.config.language import Conventions, Language
-from phasediff.config.sample import Variant
+from phasediff.config.sample import BuildVariant
 from phasediff.config.settings import Call, Phase, Rule
 from phasediff.model import Program
+from phasediff_oracles.c.variants import SANITIZERS, CVariant
 from phasediff_oracles.milktea import dependencies
 
 if TYPE_CHECKING:
@@ -75,8 +76,8 @@ class MilkTea(Language):
 
     unsupported_patterns = (r"^error\[[\w/]*unsupported\]",)
     variants = (
-        Variant("release", ("--profile", "release")),
-        Variant("sanitized", ("--cc", "{cc}"), ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")),
+        BuildVariant("release", ("--profile", "release")),
+        CVariant("sanitized", ("--cc", "{cc}"), SANITIZERS),
     )
     position_pattern = re.compile(rb" :\w*(?:line|column|length) (?:\d+|nil)")
     line_comment = "#"
@@ -124,6 +125,10 @@ class MilkTea(Language):
         from phasediff_oracles.milktea.layout import relaid
 
         return {"ill-formed": illformed, "layout": relaid}
+
+    def opening_source(self, turn: int) -> str | None:
+        """Ill-formed programs are cheap and of few kinds, so a run begins by trying each kind."""
+        return "ill-formed" if turn < 200 and turn % 2 else None
 
     def dialect(self) -> Dialect:
         from phasediff_oracles.milktea.dialect import DIALECT

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from hypothesis.strategies import SearchStrategy
 
+from phasediff.config.load import Flags, load_config
 from phasediff.config.sample import Sample
-from phasediff_oracles.milktea.generator import GENERATOR
+from phasediff.fuzz import strategies
 
 
 def programs(
     features: Iterable[str] | None = None, hazards: bool | Iterable[str] = False
 ) -> SearchStrategy[Sample]:
-    """Valid programs, each using a random subset of these features (by default, all) and hazards.
-
-    A Sample has `.source`, `.write(directory)`, `.features`, and its output in `.expected.stdout`.
-    """
-    if isinstance(hazards, bool):
-        hazards = GENERATOR.hazards if hazards else ()
-    return GENERATOR.strategy(_names(GENERATOR.features if features is None else features) | _names(hazards))
-
-
-def _names(given: Iterable[str]) -> frozenset[str]:
-    return frozenset([given] if isinstance(given, str) else given)
+    """`phasediff.fuzz.strategies.programs` outside any project. Here an empty `features` means none."""
+    no_project = load_config(Flags(language="milktea"), Path(Path.cwd().anchor))
+    names = () if features is None else [features] if isinstance(features, str) else [*features] or ["-all"]
+    return strategies.programs(no_project, features=names, hazards=hazards)

@@ -91,6 +91,18 @@ def test_a_cause_in_the_ledger_is_counted_and_is_not_news(project):
     assert list(by_title(fuzz(project, programs=7))) == ["candidate crashes: SIGSEGV"]
 
 
+def test_a_flaky_compiler_is_flaky_as_in_the_corpus_and_stays_open_on_replay(project):
+    set_up(project, 'grep -q plus "$2" && echo "(process $$)"; cat "$2"')
+    (finding,) = fuzz(project, programs=5).report["findings"]
+    assert (finding["title"], finding["result"]["verdict"]) == ("candidate disagrees with itself", "flaky")
+    assert finding["program"].strip() == "plus"
+
+    # From now on only every fifth call goes wrong.
+    rarely = 'echo >> "${0%/*}/calls"; [ $(($(wc -l < "${0%/*}/calls") % 5)) = 0 ] && echo "(odd)"; cat "$2"'
+    project.script("candidate", rarely)
+    assert "still fails" in campaigns.findings(project, "replay").output
+
+
 def test_a_failure_that_does_not_happen_again_is_counted_apart(project):
     once = project.root / "once"
     finished = fuzz(set_up(project, f'mkdir "{once}" 2>/dev/null && kill -SEGV $$\ncat "$2"'), programs=2)

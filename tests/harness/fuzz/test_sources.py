@@ -13,6 +13,7 @@ from phasediff.fuzz.sources import Sources
 from phasediff.fuzz.strategies import programs
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR
 from phasediff_oracles.milktea.illformed_catalogue import MISTAKES
+from phasediff_oracles.milktea.strategies import programs as milktea_programs
 
 CORPUS = {"a.src": "f(1, 2)\nif x:\n    g('a')\n", "b.src": "loop {\n  y = [3, 4]\n}\n"}
 
@@ -103,6 +104,11 @@ def test_any_languages_corpus_is_mutated_even_where_its_files_are_gone(project):
     assert any("if x" in mutant.source and "y = " in mutant.source for mutant in mutants)
 
 
+def test_no_mutant_is_empty(project):
+    sources = Sources(project.set_up({"a.src": "a\nb\n"}).config())
+    assert all(sources.sample(seed).source.strip() for seed in range(200))
+
+
 @pytest.mark.parametrize(("args", "body"), [("{seed}", 'echo "n$1"'), ("{seed} {out}", 'echo "n$1" > "$2"')])
 def test_an_outside_generator_gets_the_seed(project, args, body):
     project.script("smith", body)
@@ -123,6 +129,20 @@ def test_an_outside_generator_that_fails_is_an_error(project, body, complaint):
 def test_the_strategies_serve_a_users_own_test(sample):
     assert isinstance(sample.expected, Refused)
     assert sample.features <= CORE_FEATURES
+
+
+def test_both_spellings_of_the_strategy_read_features_alike(project, monkeypatch):
+    def used(strategy):
+        found = set()
+        drawing = settings(max_examples=4, derandomize=True, database=None, deadline=None)
+        drawing(given(strategy)(lambda sample: found.update(sample.features)))()
+        return found
+
+    project.write("phasediff.toml", f'language = "milktea"\n{sides(["while"], ["all"])}')
+    monkeypatch.chdir(project.root)
+    assert used(programs(project.config())) == used(programs("milktea")) == {"while"}
+    assert {"while"} < used(milktea_programs("core")) <= CORE_FEATURES
+    assert used(milktea_programs([])) == set()
 
 
 @pytest.mark.parametrize(

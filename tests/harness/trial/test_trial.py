@@ -225,7 +225,13 @@ def test_a_fault_of_the_reference_hides_none_of_the_candidate(project, reference
 
 
 @pytest.mark.parametrize(
-    "fault", [OTHER_TREE, "kill -SEGV $$", '[ $command = lower ] && { echo "no C type" >&2; exit 1; }']
+    "fault",
+    [
+        OTHER_TREE,
+        "kill -SEGV $$",
+        '[ $command = lower ] && { echo "no C type" >&2; exit 1; }',
+        '[ $command = parse ] && { echo "(dump $$)"; exit; }',
+    ],
 )
 def test_a_sample_gets_the_verdict_that_it_would_get_in_the_corpus(project, fault):
     first = attempt(project, SEVEN, "", fault).failures[0].result
