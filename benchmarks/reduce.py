@@ -22,10 +22,9 @@ from pathlib import Path
 from planted_pair import pair, stage1
 
 from phasediff.config.sample import Sample
-from phasediff.reduce.edits import apply
 from phasediff.reduce.holding import Held
 from phasediff.reduce.reducer import reduce_sample
-from phasediff.reduce.syntax import Text
+from phasediff.reduce.syntax import Text, apply
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR

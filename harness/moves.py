@@ -65,6 +65,13 @@ MOVES = {
     "suite.ledger.file:Entry": "suite.ledger.file:GapEntry",
     "suite.ledger.file:Key": "suite.ledger.file:GapKey",
     "config.sample:Variant": "phasediff_oracles.c.variants:CVariant",
+    "campaign.duration": "campaign.progress",
+    "campaign.promote": "campaign.actions",
+    "campaign.replay": "campaign.actions",
+    "campaign.store:Store": "campaign.store:CampaignStore",
+    "reduce.edits": "reduce.syntax",
+    "reduce.schedule": "reduce.reducer",
+    "fuzz.report": "trial.failure",
 }
 _PREFIX = "phasediff."
 

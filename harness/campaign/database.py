@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import struct
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from phasediff.errors import PhasediffError
@@ -39,28 +39,26 @@ CREATE TABLE timeline (seconds REAL, programs INTEGER, kinds INTEGER, pairs INTE
 """
 
 
-def create(file: Path) -> None:
+def connect(file: Path, stack: ExitStack) -> sqlite3.Connection:
+    """The file is made if it is not there. `stack` closes it."""
+    with explained(file):
+        if not file.exists():
+            _create(file)
+        _check_header(file)
+        connection = stack.enter_context(closing(sqlite3.connect(file, timeout=60)))
+        (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise damaged(file, verdict.splitlines()[-1])
+    return connection
+
+
+def _create(file: Path) -> None:
     """The file appears whole or not at all, so an empty one can only be damage."""
     partial = file.with_suffix(".new")
-    with explained(file):
-        partial.unlink(missing_ok=True)
-        with closing(sqlite3.connect(partial)) as connection:
-            connection.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {_SCHEMA} COMMIT;")
-        partial.replace(file)
-
-
-def connect(file: Path) -> sqlite3.Connection:
-    with explained(file):
-        _check_header(file)
-        connection = sqlite3.connect(file, timeout=60)
-        try:
-            (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
-            if verdict != "ok":
-                raise damaged(file, verdict.splitlines()[-1])
-        except BaseException:
-            connection.close()
-            raise
-    return connection
+    partial.unlink(missing_ok=True)
+    with closing(sqlite3.connect(partial)) as connection:
+        connection.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {_SCHEMA} COMMIT;")
+    partial.replace(file)
 
 
 def _check_header(file: Path) -> None:
@@ -88,16 +86,11 @@ def explained(file: Path) -> Iterator[None]:
     """Turns a failure of the database or the disk into a message."""
     try:
         yield
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").startswith(_DAMAGE):
+    except (sqlite3.Error, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        if reason is error and getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").startswith(_DAMAGE):
             raise damaged(file, error) from None
-        raise _unusable(file, error) from None
-    except OSError as error:
-        raise _unusable(file, error.strerror) from None
-
-
-def _unusable(file: Path, reason: object) -> PhasediffError:
-    return PhasediffError(
-        f"cannot use {file}: {reason}. What it had recorded is safe; "
-        "once there is room and access, the same command resumes."
-    )
+        raise PhasediffError(
+            f"cannot use {file}: {reason}. What it had recorded is safe; "
+            "once there is room and access, the same command resumes."
+        ) from None

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
-from typing import Any
+
+import msgspec
 
 from phasediff.config.sample import Sample
 from phasediff.fuzz import saved
-from phasediff.model import Cause, Outcome, Result, Status
+from phasediff.model import Result
 from phasediff.trial.failure import Blame, Failure
 
 MOST_OUTPUT = 256 * 1024  # bytes kept of each stream
@@ -70,18 +71,17 @@ class Evidence:
         }
         return cls(replace(sample, smaller=None), replace(failure, outcomes=outcomes), fingerprints)
 
+    @property
+    def symptom(self) -> str:
+        return self.failure.cause.id
+
     def to_json(self) -> str:
-        sample, failure = self.sample, self.failure
+        sample = self.sample
         data = {
             "sample": saved.sample_to_data(sample),
             "features": sorted(sample.features),
             "recipe": sample.recipe,
-            "failure": {
-                **vars(failure),
-                "result": failure.result.to_data(),
-                "cause": asdict(failure.cause),
-                "outcomes": {side: asdict(outcome) for side, outcome in failure.outcomes.items()},
-            },
+            "failure": {**asdict(self.failure), "result": self.failure.result.to_data()},
             "fingerprints": self.fingerprints,
         }
         return saved.encode(data)
@@ -89,12 +89,10 @@ class Evidence:
     @classmethod
     def from_json(cls, text: str) -> Evidence:
         data = saved.decode(text)
-        sample, failure = saved.sample_from_data(data["sample"]), data["failure"]
+        sample = saved.sample_from_data(data["sample"])
         sample = replace(sample, features=frozenset(data["features"]), recipe=data["recipe"])
-        failure["result"] = Result.from_data(failure["result"])
-        failure["cause"] = Cause(**failure["cause"])
-        failure["outcomes"] = {side: _outcome(fields) for side, fields in failure["outcomes"].items()}
-        return cls(sample, Failure(**failure), data["fingerprints"])
+        failure = {**data["failure"], "result": Result.from_data(data["failure"]["result"])}
+        return cls(sample, msgspec.convert(failure, Failure), data["fingerprints"])
 
 
 @dataclass(frozen=True)
@@ -105,15 +103,3 @@ class Example:
     reduced: bool
     urgency: int | None  # None: it does not wait for the reducer
     attempts: int
-
-
-def _outcome(fields: dict[str, Any]) -> Outcome:
-    places = tuple((label, path) for label, path in fields["places"])
-    return Outcome(
-        **{
-            **fields,
-            "status": Status(fields["status"]),
-            "command": tuple(fields["command"]),
-            "places": places,
-        }
-    )

@@ -6,30 +6,18 @@ import json
 import random
 import time
 from collections import deque
-from dataclasses import replace
-from typing import Protocol
 
 from phasediff.campaign.finding import Finding, Urgency
 from phasediff.campaign.pool import Pool
+from phasediff.campaign.progress import Log, show_duration
 from phasediff.campaign.steering import Steering, Yield
-from phasediff.campaign.store import Store
-from phasediff.campaign.tasks import (
-    Draw,
-    Lost,
-    Plan,
-    Reduce,
-    Reduced,
-    Reply,
-    Search,
-    Searched,
-    Task,
-    Tried,
-    Unsteady,
-)
+from phasediff.campaign.store import CampaignStore
+from phasediff.campaign.tasks import Draw, Explore, Plan, Reduce, Reduced, Reply, Setback, Task, Tried
 from phasediff.campaign.triage import Triage
 from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sources import weight
+from phasediff.text import counted, one_line
 
 SECONDS_PER_SEARCH = 0.5
 MOST_DRAWS = 50
@@ -44,23 +32,17 @@ MOST_FINDINGS = 500
 _REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.15, 0.12, 0.1), strict=True))
 
 
-class Observer(Protocol):
-    def found(self, finding: Finding) -> None: ...
-    def note(self, text: str) -> None: ...
-    def tick(self, campaign: Campaign) -> None: ...
-
-
 class Campaign:
-    def __init__(self, plan: Plan, store: Store, pool: Pool, observer: Observer, seconds: float) -> None:
+    def __init__(self, plan: Plan, store: CampaignStore, pool: Pool, log: Log, seconds: float) -> None:
         self.store = store
         self.seconds = seconds
         self.programs = 0  # of this run
         self._tried_in_full = self._errors = 0
         self._last_error = ""
         self.stopping = False  # a signal handler may set it
-        self.running: list[Task] = []
+        self.running = pool.running.values()
         self._pool = pool
-        self._observer = observer
+        self._log = log
         self._sources = plan.make_sources()
         self._triage = Triage(store, plan.ledger, plan.all_hazards)
         # A hazard hides whatever else is wrong with its program, so each gets few.
@@ -70,9 +52,9 @@ class Campaign:
         )
         store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
         self._canary: Sample | None = None
-        self._again: deque[Search] = deque()
+        self._again: deque[tuple[Draw, ...]] = deque()
         self._cost = dict.fromkeys(self._sources.names, SECONDS_PER_SEARCH)  # of one program
-        self._spent = {Search: 0.0, Reduce: 0.0}
+        self._spent = {Explore: 0.0, Reduce: 0.0}
         self._losses = 0
         self._trouble: tuple[float, str] | None = None  # since when, and what
         self._paused_until = self._next_mark = self._next_lesson = 0.0
@@ -99,17 +81,18 @@ class Campaign:
             self._hand_out(most_programs)
             if not self.running and self.elapsed >= self.seconds:
                 break
+            busy = list(self.running)
             ended = self._pool.collect(0.25)
             step, clock = self.elapsed - clock, self.elapsed
             self.store.totals.seconds += step
-            for task in self.running:
+            for task in busy:
                 self._spent[type(task)] += step
             news = [finding for task, reply in ended for finding in self._take_in(task, reply)]
             if ended:
                 self._save()
             for finding in news:
-                self._observer.found(finding)
-            self._observer.tick(self)
+                self._log.note(f"found {finding.cause} {finding.phase}: {finding.title}")
+            self._log.tick(self.elapsed, self.seconds, self._figures)
             self._give_up_if_futile()
         for task in self.running:
             if isinstance(task, Reduce):
@@ -119,28 +102,26 @@ class Campaign:
             raise PhasediffError(f"the campaign ended while it was paused: {self._trouble[1]}")
 
     def _hand_out(self, most_programs: int | None) -> None:
-        while len(self.running) < self._pool.size and self.elapsed >= self._paused_until:
+        while len(self.running) < self._pool.size() and self.elapsed >= self._paused_until:
             task: Task | None = self._next_reduction()
             if task is None and self.elapsed < self.seconds:
-                under_way = sum(len(each.draws) for each in self.running if isinstance(each, Search))
+                under_way = sum(len(each.draws) for each in self.running if isinstance(each, Explore))
                 room = MOST_DRAWS if most_programs is None else most_programs - self.programs - under_way
                 task = self._next_search(room) if room > 0 else None
             if task is None:
                 return
-            self.running.append(task)
             self._pool.submit(task)
 
-    def _next_search(self, room: int) -> Search:
-        if self._again:
-            return replace(
-                self._again.popleft(), known=frozenset(self._triage.confirmed), canary=self._canary
-            )
+    def _next_search(self, room: int) -> Explore:
+        draws = self._again.popleft() if self._again else self._new_draws(room)
+        return Explore(draws, frozenset(self._triage.confirmed), self._canary)
+
+    def _new_draws(self, room: int) -> tuple[Draw, ...]:
         source = self.steering.next_source()
         count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
         first, self.store.totals.next_seed = self.store.totals.next_seed, self.store.totals.next_seed + count
         self.steering.charge(source, count * self._cost[source])
-        draws = [self._draw(seed, source) for seed in range(first, first + count)]
-        return Search(tuple(draws), frozenset(self._triage.confirmed), self._canary)
+        return tuple(self._draw(seed, source) for seed in range(first, first + count))
 
     def _draw(self, seed: int, source: str) -> Draw:
         source = self._sources.opening_source(abs(seed - self.store.totals.first_seed)) or source
@@ -152,7 +133,7 @@ class Campaign:
         under_way = {task.example for task in self.running if isinstance(task, Reduce)}
         in_overtime = self.elapsed >= self.seconds
         seconds = min(SECONDS_PER_REDUCTION, self.seconds + OVERTIME * 0.7 - self.elapsed)
-        if seconds < 1 or (not in_overtime and len(under_way) >= max(1, self._pool.size - 1)):
+        if seconds < 1 or (not in_overtime and len(under_way) >= max(1, self._pool.size() - 1)):
             return None
         # The first seconds of a run are left to the search, unless a disagreement is waiting.
         share = (self._spent[Reduce] + HEAD_START) / (sum(self._spent.values()) + 2 * HEAD_START)
@@ -170,17 +151,16 @@ class Campaign:
         return None
 
     def _take_in(self, task: Task, reply: Reply) -> list[Finding]:
-        self.running = [each for each in self.running if each is not task]
-        match task, reply:
-            case Search(), Searched(programs):
-                news = [self._count(tried) for tried in programs]
-            case Reduce(), Reduced():
-                news = [self._reduced(task, reply)]
-            case _, Unsteady(reason) | Lost(reason):
-                self._set_back(task, reason, is_loss=isinstance(reply, Lost))
-                return []
+        if isinstance(reply, Setback):
+            self._set_back(task, reply)
+            return []
+        if isinstance(reply, Reduced):
+            assert isinstance(task, Reduce)
+            news = [self._reduced(task, reply)]
+        else:
+            news = [self._count(tried) for tried in reply]
         if self._trouble:
-            self._observer.note("going on with the compilers as they now are")
+            self._log.note("going on with the compilers as they now are")
         self._trouble, self._losses = None, 0
         return list(filter(None, news))
 
@@ -194,7 +174,7 @@ class Campaign:
         totals.unconfirmed += tried.unconfirmed
         if tried.error:
             if not self._errors:
-                self._observer.note(f"a program could not be judged: {tried.error}")
+                self._log.note(f"a program could not be judged: {tried.error}")
             self._errors += 1
             totals.errors += 1
             self._last_error = tried.error
@@ -230,19 +210,20 @@ class Campaign:
             self.steering.observe(sample.origin, sample.features, Yield.REPEAT)
         return self._triage.settle(example, reply)
 
-    def _set_back(self, task: Task, reason: str, is_loss: bool) -> None:
+    def _set_back(self, task: Task, setback: Setback) -> None:
+        reason, is_loss = setback.reason, setback.is_loss
         if isinstance(task, Reduce):
             self.store.count_attempt(task.example, MOST_TURNS // 2 if is_loss else -1)
         elif is_loss and not self._losses:  # only once, since the programs may be what killed it
-            self._again.append(task)
+            self._again.append(task.draws)
         if is_loss:
             self._losses += 1
-            if self._losses >= MOST_SETBACKS + self._pool.size:
+            if self._losses >= MOST_SETBACKS + self._pool.size():
                 raise PhasediffError(f"the workers keep failing: {reason}")
-            self._observer.note(f"{reason}; going on")
+            self._log.note(f"{reason}; going on")
             return
         if not self._trouble or self._trouble[1] != reason:
-            self._observer.note(f"paused: {reason}")
+            self._log.note(f"paused: {reason}")
         since = self._trouble[0] if self._trouble else self.elapsed
         self._trouble = (since, reason)
         self._paused_until = self.elapsed + min(15, (self.elapsed - since) / 4 + 0.2)
@@ -253,8 +234,22 @@ class Campaign:
         if self._errors == self.programs >= MOST_SETBACKS:
             raise PhasediffError(self.doubt)
         if self.elapsed < self.seconds and len(self.store.with_status("open")) >= MOST_FINDINGS:
-            self._observer.note(f"stopping at {MOST_FINDINGS} open findings: fix some, and replay them")
+            self._log.note(f"stopping at {MOST_FINDINGS} open findings: fix some, and replay them")
             self.seconds = self.elapsed
+
+    def _figures(self) -> list[str]:
+        store, now = self.store, self.store.now()
+        reducing = sum(isinstance(task, Reduce) for task in self.running)
+        clock = f"{show_duration(self.elapsed)} of {show_duration(self.seconds)}"
+        findings = counted(len(store.with_status("open")), "finding")
+        avoided = one_line(", ".join(self.steering.avoided()), 100)
+        return [
+            clock if self.elapsed <= self.seconds else "finishing",
+            f"{counted(now.programs, 'program')} ({self.programs / self.elapsed:.1f} a second)",
+            f"{counted(now.kinds, 'node kind')} in {counted(now.pairs, 'pair')}",
+            f"{findings}, reducing {reducing} of {len(store.queue())}",
+            *([f"steering away from {avoided}"] if avoided else []),
+        ]
 
     def _save(self, final: bool = False) -> None:
         if self.elapsed >= self._next_lesson:

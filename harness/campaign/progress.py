@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from phasediff.campaign.duration import show_duration
-from phasediff.campaign.finding import Finding
-from phasediff.campaign.loop import Campaign
-from phasediff.campaign.tasks import Reduce
-from phasediff.text import counted, inert, one_line
+from phasediff.errors import PhasediffError
+from phasediff.text import inert, one_line
 
 SECONDS_BETWEEN_LINES = (10, 300)  # at first, and in the end
+_UNITS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
+_PART = re.compile(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([dhms]) ?")
 
 
 class Log:
     def __init__(self) -> None:
         self._next_line = float(SECONDS_BETWEEN_LINES[0])
 
-    def found(self, finding: Finding) -> None:
-        self.note(f"found {finding.cause} {finding.phase}: {finding.title}")
-
     def note(self, text: str) -> None:
         with suppress(OSError):  # a terminal that was closed, or a full log, must not end the night
             print(time.strftime("%H:%M:%S"), inert(one_line(text, 400)), file=sys.stderr, flush=True)
 
-    def tick(self, campaign: Campaign) -> None:
-        if campaign.elapsed >= self._next_line:
-            self._next_line = campaign.elapsed + min(campaign.elapsed, SECONDS_BETWEEN_LINES[1])
-            self.note("; ".join(_figures(campaign)))
+    def tick(self, elapsed: float, seconds: float, figures: Callable[[], list[str]]) -> None:
+        if elapsed >= self._next_line:
+            self._next_line = elapsed + min(elapsed, SECONDS_BETWEEN_LINES[1])
+            self.note("; ".join(figures()))
 
 
 class Panel(Log):
@@ -42,19 +39,16 @@ class Panel(Log):
         self.live = Live(console=Console(stderr=True), transient=True, auto_refresh=False)
         self._next_frame = 0.0
 
-    def tick(self, campaign: Campaign) -> None:
+    def tick(self, elapsed: float, seconds: float, figures: Callable[[], list[str]]) -> None:
         from rich.console import Group
         from rich.progress_bar import ProgressBar
         from rich.text import Text
 
-        if campaign.elapsed >= self._next_frame:
-            self._next_frame = campaign.elapsed + 0.25
-            lines = _figures(campaign)
-            if avoided := campaign.steering.avoided():
-                lines.append(f"steering away from {one_line(', '.join(avoided), 100)}")
-            bar = ProgressBar(campaign.seconds, campaign.elapsed, width=60)
+        if elapsed >= self._next_frame:
+            self._next_frame = elapsed + 0.25
+            bar = ProgressBar(seconds, elapsed, width=60)
             with suppress(OSError):
-                self.live.update(Group(bar, Text("\n" + "\n".join(lines))), refresh=True)
+                self.live.update(Group(bar, Text("\n" + "\n".join(figures()))), refresh=True)
 
 
 @contextmanager
@@ -67,13 +61,18 @@ def progress() -> Iterator[Log]:
         yield Log()
 
 
-def _figures(campaign: Campaign) -> list[str]:
-    store, now = campaign.store, campaign.store.now()
-    reducing = sum(isinstance(task, Reduce) for task in campaign.running)
-    clock = f"{show_duration(campaign.elapsed)} of {show_duration(campaign.seconds)}"
-    return [
-        clock if campaign.elapsed <= campaign.seconds else "finishing",
-        f"{counted(now.programs, 'program')} ({campaign.programs / campaign.elapsed:.1f} a second)",
-        f"{counted(now.kinds, 'node kind')} in {counted(now.pairs, 'pair')}",
-        f"{counted(len(store.with_status('open')), 'finding')}, reducing {reducing} of {len(store.queue())}",
-    ]
+def parse_duration(text: str) -> float:
+    """In seconds. A bare number is refused: `--time 8` could mean three things."""
+    words = text.strip().lower()
+    seconds = sum(float(number) * _UNITS[unit] for number, unit in _PART.findall(words))
+    if _PART.sub("", words) or not seconds:
+        raise PhasediffError(f"--time: {text!r} is not a length of time such as 90s, 10m, 8h or 1h30m")
+    return seconds
+
+
+def show_duration(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours}h{minutes:02}m" if minutes else f"{hours}h"
+    return (f"{minutes}m{seconds:02}s" if seconds else f"{minutes}m") if minutes else f"{seconds}s"

@@ -1,17 +1,18 @@
-"""A store's findings as text, as JSON and as a bug report."""
+"""A store's findings as text, as JSON, as a page and as a bug report."""
 
 from __future__ import annotations
 
 import json
+import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from phasediff.campaign.duration import show_duration
 from phasediff.campaign.finding import SUSPECTED, Evidence, Finding
-from phasediff.campaign.store import Store
+from phasediff.campaign.progress import show_duration
+from phasediff.campaign.store import CampaignStore, Moment
 from phasediff.reports.detail import difference_lines, evidence_lines
 from phasediff.reports.markdown import fenced, inline_text
 from phasediff.reports.publish import write_report
@@ -19,9 +20,16 @@ from phasediff.text import counted, excerpt, inert, one_line
 
 _ORDER = ("open", "known", "fixed")
 MOST_LINES = 400  # of a program that is shown
+MOST_POINTS = 300
+_PLOTTED = {
+    "programs": "Programs",
+    "kinds": "Node kinds",
+    "pairs": "Pairs of kinds",
+    "causes": "Distinct causes",
+}
 
 
-def ranked(store: Store) -> list[Finding]:
+def ranked(store: CampaignStore) -> list[Finding]:
     """What to look at first comes first."""
     return sorted(
         store.findings.values(),
@@ -29,11 +37,11 @@ def ranked(store: Store) -> list[Finding]:
     )
 
 
-def exit_status(store: Store) -> int:
+def exit_status(store: CampaignStore) -> int:
     return 1 if store.with_status("open") else 0
 
 
-def headline(store: Store) -> str:
+def headline(store: CampaignStore) -> str:
     counts = [counted(len(store.with_status("open")), "open finding")]
     counts += [f"{len(found)} {status}" for status in _ORDER[1:] if (found := store.with_status(status))]
     totals = store.totals
@@ -42,7 +50,7 @@ def headline(store: Store) -> str:
     )
 
 
-def caveats(store: Store) -> list[str]:
+def caveats(store: CampaignStore) -> list[str]:
     """Reasons for which the list may be incomplete."""
     suspects = sum(urgency in SUSPECTED for urgency, _ in store.queue())
     reasons = {
@@ -53,7 +61,7 @@ def caveats(store: Store) -> list[str]:
     return [f"{counted(count, 'program')} {reason}" for reason, count in reasons.items() if count]
 
 
-def listing(store: Store) -> str:
+def listing(store: CampaignStore) -> str:
     rows = [("id", "status", "phase", "wrong", "hits", "lines", "cause")] if store.findings else []
     for finding in ranked(store):
         best = store.examples(finding)[0]
@@ -76,7 +84,7 @@ def observed(evidence: Evidence) -> str:
     return "\n".join(lines + evidence_lines(result, 12))
 
 
-def facts(store: Store, finding: Finding, evidence: Evidence) -> dict[str, str]:
+def facts(store: CampaignStore, finding: Finding, evidence: Evidence) -> dict[str, str]:
     compilers = {
         side: f"{store.totals.compilers.get(side, '')} (fingerprint {fingerprint[:12]})".strip()
         for side, fingerprint in evidence.fingerprints.items()
@@ -97,7 +105,7 @@ def facts(store: Store, finding: Finding, evidence: Evidence) -> dict[str, str]:
     return {name: one_line(value, 600) for name, value in every.items() if value}
 
 
-def in_full(store: Store, finding: Finding) -> str:
+def in_full(store: CampaignStore, finding: Finding) -> str:
     examples = store.examples(finding)
     blocks = [
         f"{finding.cause} {finding.phase}: {one_line(finding.title, 400)}",
@@ -110,7 +118,7 @@ def in_full(store: Store, finding: Finding) -> str:
     return inert("\n".join(blocks))
 
 
-def bug_report(store: Store, finding: Finding) -> str:
+def bug_report(store: CampaignStore, finding: Finding) -> str:
     """Markdown that makes sense to somebody who has the compiler and nothing else."""
     evidence = store.examples(finding)[0].evidence
     blocks = [f"# {inline_text(f'{finding.phase}: {finding.title}')}", "## Program"]
@@ -137,7 +145,7 @@ def _commands(evidence: Evidence) -> list[str]:
     return lines
 
 
-def to_data(store: Store) -> dict[str, Any]:
+def to_data(store: CampaignStore) -> dict[str, Any]:
     """Causes that the ledger knows are not news, so they stand apart from `findings`."""
 
     def entry(finding: Finding) -> dict[str, Any]:
@@ -171,10 +179,47 @@ def to_data(store: Store) -> dict[str, Any]:
     }
 
 
-def write_files(store: Store, json_file: Path | None, html_file: Path | None) -> None:
+def write_files(store: CampaignStore, json_file: Path | None, html_file: Path | None) -> None:
     if json_file:
         write_report(json_file, json.dumps(to_data(store), indent=1) + "\n")
     if html_file:
-        from phasediff.campaign.html import to_html
-
         write_report(html_file, to_html(store))
+
+
+def to_html(store: CampaignStore) -> str:
+    from phasediff.reports.page import render_page
+
+    timeline = store.timeline()
+    moments = [*timeline[:: math.ceil(len(timeline) / MOST_POINTS) or 1], store.now()]
+    kinds: dict[str, list[str]] = {}
+    for phase, parent, kind in sorted(store.coverage):
+        if not parent:
+            kinds.setdefault(phase, []).append(kind)
+    return render_page(
+        "campaign.html",
+        package="phasediff.campaign",
+        styles=["campaign.css"],
+        headline=headline(store),
+        caveats=caveats(store),
+        totals=store.totals,
+        duration=show_duration(store.totals.seconds),
+        plots=[_plot(title, name, moments) for name, title in _PLOTTED.items()],
+        findings=[(finding, store.examples(finding)) for finding in ranked(store)],
+        kinds=kinds,
+        facts=lambda finding, example: facts(store, finding, example.evidence),
+        program=lambda example: excerpt(example.evidence.sample.source, MOST_LINES),
+        observed=observed,
+    )
+
+
+def _plot(title: str, name: str, moments: list[Moment]) -> dict[str, object]:
+    """The points lie in a square of side 100."""
+    last = getattr(moments[-1], name)
+    points, height = ["0,100"], 100.0
+    for moment in moments:
+        across = 100 * moment.seconds / (moments[-1].seconds or 1)
+        if name != "programs":  # these rise in steps
+            points.append(f"{across:.1f},{height:.1f}")
+        height = 100 - 100 * getattr(moment, name) / (last or 1)
+        points.append(f"{across:.1f},{height:.1f}")
+    return {"title": title, "last": last, "points": " ".join(points)}

@@ -37,16 +37,13 @@ def are_kin(finding: Finding, evidence: Evidence) -> bool:
 
 def could_explain(finding: Finding, evidence: Evidence) -> bool:
     """Whether a program that has not been reduced holds all that the finding needs."""
+    is_kin = are_kin(finding, evidence)
     if finding.hazards:
-        is_alike = are_kin(finding, evidence) or evidence.failure.cause.id in finding.companions
+        is_alike = is_kin or evidence.symptom in finding.companions
         return is_alike and evidence.sample.features >= set(finding.hazards)
     if finding.at_run_time:
-        return (
-            are_kin(finding, evidence)
-            and finding.shape is not None
-            and shape_of(evidence) >= set(finding.shape)
-        )
-    return are_kin(finding, evidence)
+        return is_kin and finding.shape is not None and shape_of(evidence) >= set(finding.shape)
+    return is_kin
 
 
 def is_same_bug(finding: Finding, reduced: Evidence, hazards: frozenset[str]) -> bool:

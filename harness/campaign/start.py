@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from phasediff.campaign.loop import Campaign
-from phasediff.campaign.pool import LocalPool, Pool
+from phasediff.campaign.pool import ClusterPool, LocalPool
 from phasediff.campaign.progress import progress
-from phasediff.campaign.store import Store
+from phasediff.campaign.store import CampaignStore
 from phasediff.campaign.tasks import Plan
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
@@ -41,7 +41,7 @@ def make_plan(
 
 def run_campaign(
     plan: Plan,
-    store: Store,
+    store: CampaignStore,
     seconds: float,
     *,
     jobs: int = 1,
@@ -63,21 +63,14 @@ def run_campaign(
     if not totals.programs:
         totals.first_seed = totals.next_seed
 
-    with closing(_pool(plan, jobs, scheduler)) as pool, progress() as observer:
-        campaign = Campaign(plan, store, pool, observer, seconds)
+    pool = ClusterPool(plan, scheduler) if scheduler else LocalPool(plan, jobs)
+    with closing(pool), progress() as log:
+        campaign = Campaign(plan, store, pool, log, seconds)
         with _stopping_on_signals(campaign):
             verb = "resuming" if totals.programs else "starting"
-            observer.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
+            log.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
             campaign.run(programs)
     return campaign
-
-
-def _pool(plan: Plan, jobs: int, scheduler: str | None) -> Pool:
-    if scheduler:
-        from phasediff.campaign.cluster import ClusterPool
-
-        return ClusterPool(plan, scheduler)
-    return LocalPool(plan, jobs)
 
 
 @contextmanager

@@ -7,10 +7,12 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+
+import msgspec
 
 from phasediff.campaign import database
 from phasediff.campaign.finding import FOUNDING, Evidence, Example, Finding, Urgency
@@ -18,6 +20,7 @@ from phasediff.campaign.tasks import Kind
 from phasediff.errors import PhasediffError, unknown
 
 Value = TypeVar("Value")
+_SAVE_FINDING = "INSERT INTO findings VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
 
 
 @dataclass
@@ -42,7 +45,7 @@ class Moment(NamedTuple):
 
 
 @contextmanager
-def open_store(directory: Path, *, create: bool = False, write: bool = False) -> Iterator[Store]:
+def open_store(directory: Path, *, create: bool = False, write: bool = False) -> Iterator[CampaignStore]:
     """Any number may read a store, even during a campaign; only one may write to it."""
     file = directory / database.FILE_NAME
     if directory.exists() and not directory.is_dir():
@@ -52,26 +55,16 @@ def open_store(directory: Path, *, create: bool = False, write: bool = False) ->
     with ExitStack() as stack:
         if write or create:
             directory.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(_exclusively(directory))
-        if not file.exists():
-            database.create(file)
-        yield Store(file, stack.enter_context(closing(database.connect(file))))
+            descriptor = os.open(directory, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise PhasediffError(f"the store {directory} is in use by a running campaign") from None
+        yield CampaignStore(file, database.connect(file, stack))
 
 
-@contextmanager
-def _exclusively(directory: Path) -> Iterator[None]:
-    descriptor = os.open(directory, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise PhasediffError(f"the store {directory} is in use by a running campaign") from None
-        yield
-    finally:
-        os.close(descriptor)
-
-
-class Store:
+class CampaignStore:
     def __init__(self, file: Path, connection: sqlite3.Connection) -> None:
         self.file = file
         self._connection = connection
@@ -89,11 +82,7 @@ class Store:
         for cause, finding in self.findings.items():
             data = json.dumps(vars(finding))
             if self._saved.get(cause) != data:
-                self._query(
-                    "INSERT INTO findings VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data",
-                    cause,
-                    data,
-                )
+                self._query(_SAVE_FINDING, cause, data)
                 self._saved[cause] = data
         with database.explained(self.file):
             self._connection.commit()
@@ -119,7 +108,7 @@ class Store:
         self._query(
             "INSERT INTO examples (finding, symptom, urgency, program, evidence) VALUES (?, ?, ?, ?, ?)",
             finding and finding.cause,
-            evidence.failure.cause.id,
+            evidence.symptom,
             urgency,
             evidence.sample.source,
             evidence.to_json(),
@@ -201,10 +190,8 @@ class Store:
             f"SELECT id, finding, evidence, reduced, urgency, attempts FROM examples {clauses}", *values
         )
         return [
-            Example(
-                example, finding, self._decode(Evidence.from_json, text), bool(reduced), urgency, attempts
-            )
-            for example, finding, text, reduced, urgency, attempts in rows
+            Example(example, finding, self._decode(Evidence.from_json, text), bool(reduced), *turn)
+            for example, finding, text, reduced, *turn in rows
         ]
 
     def _query(self, statement: str, *values: object) -> list[Any]:
@@ -214,5 +201,5 @@ class Store:
     def _decode(self, decode: Callable[[str], Value], text: str) -> Value:
         try:
             return decode(text)
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
             raise database.damaged(self.file, f"a record cannot be read: {error}") from None

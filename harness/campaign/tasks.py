@@ -46,7 +46,7 @@ class Draw:
 
 
 @dataclass(frozen=True)
-class Search:
+class Explore:
     draws: tuple[Draw, ...]
     known: frozenset[str]  # causes that have been confirmed before
     canary: Sample | None  # it passed earlier; if it fails now, so would everything
@@ -60,7 +60,7 @@ class Reduce:
     canary: Sample | None
 
 
-Task = Search | Reduce
+Task = Explore | Reduce
 
 
 @dataclass(frozen=True)
@@ -78,11 +78,6 @@ class Tried:
 
 
 @dataclass(frozen=True)
-class Searched:
-    programs: tuple[Tried, ...]
-
-
-@dataclass(frozen=True)
 class Reduced:
     evidence: Evidence | None  # None: the failure did not happen again
     causes: tuple[Cause, ...] = ()  # of all the reduced program's failures
@@ -90,15 +85,11 @@ class Reduced:
 
 
 @dataclass(frozen=True)
-class Unsteady:
-    """The compilers or the machine changed under the task, so what it saw means nothing."""
+class Setback:
+    """The task shows nothing: its worker was lost, or the compilers or the machine changed under it."""
 
     reason: str
+    is_loss: bool = True
 
 
-@dataclass(frozen=True)
-class Lost:
-    reason: str
-
-
-Reply = Searched | Reduced | Unsteady | Lost
+Reply = list[Tried] | Reduced | Setback

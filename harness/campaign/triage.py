@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from phasediff.campaign import shapes
 from phasediff.campaign.finding import FOUNDING, SUSPECTED, Evidence, Example, Finding, Urgency
-from phasediff.campaign.store import Store
+from phasediff.campaign.store import CampaignStore
 from phasediff.campaign.tasks import Reduced
 from phasediff.model import Cause
 from phasediff.suite.ledger import excused
@@ -24,7 +24,7 @@ COMMON_SHARE = 1 / 3
 
 
 class Triage:
-    def __init__(self, store: Store, ledger: frozenset[str], hazards: frozenset[str]) -> None:
+    def __init__(self, store: CampaignStore, ledger: frozenset[str], hazards: frozenset[str]) -> None:
         self._store = store
         self._findings = store.findings
         self._ledger = ledger
@@ -39,21 +39,20 @@ class Triage:
         `is_confirmed` speaks for the cause that the first failure holds.
         """
         shown = [
-            _holding(evidence, cause)
+            replace(evidence, failure=replace(evidence.failure, cause=cause))
             for evidence in failures
             for cause in leading(evidence.failure.result.causes)
         ]
         for evidence in shown:
-            is_excused = _symptom(evidence) in excused(self._ledger, evidence.failure.at_run_time)
-            if is_excused and _symptom(evidence) not in self._findings:
+            is_excused = evidence.symptom in excused(self._ledger, evidence.failure.at_run_time)
+            if is_excused and evidence.symptom not in self._findings:
                 self._found(evidence, urgency=None).known = True
         new = None
         if is_confirmed:
-            self.confirmed.add(_symptom(failures[0]))
+            self.confirmed.add(failures[0].symptom)
             if self._is_plainly_new(failures[0]):
-                new = self._found(
-                    failures[0], Urgency.SHARED_FIRST if _is_shared(failures[0]) else Urgency.FIRST
-                )
+                urgency = Urgency.SHARED_FIRST if failures[0].failure.is_shared else Urgency.FIRST
+                new = self._found(failures[0], urgency)
 
         present, unexplained = self._explain(shown)
         for finding, evidence in present:
@@ -66,9 +65,8 @@ class Triage:
             unexplained = [each for each in unexplained if each.failure.wrong and not new.wrong]
         if unexplained:
             gravest = min(unexplained, key=lambda each: each.failure.wrong is None)
-            self._enqueue(
-                None, gravest, self._urgency(gravest), MOST_SUSPECTS if gravest.failure.at_run_time else 1
-            )
+            most = MOST_SUSPECTS if gravest.failure.at_run_time else 1
+            self._enqueue(None, gravest, self._urgency(gravest), most)
         return new
 
     def is_still_due(self, example: Example) -> bool:
@@ -120,7 +118,7 @@ class Triage:
         unexplained = []
         companions: set[str] = set()
         for evidence in shown:
-            if _symptom(evidence) in companions:
+            if evidence.symptom in companions:
                 continue
             finding = self._likely(evidence)
             if finding is None:
@@ -128,7 +126,7 @@ class Triage:
             elif all(finding is not earlier for earlier, _ in present):
                 present.append((finding, evidence))
                 companions.update(finding.companions)
-        return present, [evidence for evidence in unexplained if _symptom(evidence) not in companions]
+        return present, [evidence for evidence in unexplained if evidence.symptom not in companions]
 
     def _likely(self, evidence: Evidence) -> Finding | None:
         matches = [finding for finding in self._findings.values() if shapes.could_explain(finding, evidence)]
@@ -139,14 +137,14 @@ class Triage:
     def _owner(self, evidence: Evidence, causes: Collection[Cause]) -> Finding | None:
         """The finding that a reduced program belongs to."""
         findings = self._findings.values()
-        others = {cause.id for cause in causes} - {_symptom(evidence)}
+        others = {cause.id for cause in causes} - {evidence.symptom}
         owners = [finding for finding in findings if shapes.is_same_bug(finding, evidence, self._hazards)]
         owners += [each for each in findings if each.symptom in others and self._accounts_for(each, evidence)]
         return next(iter(owners), None)
 
     def _accounts_for(self, finding: Finding, evidence: Evidence) -> bool:
         """Whether a failure follows from a finding that reduction could not part it from."""
-        if finding.at_run_time or finding.hazards or (finding.wrong == "both") != _is_shared(evidence):
+        if finding.at_run_time or finding.hazards or (finding.wrong == "both") != evidence.failure.is_shared:
             return False
         if finding.wrong == "reference" and evidence.failure.wrong in ("candidate", "both"):
             return False
@@ -180,7 +178,7 @@ class Triage:
         return self._findings[name]
 
     def _urgency(self, suspect: Evidence) -> Urgency:
-        if _is_shared(suspect):
+        if suspect.failure.is_shared:
             return Urgency.SHARED_SUSPECT
         return Urgency.HAZARD_SUSPECT if shapes.hazards_of(suspect, self._hazards) else Urgency.SUSPECT
 
@@ -193,7 +191,7 @@ class Triage:
 
     def _enqueue(self, host: Finding | None, evidence: Evidence, urgency: Urgency, most: int) -> None:
         self._store.add_example(host, evidence, urgency)
-        for surplus in self._store.waiting(_symptom(evidence), urgency)[most:]:
+        for surplus in self._store.waiting(evidence.symptom, urgency)[most:]:
             self._store.drop_example(surplus)
 
     def _keep_a_few(self, finding: Finding) -> None:
@@ -209,15 +207,3 @@ def _accompany(finding: Finding, causes: Collection[Cause]) -> None:
     for cause in causes:
         if cause.id != finding.symptom:
             finding.companions[cause.id] = f"{cause.phase}: {cause.title}"
-
-
-def _holding(evidence: Evidence, cause: Cause) -> Evidence:
-    return replace(evidence, failure=replace(evidence.failure, cause=cause))
-
-
-def _symptom(evidence: Evidence) -> str:
-    return evidence.failure.cause.id
-
-
-def _is_shared(evidence: Evidence) -> bool:
-    return evidence.failure.is_shared

@@ -6,11 +6,10 @@ from pathlib import Path
 import click
 
 from phasediff.campaign import report
+from phasediff.campaign.actions import promote, replay
 from phasediff.campaign.finding import Finding
-from phasediff.campaign.promote import promote
-from phasediff.campaign.replay import replay
 from phasediff.campaign.start import default_store
-from phasediff.campaign.store import Store, open_store
+from phasediff.campaign.store import CampaignStore, open_store
 from phasediff.cli.options import OUTPUT_FILE, PATH, Command, config_options
 from phasediff.config.language import Language, load_language
 from phasediff.config.load import Flags, load_config
@@ -87,7 +86,7 @@ def findings(
             sys.exit(1 if any(finding.status == "open" for finding in chosen) else 0)
 
 
-def _replay(config: Config, store: Store, chosen: list[Finding]) -> None:
+def _replay(config: Config, store: CampaignStore, chosen: list[Finding]) -> None:
     with Bench(config) as bench:
         for finding in chosen:
             outcome = replay(bench, store, finding)
@@ -96,7 +95,7 @@ def _replay(config: Config, store: Store, chosen: list[Finding]) -> None:
     click.echo(report.headline(store))
 
 
-def _export(store: Store, chosen: list[Finding], to: Path | None) -> None:
+def _export(store: CampaignStore, chosen: list[Finding], to: Path | None) -> None:
     for finding in chosen:
         if to:
             folder = to / finding.cause

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from phasediff.campaign import report
-from phasediff.campaign.duration import parse_duration
+from phasediff.campaign.progress import parse_duration
 from phasediff.campaign.start import default_store, make_plan, run_campaign
 from phasediff.campaign.store import open_store
 from phasediff.cli import INTERRUPTED

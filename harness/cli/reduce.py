@@ -16,7 +16,6 @@ from phasediff.config.language import Language
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.sample import Sample
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.report import describe_failure, headline, size
 from phasediff.model import Verdict
 from phasediff.reduce.holding import Guard, Held, find_witness
 from phasediff.reduce.inputs import read_input
@@ -26,7 +25,7 @@ from phasediff.reduce.search import Budget
 from phasediff.system.state import write_atomically
 from phasediff.text import counted, inert
 from phasediff.trial.bench import Bench
-from phasediff.trial.failure import Failure, Trial
+from phasediff.trial.failure import Failure, Trial, describe_failure, headline, size
 from phasediff.trial.recipes import with_recipe
 
 

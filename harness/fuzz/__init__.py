@@ -1,1 +1,1 @@
-"""Sources of programs to fuzz with, and the judge of one such program."""
+"""Where new programs come from, and the work of `pytest --fuzz`."""

@@ -17,16 +17,15 @@ from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz import saved
-from phasediff.fuzz.report import describe_failure, headline
 from phasediff.fuzz.sources import Sources
-from phasediff.model import Status, Verdict
+from phasediff.model import Status
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.suite.ledger import Ledger, excused
 from phasediff.system.state import state_directory
 from phasediff.text import counted
 from phasediff.trial.bench import Bench
-from phasediff.trial.failure import Failure, Trial
+from phasediff.trial.failure import Failure, Trial, describe_failure, headline
 
 _DRAWS_PER_PROGRAM = 10
 _FEWEST_TO_TELL = 5  # that programs go unjudged because of the set-up, and not by chance
@@ -82,7 +81,7 @@ class Batches:
             if failure and sample.origin == "mutation" and _is_silence(failure):
                 continue
             judged += bool(trial.calls) and not trial.unsupported
-            if failure and failure.result.verdict is Verdict.ERROR:
+            if failure and failure.is_error:
                 return judged, f"{headline(failure)}\n\n{describe_failure(sample, failure)}"
             if failure and self._claim(failure):
                 return judged, self._reduce(sample, failure)
@@ -155,8 +154,7 @@ class Batches:
 
 def _is_silence(failure: Failure) -> bool:
     """A mutant may well leave both compilers with nothing to print."""
-    succeeded = all(outcome.status is Status.OK for outcome in failure.outcomes.values())
-    return succeeded and failure.result.verdict is Verdict.ERROR
+    return failure.is_error and all(outcome.status is Status.OK for outcome in failure.outcomes.values())
 
 
 def _alike(first: Sample, second: Sample) -> bool:

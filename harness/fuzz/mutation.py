@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
 
 from phasediff.config.corpus import find_programs, module_path
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
-from phasediff.reduce.syntax import Block, Text, Token
+from phasediff.reduce.syntax import Change, Text, Token, apply
 
 LARGEST_SEED = 64 * 1024
 MOST_SEEDS = 2000
 _BOUNDARIES = [b"%d" % (2**bits + step) for bits in (0, 7, 8, 15, 16, 31, 32, 63, 64) for step in (-1, 0)]
-
-# Each takes the program and another to borrow from.
-Mutation = Callable[[random.Random, Text, Text], bytes]
 
 
 class Mutator:
@@ -37,7 +33,11 @@ class Mutator:
         donor = Text(chance.choice(self._seeds)[1], self._line_comment)
         data, wanted = original, chance.choice((1, 1, 1, 2, 3))
         for _ in range(20):
-            changed = chance.choice(_MUTATIONS)(chance, Text(data, self._line_comment), donor)
+            try:
+                change = chance.choice(_MUTATIONS)(chance, Text(data, self._line_comment), donor)
+            except IndexError:  # the program has no part of that kind to choose
+                continue
+            changed = apply(data, [change])
             if changed != data and changed.strip():  # an empty program leaves nothing to compare
                 data, wanted = changed, wanted - 1
             if wanted <= 0 and data != original:
@@ -45,66 +45,46 @@ class Mutator:
         return Sample({name: data}, name, "mutation", safe_to_run=False)
 
 
-def _replace_token(chance: random.Random, text: Text, donor: Text) -> bytes:
+def _replace_token(chance: random.Random, text: Text, donor: Text) -> Change:
     """With another of its kind, which often leaves the program valid."""
     token = _any_token(chance, text)
-    if token is None:
-        return text.data
     others = [other.text for other in chance.choice((text, text, donor)).tokens if other.kind == token.kind]
-    choices = _BOUNDARIES if token.kind == "number" else others or [b""]
-    return text.data[: token.start] + chance.choice(choices) + text.data[token.end :]
+    return token.start, token.end, chance.choice(_BOUNDARIES if token.kind == "number" else others or [b""])
 
 
-def _drop_or_double_token(chance: random.Random, text: Text, donor: Text) -> bytes:
+def _drop_or_double_token(chance: random.Random, text: Text, donor: Text) -> Change:
     token = _any_token(chance, text)
-    if token is None:
-        return text.data
-    return (
-        text.data[: token.start]
-        + chance.choice((b"", token.text + b" " + token.text))
-        + text.data[token.end :]
-    )
+    return token.start, token.end, chance.choice((b"", token.text + b" " + token.text))
 
 
-def _splice_group(chance: random.Random, text: Text, donor: Text) -> bytes:
+def _splice_group(chance: random.Random, text: Text, donor: Text) -> Change:
     donor = chance.choice((text, donor))
-    if not text.groups() or not donor.groups():
-        return text.data
     first, last = (text.tokens[index] for index in chance.choice(text.groups()))
     opening, closing = (donor.tokens[index] for index in chance.choice(donor.groups()))
-    return text.data[: first.end] + donor.data[opening.end : closing.start] + text.data[last.start :]
+    return first.end, last.start, donor.data[opening.end : closing.start]
 
 
-def _splice_block(chance: random.Random, text: Text, donor: Text) -> bytes:
+def _splice_block(chance: random.Random, text: Text, donor: Text) -> Change:
     """A block of either program goes before one of this program, or in its place."""
     donor = chance.choice((text, donor))
-    place = _any_block(chance, text)
-    if place is None:
-        return text.data
+    place = chance.choice(list(text.all_blocks()))
     # Declarations belong at the top, and statements below it.
     alike = [block for block in donor.all_blocks() if bool(block.indent) == bool(place.indent)]
-    if not alike:
-        return text.data
     lines = donor.lines_at(chance.choice(alike), text.data[place.start : place.start + place.indent])
-    return text.data[: place.start] + lines + text.data[chance.choice((place.start, place.end)) :]
+    return place.start, chance.choice((place.start, place.end)), lines
 
 
-def _drop_block(chance: random.Random, text: Text, donor: Text) -> bytes:
-    block = _any_block(chance, text)
-    return text.data[: block.start] + text.data[block.end :] if block else text.data
+def _drop_block(chance: random.Random, text: Text, donor: Text) -> Change:
+    block = chance.choice(list(text.all_blocks()))
+    return block.start, block.end, b""
 
 
-def _any_token(chance: random.Random, text: Text) -> Token | None:
-    tokens = [token for token in text.tokens if token.kind not in ("newline", "comment")]
-    return chance.choice(tokens) if tokens else None
+def _any_token(chance: random.Random, text: Text) -> Token:
+    return chance.choice([token for token in text.tokens if token.kind not in ("newline", "comment")])
 
 
-def _any_block(chance: random.Random, text: Text) -> Block | None:
-    blocks = list(text.all_blocks())
-    return chance.choice(blocks) if blocks else None
-
-
-_MUTATIONS: tuple[Mutation, ...] = (
+# Each takes the program and another to borrow from.
+_MUTATIONS = (
     *[_replace_token] * 3,
     *[_splice_block] * 2,
     _splice_group,

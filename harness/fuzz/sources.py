@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import os
 import random
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from phasediff.config.language import Language
 from phasediff.config.sample import Generator, Sample
-from phasediff.config.settings import Config
+from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError, unknown
-from phasediff.fuzz.features import allowed_features
 from phasediff.fuzz.mutation import Mutator
+from phasediff.running.command import fill, project_values, resolve
+from phasediff.system.janitor import scratch_directory
+from phasediff.system.process import run_process
+from phasediff.text import excerpt
 from phasediff.trial.recipes import derive, rebuild
 from phasediff.trial.settings import read_fuzz_settings
 
@@ -62,8 +69,6 @@ class Sources:
             assert self._mutator
             return self._mutator.sample(seed)
         if source == "command":
-            from phasediff.fuzz.outside import run_generator
-
             return run_generator(self._config, self._settings.command, seed)
         assert self._generator
         enabled = self.pick_features(seed) if enabled is None else enabled & self.allowed
@@ -130,3 +135,61 @@ class Sources:
                 f"no source of programs: {'; '.join(map(str, dict.fromkeys(lacks.values())))}"
             )
         return names
+
+
+def expand(language: Language, generator: Generator, names: Sequence[str], where: str) -> frozenset[str]:
+    """The features and hazards that these names stand for. A leading '-' takes away."""
+    everything = generator.features | generator.hazards
+    meanings = {name: frozenset({name}) for name in everything} | {
+        "all": everything,
+        **language.feature_sets(),
+    }
+    found = everything if names and names[0].startswith("-") else frozenset()
+    for word in names:
+        name = word.removeprefix("-")
+        if name not in meanings:
+            raise PhasediffError(f"{where}: {unknown('feature', name, sorted(meanings))}")
+        found = found | meanings[name] if name == word else found - meanings[name]
+    return found
+
+
+def allowed_features(
+    language: Language,
+    sides: Iterable[Side | None],
+    *,
+    hazards: bool,
+    without: Sequence[str] = (),
+    asked: Sequence[str] = (),
+) -> frozenset[str]:
+    """What every side declares, narrowed to what is `asked`. Hazards are on only when asked for."""
+    generator = language.generator()
+    if generator is None:
+        return frozenset()
+    allowed = generator.features | (generator.hazards if hazards else generator.hazards & set(asked))
+    lists = [(f"{side.name}.features", side.features) for side in sides if side and side.features is not None]
+    for where, names in [*lists, *([("features", asked)] if asked else [])]:
+        listed = expand(language, generator, names, where)
+        # A list that names no hazard says nothing against any.
+        allowed &= listed if listed & generator.hazards else listed | generator.hazards
+    return allowed - expand(language, generator, without, "fuzz.without")
+
+
+def run_generator(config: Config, command: tuple[str, ...], seed: int) -> Sample:
+    """An outside generator, such as Csmith, writes to {out} or, if it names none, to its standard output."""
+    suffix = config.language.suffix or next((Path(pattern).suffix for pattern in config.corpus), "")
+    name = f"generated{suffix}"
+    with scratch_directory() as scratch:
+        out = scratch / name
+        values = {**project_values(config), "seed": str(seed % 2**32), "out": str(out)}
+        words = fill(resolve(command, config.project, config, os.environ), values, ())
+        finished = run_process(words, cwd=scratch, limits=config.limits)
+        if finished.timed_out or finished.exit_code != 0:
+            ending = "timed out" if finished.timed_out else f"exited with status {finished.exit_code}"
+            raise PhasediffError(
+                f"fuzz.command: `{shlex.join(words)}` {ending}\n{excerpt(finished.stderr)}".strip()
+            )
+        writes_file = any("{out}" in word for word in command)
+        text = finished.stdout if not writes_file else out.read_bytes() if out.is_file() else b""
+    if not text.strip():
+        raise PhasediffError(f"fuzz.command: `{shlex.join(words)}` wrote no program")
+    return Sample({name: text}, name, "command")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import random
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
@@ -27,10 +26,6 @@ _PLAN = pytest.StashKey[dict[str, Any]]()
 _TRIED = "phasediff programs tried"
 
 
-class FuzzFailed(Exception):
-    pass
-
-
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "fuzz: tries generated programs; made by --fuzz N")
     count = option(config, "fuzz")
@@ -50,19 +45,17 @@ def pytest_configure(config: pytest.Config) -> None:
     config.stash[_BATCHES] = batches
     config.add_cleanup(batches.close)
     if worker := getattr(config, "workerinput", None):
-        config.stash[_PLAN] = json.loads(worker["phasediff_fuzz"])
+        config.stash[_PLAN] = worker["phasediff_fuzz"]
     else:
         seed = option(config, "fuzz-seed")
-        config.stash[_PLAN] = {
-            "seed": random.randrange(10**6) if seed is None else seed,
-            "saved": batches.begin(),
-        }
+        seed = random.randrange(10**6) if seed is None else seed
+        config.stash[_PLAN] = {"seed": seed, "saved": batches.begin()}
 
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_configure_node(node: Any) -> None:
     if _PLAN in node.config.stash:
-        node.workerinput["phasediff_fuzz"] = json.dumps(node.config.stash[_PLAN])
+        node.workerinput["phasediff_fuzz"] = node.config.stash[_PLAN]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -77,7 +70,7 @@ def pytest_make_collect_report(
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
-    items.sort(key=lambda item: not isinstance(item, ReplayItem))
+    items.sort(key=lambda item: not item.nodeid.startswith(f"{NODE}::replay["))
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: pytest.Config) -> None:
@@ -94,51 +87,40 @@ class Fuzzing(pytest.Collector):
     def collect(self) -> Iterator[pytest.Item]:
         plan, count = self.config.stash[_PLAN], option(self.config, "fuzz")
         for name in plan["saved"]:
-            yield ReplayItem.from_parent(self, name=f"replay[{name}]", saved=name)
+            yield FuzzItem.from_parent(self, name=f"replay[{name}]", saved=name)
         workers = getattr(self.config, "workerinput", {}).get("workercount", 1)
         batches = min(count, workers * -(-count // (_BATCH * workers)))
         for index in range(batches):
-            share = len(range(index, count, batches))
-            yield BatchItem.from_parent(
-                self, name=f"batch[{index}]", seed=f"{plan['seed']} {index}", count=share
-            )
+            seed, share = f"{plan['seed']} {index}", len(range(index, count, batches))
+            yield FuzzItem.from_parent(self, name=f"batch[{index}]", seed=seed, count=share)
 
 
-class _FuzzItem(pytest.Item):
-    def __init__(self, **node: Any) -> None:
+class FuzzItem(pytest.Item):
+    """Replays the `saved` failure, or tries `count` new programs."""
+
+    def __init__(self, *, saved: str = "", seed: str = "", count: int = 0, **node: Any) -> None:
         super().__init__(**node)
+        self._saved, self._seed, self._count = saved, seed, count
         phases = the_project(self.config).phases
         for name in ("phasediff", "fuzz", *(name for phase in phases for name in marker_names(phase))):
             self.add_marker(name)
 
+    def runtest(self) -> None:
+        batches = self.config.stash[_BATCHES]
+        if self._saved:
+            complaint = batches.replay(self._saved)
+        else:
+            tried, complaint = batches.run(self._seed, self._count)
+            self.user_properties.append((_TRIED, tried))
+        if complaint:
+            raise PhasediffError(complaint)
+        if self._count and not tried:
+            pytest.skip("no program of this batch could be judged")
+
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        if isinstance(excinfo.value, FuzzFailed | PhasediffError):
+        if isinstance(excinfo.value, PhasediffError):
             return printable(str(excinfo.value))
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Any, int, str]:
         return self.path, 0, f"{NODE} {self.name}"
-
-
-class ReplayItem(_FuzzItem):
-    def __init__(self, *, saved: str, **node: Any) -> None:
-        super().__init__(**node)
-        self._saved = saved
-
-    def runtest(self) -> None:
-        if complaint := self.config.stash[_BATCHES].replay(self._saved):
-            raise FuzzFailed(complaint)
-
-
-class BatchItem(_FuzzItem):
-    def __init__(self, *, seed: str, count: int, **node: Any) -> None:
-        super().__init__(**node)
-        self._seed, self._count = seed, count
-
-    def runtest(self) -> None:
-        tried, complaint = self.config.stash[_BATCHES].run(self._seed, self._count)
-        self.user_properties.append((_TRIED, tried))
-        if complaint:
-            raise FuzzFailed(complaint)
-        if not tried:
-            pytest.skip("no program of this batch could be judged")

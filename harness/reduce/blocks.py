@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import takewhile
 
-from phasediff.reduce.edits import Edit
-from phasediff.reduce.syntax import Block, Text
+from phasediff.reduce.syntax import Block, Edit, Text, replacing
+
+_ELSE = (b"else", b"elif", b"elsif")
 
 
 def drop_comments(text: Text) -> Iterator[Edit]:
-    yield [(token.start, token.end, b"") for token in text.tokens if token.kind == "comment"]
+    yield replacing(token for token in text.tokens if token.kind == "comment")
 
 
 def drop_blank_space(text: Text) -> Iterator[Edit]:
@@ -25,8 +27,8 @@ def drop_blank_space(text: Text) -> Iterator[Edit]:
 
 def drop_unused(text: Text) -> Iterator[Edit]:
     """Every definition that nothing mentions, and what only those mention; then the outer ones alone."""
-    yield _without(_unused(text, list(text.all_blocks())))
-    yield _without(_unused(text, text.blocks))
+    yield replacing(_unused(text, list(text.all_blocks())))
+    yield replacing(_unused(text, text.blocks))
 
 
 def drop_runs(length: int, text: Text) -> Iterator[Edit]:
@@ -34,7 +36,7 @@ def drop_runs(length: int, text: Text) -> Iterator[Edit]:
     for family in text.families():
         if len(family) > length or length == 1:
             for end in range(len(family), length // 2, -length):
-                yield _without(family[max(end - length, 0) : end])
+                yield replacing(family[max(end - length, 0) : end])
 
 
 def drop_with_users(text: Text) -> Iterator[Edit]:
@@ -43,7 +45,7 @@ def drop_with_users(text: Text) -> Iterator[Edit]:
     for block, _ in lines:
         name = block.defines
         if name and name != b"main" and text.names[name][0].start >= block.start:
-            yield _without(line for line, words in lines if name in words)
+            yield replacing(line for line, words in lines if name in words)
 
 
 def keep_only_body(text: Text) -> Iterator[Edit]:
@@ -79,11 +81,7 @@ def drop_results(text: Text) -> Iterator[Edit]:
 def inline_blocks(text: Text) -> Iterator[Edit]:
     """The body of a definition that is used once takes the place of the line that uses it."""
     for block in reversed(text.blocks):
-        uses = [
-            use
-            for use in text.names.get(block.defines or b"", [])
-            if not block.start <= use.start < block.end
-        ]
+        uses = text.uses_outside(block)
         if len(uses) == 1 and block.children:
             for user in text.all_blocks():
                 if user.indent and uses[0] in user.header:
@@ -91,12 +89,8 @@ def inline_blocks(text: Text) -> Iterator[Edit]:
 
 
 def _alternatives(family: list[Block], index: int) -> list[Block]:
-    chain = [family[index]]
-    for block in family[index + 1 :]:
-        if block.header[0].text not in (b"else", b"elif", b"elsif"):
-            break
-        chain.append(block)
-    return chain
+    others = takewhile(lambda block: block.header[0].text in _ELSE, family[index + 1 :])
+    return [family[index], *others]
 
 
 def _body(text: Text, block: Block, place: Block) -> bytes:
@@ -108,17 +102,12 @@ def _unused(text: Text, blocks: list[Block]) -> list[Block]:
     gone = bytearray(len(text.data))
     dropped: list[Block] = []
     # `return x` and `if x` begin with two words as well, but x is then mentioned earlier.
-    pending = [(block, name) for block in blocks if (name := block.defines) and name != b"main"]
+    pending = [(block, text.uses_outside(block)) for block in blocks if block.defines not in (None, b"main")]
     while True:
         before = len(dropped)
-        for block, name in pending:
-            outside = (use for use in text.names[name] if not block.start <= use.start < block.end)
+        for block, outside in pending:
             if not gone[block.start] and all(gone[use.start] for use in outside):
                 gone[block.start : block.end] = b"\1" * (block.end - block.start)
                 dropped.append(block)
         if len(dropped) == before:
             return dropped
-
-
-def _without(blocks: Iterable[Block]) -> Edit:
-    return [(block.start, block.end, b"") for block in blocks]

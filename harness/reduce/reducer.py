@@ -2,15 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable
+import time
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 from phasediff.config.sample import Sample
+from phasediff.reduce import blocks, tokens
 from phasediff.reduce.holding import Guard, Held, find_witness
-from phasediff.reduce.schedule import reduce_text
-from phasediff.reduce.search import Budget, OutOfBudget, Search, spender
+from phasediff.reduce.search import Budget, OutOfBudget, Search
+from phasediff.reduce.syntax import Edit, Text, apply
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
+
+# Edits come from the end of the file to its start: uses go before their definitions, and a sweep can
+# go on from where it was, since a gain does not renumber the edits before it.
+Pass = Callable[[Text], Iterator[Edit]]
+# The passes that remove the most for a call come first.
+_OPENING: tuple[Pass, ...] = (blocks.drop_comments, blocks.drop_blank_space, blocks.drop_unused)
+_STRUCTURE: tuple[Pass, ...] = (
+    blocks.keep_only_body,
+    tokens.cut_lines_short,
+    blocks.drop_with_users,
+    tokens.inline_values,
+    blocks.inline_blocks,
+    blocks.drop_results,
+    tokens.drop_parameters,
+    tokens.shrink_groups,
+)
+_DETAIL: tuple[Pass, ...] = (
+    tokens.drop_tokens,
+    tokens.merge_names,
+    tokens.drop_brackets,
+    tokens.join_lines,
+    tokens.shrink_literals,
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +69,8 @@ def reduce_sample(
     `leave` names files that are not to be cut. `watch` sees the best so far after every attempt.
     """
     first_call, note = bench.calls, ""
+    limit = budget or Budget()
+    deadline = time.monotonic() + limit.seconds
     held = Held.of(failure, disregard)
 
     def state(search: Search, finished: bool = False) -> Reduction:
@@ -53,11 +82,12 @@ def reduce_sample(
         failure,
         lambda smaller: held.test(bench, smaller, like=failure),
         jobs=jobs,
-        spent=spender(budget or Budget(), lambda: bench.calls),
+        spent=lambda: time.monotonic() >= deadline or bench.calls - first_call >= limit.calls or limit.stop(),
         watch=lambda search: watch(state(search)) if watch else None,
     )
     try:
-        search.run("tree", _smaller_trees)
+        # The generator keeps its own place among its edits, and goes round them all.
+        search.run("tree", lambda sample, _: sample.smaller() if sample.smaller else ())
         if text and failure.needs_expectation:
             note = "only the expected result shows this failure, so the program was not cut as text"
         elif text:
@@ -74,6 +104,63 @@ def reduce_sample(
     return state(search, finished=True)
 
 
-def _smaller_trees(sample: Sample, position: int) -> Iterable[Sample]:
-    """The generator keeps its own place among its edits, and goes round them all."""
-    return sample.smaller() if sample.smaller else ()
+def reduce_text(search: Search, line_comment: str | None, leave: Collection[str] = ()) -> None:
+    """Cut the files as text, until no pass gains anything."""
+
+    def files() -> list[str]:
+        """The entry file comes first, since what it stops using can then leave the others."""
+        names = [name for name in search.sample.files if name not in leave]
+        return sorted(names, key=lambda name: name != search.sample.entry)
+
+    def without_a_file(sample: Sample, position: int) -> Iterator[Sample]:
+        for dropped in files()[1 + position :]:
+            yield _with_files(sample, {name: data for name, data in sample.files.items() if name != dropped})
+
+    def sweep(reduction: Pass, activity: str = "") -> bool:
+        activity = activity or reduction.__name__.replace("_", " ")
+        gains = [search.run(activity, partial(_edited, reduction, name, line_comment)) for name in files()]
+        return any(gains)
+
+    def sweep_and_tidy(reduction: Pass, activity: str = "") -> bool:
+        gained = sweep(reduction, activity)
+        if gained:
+            sweep(blocks.drop_unused)
+        return gained
+
+    def drop_blocks() -> bool:
+        texts = [Text(search.sample.files[name], line_comment) for name in files()]
+        length = max(len(family) for text in texts for family in text.families()) // 2
+        gained = search.run("drop files", without_a_file)
+        while length > 1:
+            gained |= sweep_and_tidy(partial(blocks.drop_runs, length), "drop blocks")
+            length //= 2
+        while sweep_and_tidy(partial(blocks.drop_runs, 1), "drop blocks"):
+            gained = True
+        return gained
+
+    for reduction in _OPENING:
+        sweep(reduction)
+    while True:
+        before = search.sample
+        drop_blocks()
+        if any([sweep_and_tidy(reduction) for reduction in _STRUCTURE]):  # noqa: C419 (each must run)
+            continue
+        for reduction in (*_DETAIL, blocks.drop_blank_space):
+            sweep_and_tidy(reduction)
+        if search.sample is before:
+            break
+    sweep(tokens.shorten_names)
+
+
+def _edited(
+    reduction: Pass, name: str, comment: str | None, sample: Sample, position: int
+) -> Iterator[Sample]:
+    data = sample.files[name]
+    for edit in islice(reduction(Text(data, comment)), position, None):
+        edited = apply(data, edit)
+        # The search knows the sample itself, and passes over it without a call.
+        yield _with_files(sample, {**sample.files, name: edited}) if len(edited) < len(data) else sample
+
+
+def _with_files(sample: Sample, files: dict[str, bytes]) -> Sample:
+    return replace(sample, files=files, expected=None, recipe=None, smaller=None)

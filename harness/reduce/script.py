@@ -8,9 +8,10 @@ import sys
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import msgspec
+
 from phasediff.config.load import Flags, load_config
 from phasediff.errors import PhasediffError
-from phasediff.model import Cause, Verdict
 from phasediff.reduce.holding import Held
 from phasediff.reduce.inputs import read_input
 from phasediff.text import one_line
@@ -52,8 +53,7 @@ def is_interesting(details: str, program: Path) -> bool:
         raise PhasediffError(
             "this script is from another release; write it again with `phasediff reduce --script`"
         )
-    flags, held = Flags(**data["flags"]), Held(**data["held"])
-    held = replace(held, cause=Cause(**data["held"]["cause"]), verdict=Verdict(held.verdict))
+    flags, held = Flags(**data["flags"]), msgspec.convert(data["held"], Held)
     config = load_config(flags, Path(data["directory"]))
     given = read_input(config, Path(data["file"]), text=program.read_bytes())
     with Bench(config) as bench:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from phasediff.config.sample import Sample
 from phasediff.trial.failure import Failure
@@ -65,36 +65,24 @@ class Search:
     def _first_gain(self, candidates: Iterator[Sample]) -> int | None:
         """Adopt the first candidate that passes the test, and return how many came before it."""
         numbered = enumerate(candidates)
-        waiting: deque[tuple[int, Sample, Future[Failure | None]]] = deque()
+        waiting: deque[tuple[int, Sample, Callable[[], Failure | None]]] = deque()
         while True:
             while len(waiting) < self._jobs and (upcoming := next(numbered, None)):
                 if self._spent():
                     raise OutOfBudget
                 if _digest(upcoming[1]) not in self._seen:
-                    waiting.append((*upcoming, self._start(upcoming[1])))
+                    test = partial(self._test, upcoming[1])
+                    waiting.append((*upcoming, self._pool.submit(test).result if self._pool else test))
             if not waiting:
                 return None
             passed, candidate, verdict = waiting.popleft()
-            failure = verdict.result()
+            failure = verdict()
             self._seen.add(_digest(candidate))
             if failure:
                 self.sample, self.failure = candidate, failure
             self._watch(self)
             if failure:
                 return passed
-
-    def _start(self, candidate: Sample) -> Future[Failure | None]:
-        if self._pool:
-            return self._pool.submit(self._test, candidate)
-        done: Future[Failure | None] = Future()
-        done.set_result(self._test(candidate))
-        return done
-
-
-def spender(budget: Budget, calls: Callable[[], int]) -> Callable[[], bool]:
-    """Tells whether the budget, counted from now, is used up."""
-    deadline, last_call = time.monotonic() + budget.seconds, calls() + budget.calls
-    return lambda: time.monotonic() >= deadline or calls() >= last_call or budget.stop()
 
 
 def _digest(sample: Sample) -> bytes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -19,6 +19,8 @@ _TOKEN = rb"""
 _COMMON_COMMENTS = rb"(?s:/\*.*?\*/)|//[^\r\n]*"
 # Deeper levels are read as flat, which keeps every walk over the tree within Python's stack.
 DEEPEST = 100
+Change = tuple[int, int, bytes]  # replaces the bytes from a start to an end
+Edit = Sequence[Change]  # one that overlaps an earlier one is dropped
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +141,11 @@ class Text:
             index = max(index, self.partner.get(index, index)) + 1
         return found
 
+    def uses_outside(self, block: Block) -> list[Token]:
+        """Where else the name that the block defines is mentioned."""
+        uses = self.names.get(block.defines or b"", [])
+        return [use for use in uses if not block.start <= use.start < block.end]
+
     def lines_at(self, block: Block, margin: bytes) -> bytes:
         """The block's lines, moved to another indentation."""
         lines = re.sub(
@@ -157,3 +164,16 @@ class Text:
                 words.append(token)
         if start < len(self.data):
             yield start, len(self.data), words
+
+
+def apply(data: bytes, edit: Edit) -> bytes:
+    pieces, done = [], 0
+    for start, end, replacement in sorted(edit, key=lambda change: (change[0], -change[1])):
+        if start >= done:
+            pieces += [data[done:start], replacement]
+            done = end
+    return b"".join([*pieces, data[done:]])
+
+
+def replacing(parts: Iterable[Token | Block], replacement: bytes = b"") -> list[Change]:
+    return [(part.start, part.end, replacement) for part in parts]

@@ -6,8 +6,7 @@ import string
 from collections.abc import Iterator
 from itertools import pairwise
 
-from phasediff.reduce.edits import Edit
-from phasediff.reduce.syntax import Text
+from phasediff.reduce.syntax import Change, Edit, Text, replacing
 
 _LONGEST_RUN = 4  # of tokens, a bracketed group counting as one
 
@@ -57,10 +56,7 @@ def inline_values(text: Text) -> Iterator[Edit]:
         if name and not block.children and text.names[name][0].start >= block.start:
             values = [text.data[equals[0].end : block.header[-1].end].strip(b" ;")] if equals else []
             for value in (*values, b"0"):
-                yield [
-                    (block.start, block.end, b""),
-                    *((use.start, use.end, value) for use in text.names[name]),
-                ]
+                yield replacing([block]) + replacing(text.names[name], value)
 
 
 def cut_lines_short(text: Text) -> Iterator[Edit]:
@@ -92,7 +88,7 @@ def drop_tokens(text: Text) -> Iterator[Edit]:
 
 def drop_brackets(text: Text) -> Iterator[Edit]:
     for first, last in text.groups():
-        yield [(text.tokens[index].start, text.tokens[index].end, b"") for index in (first, last)]
+        yield replacing([text.tokens[first], text.tokens[last]])
 
 
 def join_lines(text: Text) -> Iterator[Edit]:
@@ -122,10 +118,8 @@ def shorten_names(text: Text) -> Iterator[Edit]:
     unused = (letter.encode() for letter in string.ascii_lowercase if letter.encode() not in text.names)
     letter = next(unused, None)
     for name, uses in text.names.items():
-        if letter and len(name) > 1:
-            yield [(use.start, use.end, letter) for use in uses]
-        else:
-            yield []  # keeps the positions of the others as they were
+        # An empty edit keeps the positions of the others as they were.
+        yield replacing(uses, letter) if letter and len(name) > 1 else []
 
 
 def merge_names(text: Text) -> Iterator[Edit]:
@@ -134,19 +128,14 @@ def merge_names(text: Text) -> Iterator[Edit]:
     for block in reversed(text.blocks):
         name = block.defines
         if name and name != b"main":
-            places = {
-                before.get(use.start) for use in text.names[name] if not block.start <= use.start < block.end
-            }
+            places = {before.get(use.start) for use in text.uses_outside(block)}
             others = [
                 other
                 for other, uses in text.names.items()
                 if other != name and any(before.get(use.start) in places for use in uses)
             ]
             for other in sorted(others, key=lambda other: -len(text.names[other]))[:3]:
-                yield [
-                    (block.start, block.end, b""),
-                    *((use.start, use.end, other) for use in text.names[name]),
-                ]
+                yield replacing([block]) + replacing(text.names[name], other)
 
 
 def _callee(text: Text, first: int) -> int:
@@ -162,13 +151,13 @@ def _callee(text: Text, first: int) -> int:
     return first
 
 
-def _without_item(items: list[tuple[int, int]], index: int) -> tuple[int, int, bytes]:
+def _without_item(items: list[tuple[int, int]], index: int) -> Change:
     if index:
         return items[index - 1][1], items[index][1], b""
     return items[0][0], items[1][0] if len(items) > 1 else items[0][1], b""
 
 
-def _without_tokens(text: Text, first: int, last: int) -> tuple[int, int, bytes]:
+def _without_tokens(text: Text, first: int, last: int) -> Change:
     """The space on one side goes too, so that indentation stays and neighbours do not fuse."""
     start, end = text.tokens[first].start, text.tokens[last].end
     before = text.tokens[first - 1] if first else None

@@ -38,25 +38,21 @@ class Attempt:
         """Go on past a difference, but report a refusal or a crash only in the phase that first shows it."""
         failures = []
         reported: set[tuple[str, ...]] = set()
+        phases = [phase for phase in phases if not self._skips(phase)]
         for index, phase in enumerate(phases):
             found = self.compare(phase)
-            outcomes = [self._outcomes.get((side, phase.name)) for side in self._sides]
-            troubles = tuple(self._trouble(outcome) for outcome in outcomes)
+            outcomes = {side: self.call(side, phase) for side in self._sides}
+            troubles = tuple(map(self._trouble, outcomes.values()))
             if any(troubles) and troubles in reported:
                 # The side that goes on can still give a wrong result.
-                stopped = [side for side, trouble in zip(self._sides, troubles, strict=True) if trouble]
-                found = self._own_faults(phase, but=stopped)
+                found = self._own_faults(phase, [side for side in outcomes if self._trouble(outcomes[side])])
             reported.add(troubles)
             failures += found
-            statuses = {outcome.status for outcome in outcomes if outcome}
-            if Status.TIMEOUT in statuses:
+            if hung := [side for side in outcomes if outcomes[side].status is Status.TIMEOUT]:
                 # The side that hangs would do so in every later phase; the other goes on alone.
-                hung = [side for side in self._sides if self.call(side, phase).status is Status.TIMEOUT]
-                later = (
-                    self._own_faults(each, hung) for each in phases[index + 1 :] if not self._skips(each)
-                )
+                later = (self._own_faults(each, hung) for each in phases[index + 1 :])
                 return failures + next(filter(None, later), [])
-            if statuses == {Status.REJECTED}:
+            if all(outcome.status is Status.REJECTED for outcome in outcomes.values()):
                 break
         return failures
 
@@ -80,7 +76,8 @@ class Attempt:
             evidence = self._without_scratch([*result.evidence, *self._expectation(phase)])
             result = replace(result, evidence=evidence, reproduce="")
             apart = len(faults) == 2 and (len(set(faults.values())) == 2 or bool(result.differences))
-            failures.append(Failure(result, leading(result.causes)[0], outcomes, _blame(faults), apart=apart))
+            wrong: Blame | None = "both" if len(faults) == 2 else next(iter(faults), None)
+            failures.append(Failure(result, leading(result.causes)[0], outcomes, wrong, apart=apart))
             if len(faults) < 2:
                 return failures
         # The comparison names every crash, but cannot know what a valid program should have given.
@@ -108,7 +105,7 @@ class Attempt:
         failures = self.test(last)
         if failures and not failures[0].at_run_time:
             earlier = (failure for phase in phases for failure in self.test(phase))
-            return [next((each for each in earlier if each.result.verdict is not Verdict.ERROR), failures[0])]
+            return [next((each for each in earlier if not each.is_error), failures[0])]
         if variants and not failures and last.call.execute and not self.unsupported:
             for variant in self._language.variants:
                 failures += self.test_variant(last, variant)
@@ -173,9 +170,9 @@ class Attempt:
     def _skips(self, phase: Phase) -> bool:
         return skip_reason(self._engine.config, self._program, phase) is not None
 
-    def _trouble(self, outcome: Outcome | None) -> str:
+    def _trouble(self, outcome: Outcome) -> str:
         """Why the compiler did not get through the phase, in words that later phases would repeat."""
-        if outcome is None or outcome.status is Status.OK or outcome.executed:
+        if outcome.status is Status.OK or outcome.executed:
             return ""
         return f"{outcome.status} {symptom(outcome, self._language)}"
 
@@ -189,16 +186,14 @@ class Attempt:
 
     def _fault(self, side: SideName, phase: Phase) -> Fault | None:
         expected, outcome = self._sample.expected, self.call(side, phase)
-        if isinstance(expected, SameTree) and phase.name == self._language.tree_phase:
-            return self._layout_fault(side, phase, expected)
-        if isinstance(expected, SameTree) and outcome.status is Status.REJECTED:
-            return self._layout_fault(side, phase, expected)
+        if isinstance(expected, SameTree):
+            is_tree = outcome.status is Status.OK and phase.name == self._language.tree_phase
+            if is_tree or outcome.status is Status.REJECTED:
+                return self._layout_fault(side, phase, expected)
         return find_fault(self._language, phase, outcome, expected)
 
     def _layout_fault(self, side: SideName, phase: Phase, expected: SameTree) -> Fault | None:
         outcome = self.call(side, phase)
-        if outcome.status not in (Status.OK, Status.REJECTED):
-            return find_fault(self._language, phase, outcome, expected)
         files = {**self._sample.files, self._sample.entry: expected.original}
         program = self._write(replace(self._sample, files=files), "original")
         original = self._engine.call(side, program, phase, self._cold)
@@ -257,7 +252,3 @@ class Attempt:
     def _write(self, sample: Sample, directory: str) -> Program:
         root = self._scratch / directory
         return Program(sample.write(root), sample.entry, (root,))
-
-
-def _blame(faults: Mapping[SideName, Fault]) -> Blame | None:
-    return "both" if len(faults) == 2 else next(iter(faults), None)

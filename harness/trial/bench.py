@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Self
 
 from phasediff.compare.engine import Engine
-from phasediff.config.sample import BuildVariant, Refused, SameTree, Sample
+from phasediff.config.sample import Refused, SameTree, Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Cause, SideName, Status, Verdict
@@ -92,12 +92,12 @@ class Bench:
             for name in dumps:
                 attempt.call(self.sides[0], self.config.phase(name))
 
-        failures = []
+        failures, seen = [], []
         for failure in found:
             ignored = {*disregard, *self.settings.disregard, *excused(known, failure.at_run_time)}
+            seen += [cause for cause in failure.result.causes if cause.id in ignored]
             if news := [cause for cause in leading(failure.result.causes) if cause.id not in ignored]:
                 failures.append(replace(failure, cause=news[0]))
-        seen = [cause for failure in found for cause in failure.result.causes if cause.id in ignored]
         return Trial(tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported)
 
     def recheck(
@@ -119,7 +119,8 @@ class Bench:
             phase = replace(phase, timeout=min(patience, self.config.timeout(phase)))
         with self._attempt(sample, cold) as attempt:
             if variant:
-                found = attempt.test_variant(phase, self._variant(variant))
+                build = next(each for each in self.config.language.variants if each.name == variant)
+                found = attempt.test_variant(phase, build)
             elif like and not attempt.may_repeat(phase, like):
                 found = []
             elif len(self.sides) == 2:
@@ -153,9 +154,6 @@ class Bench:
             if attempt.lacks(side, variant, outcome):
                 return None
         return outcome.executed and outcome.status is Status.OK and outcome.stdout == printed
-
-    def _variant(self, name: str) -> BuildVariant:
-        return next(variant for variant in self.config.language.variants if variant.name == name)
 
     def _phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
         """Those that can say something about this sample."""

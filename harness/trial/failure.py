@@ -1,4 +1,4 @@
-"""What trying one sample showed. It all pickles."""
+"""What trying one sample showed, as data that pickles and as plain text."""
 
 from __future__ import annotations
 
@@ -6,9 +6,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from phasediff.model import Cause, Outcome, Result, SideName
+from phasediff.config.sample import Sample
+from phasediff.model import Cause, Outcome, Result, SideName, Verdict
+from phasediff.reports.terminal import describe
+from phasediff.text import counted, inert, one_line
 
 Blame = Literal["reference", "candidate", "both"]
+_MOST_LINES = 200
 
 
 def leading(causes: Iterable[Cause]) -> list[Cause]:
@@ -34,6 +38,11 @@ class Failure:
         return self.wrong == "both" and not self.apart
 
     @property
+    def is_error(self) -> bool:
+        """Whether the program could not be judged at all."""
+        return self.result.verdict is Verdict.ERROR
+
+    @property
     def at_run_time(self) -> bool:
         """Whether the trouble is in what the compiled program did. The title then says little of the bug."""
         return all(outcome.executed for outcome in self.outcomes.values())
@@ -57,3 +66,21 @@ class Trial:
     def gravest(self) -> Failure | None:
         """One with a side to blame comes before a mere difference, and an early one before a late one."""
         return min(self.failures, key=lambda failure: failure.wrong is None, default=None)
+
+
+def describe_failure(sample: Sample, failure: Failure) -> str:
+    """The program as source that can be copied, then what went wrong and who is to blame."""
+    lines = sample.source.rstrip("\n").split("\n")
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"… {counted(len(lines) - _MOST_LINES, 'more line')}"]
+    blame = [f"blame: {failure.blame}"] if failure.wrong else []
+    return "\n".join([inert("\n".join(lines)), "", describe(failure.result), *blame])
+
+
+def headline(failure: Failure) -> str:
+    return f"cause {failure.cause.id} in {failure.cause.phase}: {one_line(failure.cause.title)}"
+
+
+def size(files: list[bytes]) -> str:
+    lines = sum(len(text.splitlines()) for text in files)
+    return f"{counted(lines, 'line')}, {counted(sum(map(len, files)), 'byte')}"

@@ -4,7 +4,7 @@ import campaigns
 import pytest
 from campaigns import TWO_BUGS, WRONG_OPERATOR, fuzz, set_up
 
-from phasediff.campaign.duration import parse_duration, show_duration
+from phasediff.campaign.progress import parse_duration, show_duration
 from phasediff.errors import PhasediffError
 
 LOWER = campaigns.PARSE + '[phases.lower]\nargs = "lower {file}"\nformat = "sexpr"\n'

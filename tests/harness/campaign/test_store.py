@@ -22,7 +22,11 @@ EVIDENCE = Evidence(
     Failure(
         Result("a.mt", "run", Verdict.DIVERGE, causes=(CAUSE,)),
         CAUSE,
-        {"reference": Outcome(Status.OK, 0, AWKWARD, command=("cc",), places=(("<scratch>", "/x"),))},
+        {
+            "reference": Outcome(
+                Status.OK, 0, AWKWARD, command=("cc", "caf\udce9"), places=(("<scratch>", "/x"),)
+            )
+        },
         "reference",
     ),
     {"reference": "abc"},

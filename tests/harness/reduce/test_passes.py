@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from phasediff.config.sample import Sample
-from phasediff.reduce.schedule import reduce_text
+from phasediff.reduce.reducer import reduce_text
 from phasediff.reduce.search import Search
 from phasediff.reduce.syntax import Text
 

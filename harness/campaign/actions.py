@@ -1,4 +1,4 @@
-"""Copies a finding's program into the corpus, as a regression test."""
+"""What can be done with a finding: try it on today's compilers, or keep it as a regression test."""
 
 from __future__ import annotations
 
@@ -8,15 +8,41 @@ from itertools import takewhile
 from pathlib import Path
 
 from phasediff.campaign.finding import Finding
-from phasediff.campaign.store import Store
+from phasediff.campaign.store import CampaignStore
 from phasediff.config.corpus import corpus_files
 from phasediff.config.sample import Runs
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
+from phasediff.trial.bench import Bench
 
 
-def promote(config: Config, store: Store, finding: Finding, directory: Path | None) -> list[str]:
-    """Write the files, and say what is left to do by hand. No file is overwritten."""
+def replay(bench: Bench, store: CampaignStore, finding: Finding) -> str:
+    """Mark it fixed or open, and say which.
+
+    It is fixed only if each of its programs passes the phase, or fails there as another finding does.
+    """
+    others = {other.symptom for other in store.findings.values()} - {finding.symptom}
+    differently = ""
+    for example in store.examples(finding):
+        sample, failure = example.evidence.sample, example.evidence.failure
+        if missing := set(example.evidence.fingerprints) - set(bench.sides):
+            raise PhasediffError(f"{finding.cause} cannot be replayed without the {min(missing)} compiler")
+        if bench.confirm(sample, failure):
+            finding.fixed = False
+            return "still fails"
+        phase = bench.config.phase(failure.cause.phase)
+        trial = bench.attempt(sample, phases=[phase], variants=bool(failure.variant), cold=True)
+        for other in trial.failures:
+            if other.is_error:
+                raise PhasediffError(f"{finding.cause} cannot be replayed: {other.result.summary}")
+            if other.cause.id not in others:
+                differently = f"now fails in another way: {other.cause.title}"
+    finding.fixed = not differently
+    return differently or "fixed"
+
+
+def promote(config: Config, store: CampaignStore, finding: Finding, directory: Path | None) -> list[str]:
+    """Copy its program into the corpus, and say what is left to do by hand. No file is overwritten."""
     sample = store.examples(finding)[0].evidence.sample
     directory = (directory or _corpus_directory(config)).absolute()
     name = f"finding_{finding.cause}"
