@@ -25,8 +25,7 @@ _TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
 @dataclass
 class _Entry:
     difference: Difference
-    is_minor: bool
-    is_repeat: bool
+    rank: tuple[bool, bool]  # whether its title came before, and whether it is minor
     places: int = 1
 
 
@@ -67,7 +66,7 @@ class Collector:
         self._repeats[minor] += is_repeat
         entry = None
         if not is_repeat or self._repeats[minor] < MOST_LISTED:
-            entry = _Entry(self._completed(describe(), title, is_repeat), minor, is_repeat)
+            entry = _Entry(self._completed(describe(), title, is_repeat), (is_repeat, minor))
             self._entries.append(entry)
         if group is not None and len(self._groups) < _MOST_GROUPS:
             self._groups[group] = entry
@@ -114,8 +113,7 @@ class Collector:
         return self.explanation() if self.count else None
 
     def explanation(self) -> Explanation:
-        entries = sorted(self._entries, key=lambda entry: (entry.is_repeat, entry.is_minor))
-        listed = entries[: max(MOST_LISTED, len(self._titles))]
+        listed = sorted(self._entries, key=lambda entry: entry.rank)[: max(MOST_LISTED, len(self._titles))]
         titles = sorted(self._titles, key=self._titles.__getitem__)
         marks: dict[str, array[int]] = {}
         for title, held in self._marks.items():

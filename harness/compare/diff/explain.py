@@ -12,7 +12,7 @@ from phasediff.compare.diff.collect import Collector, single
 from phasediff.compare.diff.diagnostics import diff_diagnostics
 from phasediff.compare.diff.lines import hold_line_ends
 from phasediff.compare.diff.marks import Rewrite, mark
-from phasediff.compare.diff.raw import byte_difference, layout_difference, unreadable_difference
+from phasediff.compare.diff.raw import around, byte_difference
 from phasediff.compare.diff.text import diff_text
 from phasediff.compare.dumps.c import split_declarations
 from phasediff.compare.dumps.index import UnreadableError, refuse_oversized
@@ -48,7 +48,16 @@ def explain(
     collector = Collector(source, file, anonymous)
     dialect = language.dialect()
     if format in TREE_FORMATS:
-        return _explain_trees(format, reference, candidate, collector, dialect)
+        from phasediff.compare.diff.tree import diff_trees  # only trees need DeepDiff, which is slow to load
+
+        trees = read_trees(format, reference, candidate, dialect)
+        if isinstance(trees, Explanation):
+            return trees
+        diff_trees(*trees, collector)
+        for side, dump, tree in zip(SIDES, (reference, candidate), trees, strict=True):
+            if dump != tree.dump.data:
+                _add_escaping(side, dump, tree.dump.data, collector)
+        return collector.found() or _layout(reference, candidate, "the trees")
     if format == "c":
         declarations = read_each(reference, candidate, split_declarations)
         if isinstance(declarations, Explanation):
@@ -59,29 +68,25 @@ def explain(
     else:
         diff_text(reference, candidate, collector, dialect)
     hold_line_ends(reference, candidate, collector)
-    return collector.found() or single(
-        layout_difference(reference, candidate, _CONTENTS.get(format, "the lines"))
-    )
+    return collector.found() or _layout(reference, candidate, _CONTENTS.get(format, "the lines"))
 
 
-def _explain_trees(
-    format: str, reference: bytes, candidate: bytes, collector: Collector, dialect: Dialect
-) -> Explanation:
-    from phasediff.compare.diff.tree import diff_trees  # only trees need DeepDiff, which is slow to import
+def _add_escaping(side: SideName, dump: bytes, respelt: bytes, collector: Collector) -> None:
+    pair = (dump, respelt) if side == "reference" else (respelt, dump)
+    note = f"the {side} doubles its backslashes, and the other side does not"
+    note += "" if collector.count else "; the trees are equal"
+    escapes = mark(side, _ESCAPE.findall(dump))
+    collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), [escapes], minor=True)
 
-    trees = read_trees(format, reference, candidate, dialect)
-    if isinstance(trees, Explanation):
-        return trees
-    diff_trees(*trees, collector)
-    for side, dump, tree in zip(SIDES, (reference, candidate), trees, strict=True):
-        if dump != tree.dump.data:
-            pair = (dump, tree.dump.data) if side == "reference" else (tree.dump.data, dump)
-            note = f"the {side} doubles its backslashes, and the other side does not"
-            if not collector.count:
-                note += "; the trees are equal"
-            escapes = mark(side, _ESCAPE.findall(dump))
-            collector.add(ESCAPING, partial(byte_difference, *pair, ESCAPING, note), [escapes], minor=True)
-    return collector.found() or single(layout_difference(reference, candidate, "the trees"))
+
+def _layout(reference: bytes, candidate: bytes, contents: str) -> Explanation:
+    if reference.rstrip() == candidate.rstrip():
+        reason = "the final newline differs"
+    elif reference.replace(b"\r\n", b"\n") == candidate.replace(b"\r\n", b"\n"):
+        reason = "the line endings differ"
+    else:
+        reason = "the layout differs"
+    return single(byte_difference(reference, candidate, f"{contents} are equal, but {reason}"))
 
 
 def read_trees(
@@ -102,10 +107,22 @@ def read_each(
 ) -> tuple[Read, Read] | Explanation:
     """Both dumps read, or else which of them cannot be, and why."""
     found: list[Read] = []
-    errors: dict[SideName, UnreadableError] = {}
-    for side, dump in zip(SIDES, (reference, candidate), strict=True):
+    errors = []
+    for side, dump, other in zip(SIDES, (reference, candidate), (candidate, reference), strict=True):
         try:
             found.append(read(dump))
         except UnreadableError as error:
-            errors[side] = error
-    return single(unreadable_difference(reference, candidate, errors)) if errors else (found[0], found[1])
+            errors.append((side, dump, other, error))
+    if not errors:
+        return found[0], found[1]
+    complaints, notes = [], []
+    for side, dump, other, fault in errors:
+        if not dump.rstrip():
+            complaints.append(f"the {side}'s dump is empty")
+        elif fault.truncated or (found and other.startswith(dump.rstrip())):
+            complaints.append(f"the {side}'s dump is truncated")
+            notes.append(f"the {side}'s dump stops after {len(dump):,} bytes")
+        else:
+            complaints.append(f"the {side}'s dump is unreadable: {fault.problem}")
+            notes.append(f"in the {side}'s dump, {fault}: {around(dump, fault.offset, 30)}")
+    return single(byte_difference(reference, candidate, ", and ".join(complaints), "; ".join(notes)))

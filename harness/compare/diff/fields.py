@@ -12,10 +12,10 @@ from typing import Any
 from deepdiff import DeepDiff
 from deepdiff.operator import BaseOperatorPlus
 
-from phasediff.compare.dumps.node import Node, Value, same_bytes
+from phasediff.compare.dumps.node import Value, same_bytes
 from phasediff.model import DifferenceKind
 
-_NUMBER = re.compile(r"[-+]?\d{1,400}(\.\d{0,400})?([eE][-+]?\d{1,4})?", re.ASCII)
+_NUMBER = re.compile(r"'[-+]?\d{1,400}(\.\d{0,400})?([eE][-+]?\d{1,4})?'")
 _KINDS: dict[str, DifferenceKind] = {"dictionary_item_removed": "missing", "dictionary_item_added": "extra"}
 _Leaves = tuple[tuple[str, str], ...]
 
@@ -31,7 +31,7 @@ class Tolerance(BaseOperatorPlus):
         return all(isinstance(leaf, str) and _NUMBER.fullmatch(leaf) for leaf in (level.t1, level.t2))
 
     def give_up_diffing(self, level: Any, diff_instance: Any) -> bool:
-        ours, theirs = Decimal(level.t1), Decimal(level.t2)
+        ours, theirs = Decimal(level.t1[1:-1]), Decimal(level.t2[1:-1])
         relative = abs(ours) * Decimal(str(self.percent)) / 100
         return abs(ours - theirs) <= max(Decimal(str(self.absolute)), relative)
 
@@ -52,23 +52,15 @@ def field_changes(
     DeepDiff gets only those whose bytes differ, and no subtrees, since it overflows near depth 250.
     A call takes about 0.1 ms. `is_brief` withholds the atoms too, so that like nodes share one call.
     """
-    same = {key for key, value in right.items() if key in left and same_bytes(left[key], value)}
-    ours, theirs = (
-        tuple(
-            [
-                (key, side if is_brief else _leaf(value, side))
-                for key, value in fields.items()
-                if key not in same
-            ]
-        )
-        for side, fields in (("(reference)", left), ("(candidate)", right))
-    )
-    return _changes(ours, theirs, ignored, tolerance)
-
-
-def _leaf(value: Value, subtree: str) -> str:
-    """On one line, because DeepDiff runs difflib on a string of several."""
-    return subtree if isinstance(value, Node) else value.decode("latin-1").encode("unicode_escape").decode()
+    ours, theirs = dict.fromkeys(left, "(reference)"), dict.fromkeys(right, "(candidate)")
+    for key in left.keys() & right.keys():
+        old, new = left[key], right[key]
+        if same_bytes(old, new):
+            del ours[key], theirs[key]
+        elif not is_brief and isinstance(old, bytes) and isinstance(new, bytes):
+            # On one line, because DeepDiff runs difflib on a string of several.
+            ours[key], theirs[key] = ascii(old)[1:], ascii(new)[1:]
+    return _changes(tuple(ours.items()), tuple(theirs.items()), ignored, tolerance)
 
 
 @lru_cache(maxsize=1024)

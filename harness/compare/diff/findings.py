@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from phasediff.compare.diff.align import Gap, Moved
 from phasediff.compare.diff.collect import Collector
@@ -122,24 +123,17 @@ class Findings:
             note = f"indices {move.left} and {move.swapped_with} are swapped"
         if move.length > 1:
             note += f", with {counted(move.length - 1, 'more item')}"
-
-        def describe() -> Difference:
-            ours, theirs = _standing(left, move.left), _standing(right, move.right)
-            return replace(self._describe("moved", item, note), reference=ours, candidate=theirs)
-
-        held = mark(_where(item), *move)
-        self._collector.add(f"{item.subject or 'the top level'} is in another order", describe, [held])
+        ours, theirs = _standing(left, move.left), _standing(right, move.right)
+        title = f"{item.subject or 'the top level'} is in another order"
+        self._add("moved", item, title, [mark(_where(item), *move)], note, reference=ours, candidate=theirs)
 
     def swapped_fields(self, place: Place, other_key: str) -> None:
         self._add("moved", place, f"{place.subject} and {other_key} are swapped", [mark(_where(place))])
 
     def reordered_fields(self, place: Place, left: list[str], right: list[str]) -> None:
-        def describe() -> Difference:
-            ours, theirs = shown_values(*(" ".join(keys).encode(errors="replace") for keys in (left, right)))
-            return replace(self._describe("moved", place), reference=ours, candidate=theirs)
-
+        ours, theirs = shown_values(*(" ".join(keys).encode(errors="replace") for keys in (left, right)))
         title = f"{titled_kind(place.left) or 'a record'} has its fields in another order"
-        self._collector.add(title, describe, [mark(_where(place), right)])
+        self._add("moved", place, title, [mark(_where(place), right)], reference=ours, candidate=theirs)
 
     def _temporary(self, place: Place) -> str:
         """The title if only one side has a temporary here: its declaration and its uses are one cause."""
@@ -174,6 +168,12 @@ class Findings:
         nearby = written(near or b"", _NEAR) if label or isinstance(right, Node) else b""
         return self._collector.mark(where, written(left or b""), theirs, nearby)
 
+    def _add(
+        self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = "", **shown: Any
+    ) -> None:
+        """`shown` replaces fields of the Difference."""
+        self._collector.add(title, partial(self._describe, kind, place, note, **shown), marks)
+
     def _final(
         self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = ""
     ) -> None:
@@ -181,12 +181,9 @@ class Findings:
         self.renaming.excuse(place.left, place.right)
         self._add(kind, place, title, marks, note)
 
-    def _add(self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = "") -> None:
-        self._collector.add(title, partial(self._describe, kind, place, note), marks)
-
-    def _describe(self, kind: DifferenceKind, place: Place, note: str = "") -> Difference:
+    def _describe(self, kind: DifferenceKind, place: Place, note: str = "", **shown: Any) -> Difference:
         found = self._collector.describe(kind, place.path(), (place.left, place.right), place.origin(), note)
-        return replace(found, view=side_by_side(place))
+        return replace(found, view=side_by_side(place), **shown)
 
 
 def _holder(place: Place) -> int:

@@ -39,7 +39,15 @@ class Leniency:
 def diff_trees(
     reference: Node, candidate: Node, collector: Collector, leniency: Leniency | None = None
 ) -> None:
-    _Walk(reference, collector, leniency).run(reference, candidate)
+    root, found = Place(None, None, reference, candidate), Findings(collector, reference.dump.dialect)
+    ours, theirs = (
+        (node.dump.data[: node.start], node.dump.data[node.end :]) for node in (reference, candidate)
+    )
+    if leniency is None and ours != theirs:
+        found.respelt(root, theirs)
+    with found.renaming.scope(reference, candidate):
+        walk(root, _Walk(reference, found, leniency).compare)
+    found.renaming.finish()
 
 
 def walk(root: Place, enter: Callable[[Place], Iterator[Place] | None]) -> bool:
@@ -58,27 +66,16 @@ def walk(root: Place, enter: Callable[[Place], Iterator[Place] | None]) -> bool:
 class _Walk:
     """Each method yields the places that are still to compare."""
 
-    def __init__(self, root: Node, collector: Collector, leniency: Leniency | None) -> None:
+    def __init__(self, root: Node, found: Findings, leniency: Leniency | None) -> None:
         self._dialect = root.dump.dialect
         self._is_json = root.dump.is_json
         self._leniency = leniency or Leniency()
         self._is_exact = leniency is None
         self._likeness = TreeLikeness(self._dialect)
-        self._found = Findings(collector, self._dialect)
+        self._found = found
         self._pairs = count()
 
-    def run(self, reference: Node, candidate: Node) -> None:
-        root = Place(None, None, reference, candidate)
-        margins = [
-            (node.dump.data[: node.start], node.dump.data[node.end :]) for node in (reference, candidate)
-        ]
-        if self._is_exact and margins[0] != margins[1]:
-            self._found.respelt(root, margins[1])
-        with self._found.renaming.scope(reference, candidate):
-            walk(root, self._compare)
-        self._found.renaming.finish()
-
-    def _compare(self, place: Place) -> Iterator[Place]:
+    def compare(self, place: Place) -> Iterator[Place]:
         left, right = place.left, place.right
         assert left is not None and right is not None
         if self._overlooks(place, left, right):

@@ -45,9 +45,8 @@ def compare_loosely(
 
 def check_mode(phase: Phase, config: Config) -> None:
     """Raises PhasediffError for a mode that is unknown, or that cannot work in this phase."""
-    if phase.comparison.mode == "exact":
-        return
-    _comparison(phase, config)
+    if phase.comparison.mode != "exact":
+        _comparison(phase, config)
     if phase.comparison.mode == "validator":
         from phasediff.compare.modes.validator import validator_command
 

@@ -63,10 +63,8 @@ class Outputs:
             )
         if empty:
             return single(byte_difference(self.reference, self.candidate, f"the {empty[0]}'s dump is empty"))
-        read: object = None
-        if self.phase.format in TREE_FORMATS:
-            read = self._trees
-        elif self.phase.format == "c":
+        read: object = self._trees if self.phase.format in TREE_FORMATS else None
+        if self.phase.format == "c":
             read = read_each(self.reference, self.candidate, split_declarations)
         return read if isinstance(read, Explanation) else None
 
