@@ -8,8 +8,9 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
+T = TypeVar("T")
 SideName = Literal["reference", "candidate"]
 SIDES: tuple[SideName, SideName] = ("reference", "candidate")
 
@@ -96,8 +97,7 @@ class Difference:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Difference:
-        view, labels = tuple(map(tuple, data["view"])), tuple(data.get("labels", cls.labels))
-        return cls(**{**data, "view": view, "labels": labels})
+        return _converted(data, cls)
 
 
 @dataclass(frozen=True)
@@ -171,16 +171,11 @@ class Result:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Result:
-        fields = {key: value for key, value in data.items() if key != "cause"}
-        fields["verdict"] = Verdict(data["verdict"])
-        fields["causes"] = tuple(Cause(data["phase"], cause["title"]) for cause in data["causes"])
-        fields["differences"] = tuple(map(Difference.from_data, data["differences"]))
-        fields["evidence"] = tuple(map(tuple, data["evidence"]))
-        fields["normalised"] = tuple(data["normalised"])
-        fields["warnings"] = tuple(data.get("warnings", ()))
-        fields["marks"] = tuple(map(tuple, data.get("marks", ())))
-        fields["gaps"] = tuple(Gap(**gap) for gap in data["gaps"])
-        fields["before_ledger"] = data["before_ledger"] and Verdict(data["before_ledger"])
-        for key in ("reference_status", "candidate_status"):
-            fields[key] = data[key] and Status(data[key])
-        return cls(**fields)
+        causes = [{**cause, "phase": data["phase"]} for cause in data["causes"]]
+        return _converted({**data, "causes": causes}, cls)
+
+
+def _converted(data: dict[str, Any], kind: type[T]) -> T:
+    import msgspec  # not at plugin start-up
+
+    return msgspec.convert(data, kind)

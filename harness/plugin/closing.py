@@ -41,8 +41,7 @@ class _Closing:
         self._complaint = ""
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        data = getattr(report, RESULT_ATTRIBUTE, None)
-        if data:
+        if data := getattr(report, RESULT_ATTRIBUTE, None):
             result = Result.from_data(json.loads(data))
             if result.reproduce and hasattr(report, "node"):
                 result = replace(result, reproduce=self._reproduce_here(result))

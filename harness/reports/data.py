@@ -69,7 +69,7 @@ def load_run(path: Path) -> Run:
         raise PhasediffError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:
         raise PhasediffError(f"{path} is not a report written by --json: it lacks {error}") from None
-    except (msgspec.MsgspecError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise PhasediffError(f"{path} is damaged, or is not a report written by --json: {error}") from None
 
 
