@@ -39,7 +39,7 @@ class Campaign:
         self.programs = 0  # of this run
         self._tried_in_full = self._errors = 0
         self._last_error = ""
-        self.stopping = False  # a signal handler may set it
+        self.stopping = False
         self.running = pool.running.values()
         self._pool = pool
         self._log = log
@@ -72,6 +72,10 @@ class Campaign:
         if self._errors * 2 > self._tried_in_full:
             return f"most programs could not be judged: {self._last_error}"
         return ""
+
+    def stop(self, *_signal: object) -> None:
+        """The loop ends between two steps, so that no record is left half made."""
+        self.stopping = True
 
     def run(self, most_programs: int | None = None) -> None:
         clock = 0.0

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from phasediff.errors import PhasediffError
 from phasediff.text import inert, one_line
@@ -29,6 +29,9 @@ class Log:
             self._next_line = elapsed + min(elapsed, SECONDS_BETWEEN_LINES[1])
             self.note("; ".join(figures()))
 
+    def close(self) -> None:
+        """A log leaves nothing to clear away."""
+
 
 class Panel(Log):
     def __init__(self) -> None:
@@ -37,7 +40,11 @@ class Panel(Log):
 
         super().__init__()
         self.live = Live(console=Console(stderr=True), transient=True, auto_refresh=False)
+        self.live.start()
         self._next_frame = 0.0
+
+    def close(self) -> None:
+        self.live.stop()
 
     def tick(self, elapsed: float, seconds: float, figures: Callable[[], list[str]]) -> None:
         from rich.console import Group
@@ -49,16 +56,6 @@ class Panel(Log):
             bar = ProgressBar(seconds, elapsed, width=60)
             with suppress(OSError):
                 self.live.update(Group(bar, Text("\n" + "\n".join(figures()))), refresh=True)
-
-
-@contextmanager
-def progress() -> Iterator[Log]:
-    if sys.stderr.isatty():
-        panel = Panel()
-        with panel.live:
-            yield panel
-    else:
-        yield Log()
 
 
 def parse_duration(text: str) -> float:

@@ -44,10 +44,8 @@ def exit_status(store: CampaignStore) -> int:
 def headline(store: CampaignStore) -> str:
     counts = [counted(len(store.with_status("open")), "open finding")]
     counts += [f"{len(found)} {status}" for status in _ORDER[1:] if (found := store.with_status(status))]
-    totals = store.totals
-    return (
-        f"{', '.join(counts)} from {counted(totals.programs, 'program')} in {show_duration(totals.seconds)}"
-    )
+    programs = counted(store.totals.programs, "program")
+    return f"{', '.join(counts)} from {programs} in {show_duration(store.totals.seconds)}"
 
 
 def caveats(store: CampaignStore) -> list[str]:
@@ -89,12 +87,10 @@ def facts(store: CampaignStore, finding: Finding, evidence: Evidence) -> dict[st
         side: f"{store.totals.compilers.get(side, '')} (fingerprint {fingerprint[:12]})".strip()
         for side, fingerprint in evidence.fingerprints.items()
     }
-    wrong = {None: "nothing says which side", "both": "both compilers"}.get(
-        finding.wrong, f"the {finding.wrong}"
-    )
+    wrong = {None: "nothing says which side", "both": "both compilers"}
     every = {
         "status": finding.status,
-        "wrong": wrong,
+        "wrong": wrong.get(finding.wrong, f"the {finding.wrong}"),
         "seen in": counted(finding.hits, "program"),
         "source": evidence.sample.origin,
         "build": evidence.failure.variant,

@@ -5,14 +5,14 @@ from __future__ import annotations
 import random
 import shlex
 import signal
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import sys
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
 from phasediff.campaign.loop import Campaign
 from phasediff.campaign.pool import ClusterPool, LocalPool
-from phasediff.campaign.progress import progress
+from phasediff.campaign.progress import Log, Panel
 from phasediff.campaign.store import CampaignStore
 from phasediff.campaign.tasks import Plan
 from phasediff.config.settings import Config
@@ -64,27 +64,12 @@ def run_campaign(
         totals.first_seed = totals.next_seed
 
     pool = ClusterPool(plan, scheduler) if scheduler else LocalPool(plan, jobs)
-    with closing(pool), progress() as log:
+    with closing(pool), closing(Panel() if sys.stderr.isatty() else Log()) as log, ExitStack() as stack:
         campaign = Campaign(plan, store, pool, log, seconds)
-        with _stopping_on_signals(campaign):
-            verb = "resuming" if totals.programs else "starting"
-            log.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
-            campaign.run(programs)
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under `nohup`
+                stack.callback(signal.signal, number, signal.signal(number, campaign.stop))
+        verb = "resuming" if totals.programs else "starting"
+        log.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
+        campaign.run(programs)
     return campaign
-
-
-@contextmanager
-def _stopping_on_signals(campaign: Campaign) -> Iterator[None]:
-    """The loop ends between two steps, so that no record is left half made. `nohup` is respected."""
-
-    def stop(*_: object) -> None:
-        campaign.stopping = True
-
-    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-    heeded = [each for each in numbers if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN]
-    before = {number: signal.signal(number, stop) for number in heeded}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)

@@ -1,4 +1,7 @@
-"""Everything a campaign knows. Nothing is on disk before `commit`, and everything is after it."""
+"""Everything a campaign knows. Nothing is on disk before `commit`, and everything is after it.
+
+Its SQLite file is refused, and left untouched, if it is damaged, foreign or from a newer release.
+"""
 
 from __future__ import annotations
 
@@ -6,21 +9,48 @@ import fcntl
 import json
 import os
 import sqlite3
+import struct
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from phasediff.campaign import database
 from phasediff.campaign.finding import FOUNDING, Evidence, Example, Finding, Urgency
 from phasediff.campaign.tasks import Kind
 from phasediff.errors import PhasediffError, unknown
 
 Value = TypeVar("Value")
 _SAVE_FINDING = "INSERT INTO findings VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
+FILE_NAME = "campaign.sqlite"
+FORMAT_VERSION = 1
+APPLICATION_ID = int.from_bytes(b"PhDf")
+
+_HEADER = struct.Struct(">16s44xI4xI")  # magic, user_version, application_id
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+CREATE TABLE state (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE findings (cause TEXT PRIMARY KEY, data TEXT NOT NULL);
+CREATE TABLE examples (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    finding TEXT REFERENCES findings,  -- NULL until it is known whose it is
+    symptom TEXT NOT NULL,  -- the cause that its reduction holds
+    urgency INTEGER,  -- NULL once it no longer waits for the reducer
+    reduced INTEGER NOT NULL DEFAULT 0,
+    attempts INTEGER NOT NULL DEFAULT 0,
+    program TEXT NOT NULL,
+    evidence TEXT NOT NULL,
+    original TEXT  -- the evidence as it was before reduction
+);
+CREATE INDEX examples_by_finding ON examples (finding, urgency);
+CREATE INDEX examples_by_urgency ON examples (urgency);
+CREATE TABLE coverage (phase TEXT, parent TEXT, kind TEXT, PRIMARY KEY (phase, parent, kind));
+CREATE TABLE timeline (seconds REAL, programs INTEGER, kinds INTEGER, pairs INTEGER, causes INTEGER);
+"""
 
 
 @dataclass
@@ -47,7 +77,7 @@ class Moment(NamedTuple):
 @contextmanager
 def open_store(directory: Path, *, create: bool = False, write: bool = False) -> Iterator[CampaignStore]:
     """Any number may read a store, even during a campaign; only one may write to it."""
-    file = directory / database.FILE_NAME
+    file = directory / FILE_NAME
     if directory.exists() and not directory.is_dir():
         raise PhasediffError(f"the store {directory} is not a directory")
     if not create and not file.exists():
@@ -61,7 +91,7 @@ def open_store(directory: Path, *, create: bool = False, write: bool = False) ->
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise PhasediffError(f"the store {directory} is in use by a running campaign") from None
-        yield CampaignStore(file, database.connect(file, stack))
+        yield CampaignStore(file, _connect(file, stack))
 
 
 class CampaignStore:
@@ -70,10 +100,8 @@ class CampaignStore:
         self._connection = connection
         self.totals = self.recall("totals", lambda text: Totals(**json.loads(text))) or Totals()
         self._saved: dict[str, str] = dict(self._query("SELECT cause, data FROM findings ORDER BY rowid"))
-        self.findings = {
-            cause: self._decode(lambda text: Finding(**json.loads(text)), data)
-            for cause, data in self._saved.items()
-        }
+        with self._reading():
+            self.findings = {cause: Finding(**json.loads(data)) for cause, data in self._saved.items()}
         self.coverage: set[Kind] = set(self._query("SELECT phase, parent, kind FROM coverage"))
 
     def commit(self) -> None:
@@ -84,7 +112,7 @@ class CampaignStore:
             if self._saved.get(cause) != data:
                 self._query(_SAVE_FINDING, cause, data)
                 self._saved[cause] = data
-        with database.explained(self.file):
+        with _explained(self.file):
             self._connection.commit()
 
     def remember(self, key: str, text: str) -> None:
@@ -92,7 +120,8 @@ class CampaignStore:
 
     def recall(self, key: str, decode: Callable[[str], Value]) -> Value | None:
         rows = self._query("SELECT value FROM state WHERE key = ?", key)
-        return self._decode(decode, rows[0][0]) if rows else None
+        with self._reading():
+            return decode(rows[0][0]) if rows else None
 
     def find(self, name: str) -> Finding:
         """The finding whose id starts with `name`."""
@@ -146,7 +175,7 @@ class CampaignStore:
             finding.symptom,
         )
         if not found:
-            raise database.damaged(self.file, f"the finding {finding.cause} has no program")
+            raise _damaged(self.file, f"the finding {finding.cause} has no program")
         return found
 
     def queue(self) -> list[tuple[int, int]]:
@@ -186,20 +215,77 @@ class CampaignStore:
         return [Moment(*row) for row in self._query("SELECT * FROM timeline ORDER BY rowid")]
 
     def _examples(self, clauses: str, *values: object) -> list[Example]:
-        rows = self._query(
-            f"SELECT id, finding, evidence, reduced, urgency, attempts FROM examples {clauses}", *values
-        )
-        return [
-            Example(example, finding, self._decode(Evidence.from_json, text), bool(reduced), *turn)
-            for example, finding, text, reduced, *turn in rows
-        ]
+        query = f"SELECT id, finding, evidence, reduced, urgency, attempts FROM examples {clauses}"
+        with self._reading():
+            return [
+                Example(example, finding, Evidence.from_json(text), bool(reduced), *turn)
+                for example, finding, text, reduced, *turn in self._query(query, *values)
+            ]
 
     def _query(self, statement: str, *values: object) -> list[Any]:
-        with database.explained(self.file):
+        with _explained(self.file):
             return self._connection.execute(statement, values).fetchall()
 
-    def _decode(self, decode: Callable[[str], Value], text: str) -> Value:
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
         try:
-            return decode(text)
+            yield
         except (ValueError, KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
-            raise database.damaged(self.file, f"a record cannot be read: {error}") from None
+            raise _damaged(self.file, f"a record cannot be read: {error}") from None
+
+
+def _connect(file: Path, stack: ExitStack) -> sqlite3.Connection:
+    """The file is made if it is not there. `stack` closes it."""
+    with _explained(file):
+        if not file.exists():
+            _create(file)
+        _check_header(file)
+        connection = stack.enter_context(closing(sqlite3.connect(file, timeout=60)))
+        (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        raise _damaged(file, verdict.splitlines()[-1])
+    return connection
+
+
+def _create(file: Path) -> None:
+    """The file appears whole or not at all, so an empty one can only be damage."""
+    partial = file.with_suffix(".new")
+    partial.unlink(missing_ok=True)
+    with closing(sqlite3.connect(partial)) as connection:
+        connection.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {_SCHEMA} COMMIT;")
+    partial.replace(file)
+
+
+def _check_header(file: Path) -> None:
+    """By hand, because SQLite may write to a file that it merely opens."""
+    with file.open("rb") as stream:
+        magic, version, application = _HEADER.unpack(stream.read(_HEADER.size).ljust(_HEADER.size, b"\0"))
+    if magic != b"SQLite format 3\0":
+        raise _damaged(file, "it is not an SQLite database")
+    if application != APPLICATION_ID:
+        raise _damaged(file, "it is not a phasediff store")
+    if version != FORMAT_VERSION:
+        age = "a newer" if version > FORMAT_VERSION else "an unknown"
+        raise PhasediffError(
+            f"{file} is from {age} release of phasediff (format {version}; this one reads {FORMAT_VERSION}). "
+            "It was left untouched: upgrade, or give another --store."
+        )
+
+
+def _damaged(file: Path, how: object) -> PhasediffError:
+    return PhasediffError(f"{file} is damaged ({how}). It was left untouched: give another --store.")
+
+
+@contextmanager
+def _explained(file: Path) -> Iterator[None]:
+    """Turns a failure of the database or the disk into a message."""
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        if reason is error and getattr(error, "sqlite_errorname", "SQLITE_CORRUPT").startswith(_DAMAGE):
+            raise _damaged(file, error) from None
+        raise PhasediffError(
+            f"cannot use {file}: {reason}. What it had recorded is safe; "
+            "once there is room and access, the same command resumes."
+        ) from None

@@ -172,10 +172,8 @@ class Triage:
         while name in self._findings:
             name = Cause(name, evidence.sample.source).id
         self.confirmed.add(cause.id)
-        self._findings[name] = Finding(
-            name, cause.phase, cause.title, cause.id, failure.at_run_time, failure.wrong
-        )
-        return self._findings[name]
+        finding = Finding(name, cause.phase, cause.title, cause.id, failure.at_run_time, failure.wrong)
+        return self._findings.setdefault(name, finding)
 
     def _urgency(self, suspect: Evidence) -> Urgency:
         if suspect.failure.is_shared:

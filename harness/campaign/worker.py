@@ -15,6 +15,7 @@ import time
 import traceback
 from contextlib import closing, suppress
 from dataclasses import replace
+from functools import cached_property
 from multiprocessing.connection import Connection
 
 from phasediff.campaign.finding import Evidence
@@ -47,8 +48,6 @@ SECONDS_TO_UNWIND = 3
 class Performer:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        made_here = [name for name in plan.sources if name != "mutation"]
-        self._sources = Sources(plan.config, made_here, hazards=plan.hazards) if made_here else None
         self._phases = plan.config.select(plan.phases)
         self._trees = {phase.name: phase.format for phase in self._phases if phase.format in TREE_FORMATS}
         self._reported: set[Kind] = set()
@@ -77,6 +76,12 @@ class Performer:
             self._opened.close()
         self._opened = None
 
+    @cached_property
+    def _sources(self) -> Sources:
+        """Mutants come ready made, since this machine may not have the corpus."""
+        names = [name for name in self._plan.sources if name != "mutation"]
+        return Sources(self._plan.config, names, hazards=self._plan.hazards)
+
     @property
     def _bench(self) -> Bench:
         if self._opened is None:
@@ -100,7 +105,7 @@ class Performer:
     def _try(self, draw: Draw, known: set[str]) -> Tried:
         bench = self._bench
         try:
-            sample = draw.sample or self._make(draw)
+            sample = draw.sample or self._sources.sample(draw.seed, draw.enabled, draw.source)
         except Exception as slip:  # a generator's slip on one seed must not end the night
             return Tried(draw.source, error=one_line(f"the {draw.source} source failed: {slip!r}", 400))
         tried = Tried(draw.source, replace(sample, smaller=None))
@@ -131,9 +136,8 @@ class Performer:
             failures[0] = confirmed
             known.add(new[0].id)
             tried = replace(tried, confirmed=True)
-        return replace(
-            tried, failures=tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
-        )
+        evidence = tuple(Evidence.of(sample, each, self._fingerprints) for each in failures)
+        return replace(tried, failures=evidence)
 
     def _glance(self, sample: Sample, draw: Draw) -> Trial | None:
         """Two compilers that give the same last dump need not be asked for the others."""
@@ -141,10 +145,6 @@ class Performer:
         is_worth_it = isinstance(sample.expected, Runs) and len(self._bench.sides) == 2 and len(dumped) > 1
         is_due = draw.seed % ALL_PHASES_EVERY == 0
         return self._bench.attempt(sample, phases=dumped[-1:]) if is_worth_it and not is_due else None
-
-    def _make(self, draw: Draw) -> Sample:
-        assert self._sources
-        return self._sources.sample(draw.seed, draw.enabled, draw.source)
 
     def _worth_reporting(self, sample: Sample, trial: Trial) -> list[Failure]:
         """Disagreements first, then the faults that both compilers have."""
