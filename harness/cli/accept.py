@@ -1,18 +1,17 @@
-from __future__ import annotations
-
 import os
 import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
+from phasediff.cli.options import Jobs, Paths, Phases, command, option
 from phasediff.cli.output import progress_bar
 from phasediff.compare.diff.allowance import allows
-from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.load import absolute
 from phasediff.config.settings import Config
 from phasediff.reports.publish import Reports
 from phasediff.suite.check import check as run_check
@@ -27,27 +26,20 @@ from phasediff.text import counted, inert, one_line
 MOST_LISTED = 20
 
 
-@click.command()
-@click.argument("paths", nargs=-1, type=PATH)
-@config_options
-@phase_option
-@click.option("--cause", "causes", multiple=True, metavar="ID", help="Only this cause; repeatable.")
-@click.option("--reason", metavar="TEXT", help="For entries that have none; with --cause, for all of its.")
-@click.option("--reference-at-fault", is_flag=True, help="Mark those same entries as the reference's bugs.")
-@jobs_option
-@report_options
+@command
 def accept(
-    paths: tuple[Path, ...],
-    flags: Flags,
-    phases: tuple[str, ...],
-    causes: tuple[str, ...],
-    reason: str | None,
-    reference_at_fault: bool,
-    jobs: int,
+    paths: Paths,
+    config: Config,
+    phases: Phases,
+    causes: Annotated[tuple[str, ...], option("Only this cause; repeatable.", "ID", "--cause")],
+    reason: Annotated[
+        str | None, option("For entries that have none; with --cause, for all of its.", "TEXT")
+    ],
+    reference_at_fault: Annotated[bool, option("Mark those same entries as the reference's bugs.")],
+    jobs: Jobs,
     reports: Reports,
 ) -> None:
     """Write today's divergences to the ledger of known gaps, and take off those that closed."""
-    config = load_config(flags)
     Ledger.load(config.ledger)  # a damaged ledger is refused before the run, not after it
     with progress_bar() as progress:
         run = run_check(config, paths, phases, jobs, use_ledger=False, progress=progress)

@@ -1,54 +1,43 @@
-from __future__ import annotations
-
 import sys
 from dataclasses import replace
 from json import dumps
 from pathlib import Path
+from typing import Annotated
 
 import click
 
 from phasediff.bisect import bisect as run_bisect
 from phasediff.bisect import describe_commit, find_history
-from phasediff.cli.options import OUTPUT_FILE, PATH, config_options, phase_option
-from phasediff.config.load import Flags, absolute, load_config
+from phasediff.cli.options import Json, Phases, argument, command, option
+from phasediff.config.load import absolute
 from phasediff.config.phases import read_template
+from phasediff.config.settings import Config
 from phasediff.config.table import Table
-from phasediff.model import SIDES, SideName
+from phasediff.model import SideName
 from phasediff.reduce.inputs import read_input
 from phasediff.reports.publish import write_report
 from phasediff.text import inert, one_line
 
 
-@click.command()
-@click.argument("file", type=PATH)
-@click.option("--good", required=True, metavar="REV", help="A commit at which FILE does not fail this way.")
-@click.option("--bad", default="HEAD", show_default=True, metavar="REV", help="A later one at which it does.")
-@click.option("--side", type=click.Choice(SIDES), help="Whose history it is; the candidate's by default.")
-@click.option(
-    "--repo", type=PATH, metavar="DIR", help="The repository; by default the one that holds the compiler."
-)
-@click.option("--build", metavar="CMD", help="Build each commit with this instead of the side's `build`.")
-@click.option("--cause", metavar="ID", help="The cause to look for; by default the first that --good lacks.")
-@click.option("--json", type=OUTPUT_FILE, metavar="FILE", help="Write the result as JSON.")
-@config_options
-@phase_option
+@command
 def bisect(
-    file: Path,
-    good: str,
-    bad: str,
-    side: SideName | None,
-    repo: Path | None,
-    build: str | None,
-    cause: str | None,
-    json: Path | None,
-    flags: Flags,
-    phases: tuple[str, ...],
+    file: Annotated[Path, argument()],
+    good: Annotated[str, option("A commit at which FILE does not fail this way.", "REV", required=True)],
+    bad: Annotated[str, option("A later one at which it does.", "REV", default="HEAD")],
+    side: Annotated[SideName | None, option("Whose history it is; the candidate's by default.")],
+    repo: Annotated[
+        Path | None, option("The repository; by default the one that holds the compiler.", "DIR")
+    ],
+    build: Annotated[str | None, option("Build each commit with this instead of the side's `build`.", "CMD")],
+    cause: Annotated[str | None, option("The cause to find; by default the first that --good lacks.", "ID")],
+    json: Json,
+    config: Config,
+    phases: Phases,
 ) -> None:
     """Find the compiler commit that introduced a divergence.
 
     Your checkout is left alone, and commits that do not build are skipped.
     """
-    config = load_config(flags)
     config.select(phases)
     sample = read_input(config, absolute(Path.cwd(), file)).sample
     history = find_history(config, good, bad, side, repo)

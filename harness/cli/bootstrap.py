@@ -1,9 +1,8 @@
-from __future__ import annotations
-
 import shlex
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import click
 
@@ -11,7 +10,7 @@ from phasediff.bootstrap.failure import BootstrapFailure
 from phasediff.bootstrap.procedure import Bootstrap, BootstrapSteps
 from phasediff.bootstrap.recipe import read_recipe
 from phasediff.bootstrap.workshop import Workshop
-from phasediff.cli.options import PATH, config_options, jobs_option, phase_option, report_options
+from phasediff.cli.options import Jobs, Phases, argument, command, option
 from phasediff.cli.output import progress_bar
 from phasediff.config.corpus import program_at
 from phasediff.config.load import Flags, load_config
@@ -24,33 +23,19 @@ from phasediff.text import inert, printable
 _PHASE = "bootstrap"
 
 
-@click.command()
-@click.argument("source", required=False, type=PATH)
-@click.option("--bootstrap", "stage0", metavar="PATH", help="Stage 0, as a path or a command.")
-@click.option("--stage", type=click.IntRange(1, 3), default=3, metavar="N", help="Stop after this stage.")
-@click.option("--no-verify", is_flag=True, help="Only build the stages.")
-@click.option("--verify-only", is_flag=True, help="Verify the stages already built, and replace none.")
-@click.option(
-    "--self-test", is_flag=True, help="Run the project's tests, or else compare with the reference."
-)
-@click.option("--profile", metavar="NAME", help="The build profile, such as debug or release.")
-@click.option("--keep-c", is_flag=True, help="Keep each stage's C, as stageN.c.")
-@config_options
-@phase_option
-@jobs_option
-@report_options
+@command
 def bootstrap(
-    source: Path | None,
-    stage0: str | None,
-    stage: int,
-    no_verify: bool,
-    verify_only: bool,
-    self_test: bool,
-    profile: str | None,
-    keep_c: bool,
+    source: Annotated[Path | None, argument(required=False)],
+    stage0: Annotated[str | None, option("Stage 0, as a path or a command.", "PATH", "--bootstrap")],
+    stage: Annotated[int, option("Stop after this stage.", "N", type=click.IntRange(1, 3), default=3)],
+    no_verify: Annotated[bool, option("Only build the stages.")],
+    verify_only: Annotated[bool, option("Verify the stages already built, and replace none.")],
+    self_test: Annotated[bool, option("Run the project's tests, or else compare with the reference.")],
+    profile: Annotated[str | None, option("The build profile, such as debug or release.", "NAME")],
+    keep_c: Annotated[bool, option("Keep each stage's C, as stageN.c.")],
     flags: Flags,
-    phases: tuple[str, ...],
-    jobs: int,
+    phases: Phases,
+    jobs: Jobs,
     reports: Reports,
 ) -> None:
     """Build stages 1 to 3 and verify the fixed point.

@@ -1,15 +1,14 @@
-from __future__ import annotations
-
 import contextlib
 import shlex
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import PATH, jobs_option, phase_option, report_options
+from phasediff.cli.options import Jobs, Phases, argument, command, option
 from phasediff.cli.output import progress_bar, show
-from phasediff.config.language import Language, installed_languages, load_language
+from phasediff.config.language import Language, load_language, profiles
 from phasediff.config.load import FILE_NAME, Flags, load_config
 from phasediff.errors import PhasediffError
 from phasediff.reports.publish import Reports
@@ -24,13 +23,14 @@ The project is yours to break; its README.md suggests how.
     phasediff bootstrap"""
 
 
-@click.command()
-@click.argument("directory", metavar="DIR", type=PATH)
-@click.option("--language", metavar="NAME", help="The profile whose bundled compilers to use.")
-@phase_option
-@jobs_option
-@report_options
-def demo(directory: Path, language: str | None, phases: tuple[str, ...], jobs: int, reports: Reports) -> None:
+@command
+def demo(
+    directory: Annotated[Path, argument(metavar="DIR")],
+    language: Annotated[str | None, option("The profile whose bundled compilers to use.", "NAME")],
+    phases: Phases,
+    jobs: Jobs,
+    reports: Reports,
+) -> None:
     """Lay out a working project on the bundled compilers in DIR, build it and check it."""
     profile = load_language(language) if language else _with_bundled_compilers()
     typed = shlex.quote(str(directory))
@@ -51,7 +51,7 @@ def demo(directory: Path, language: str | None, phases: tuple[str, ...], jobs: i
 
 
 def _with_bundled_compilers() -> Language:
-    for profile in map(load_language, installed_languages()):
+    for profile in profiles():
         if type(profile).demo is not Language.demo:
             return profile
     raise PhasediffError("no installed language profile has bundled compilers")

@@ -1,26 +1,19 @@
-from __future__ import annotations
-
 import sys
 from collections import Counter
-from pathlib import Path
 
 import click
 
-from phasediff.cli.options import PATH, config_options, phase_option
-from phasediff.config.load import Flags, load_config
+from phasediff.cli.options import Paths, Phases, command
+from phasediff.config.settings import Config
 from phasediff.suite.doctor import examine
 from phasediff.text import counted, inert
 
 _COLOURS = {"ok": "green", "note": "blue", "warning": "yellow", "problem": "red"}
 
 
-@click.command()
-@click.argument("paths", nargs=-1, type=PATH)
-@config_options
-@phase_option
-def doctor(paths: tuple[Path, ...], flags: Flags, phases: tuple[str, ...]) -> None:
+@command
+def doctor(paths: Paths, config: Config, phases: Phases) -> None:
     """Try each side and phase once, and say what is wrong."""
-    config = load_config(flags)
     levels: Counter[str] = Counter()
     for remark in examine(config, paths, config.select(phases)):
         levels[remark.level] += 1

@@ -1,7 +1,6 @@
-from __future__ import annotations
-
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import click
 
@@ -10,7 +9,7 @@ from phasediff.campaign.actions import promote, replay
 from phasediff.campaign.finding import Finding
 from phasediff.campaign.start import default_store
 from phasediff.campaign.store import CampaignStore, open_store
-from phasediff.cli.options import OUTPUT_FILE, PATH, Command, config_options
+from phasediff.cli.options import Html, Json, argument, command, option
 from phasediff.config.language import Language, load_language
 from phasediff.config.load import Flags, load_config
 from phasediff.config.settings import Config
@@ -21,32 +20,17 @@ from phasediff.trial.bench import Bench
 from phasediff.trial.recipes import with_recipe
 
 ACTIONS = ("list", "show", "replay", "promote", "export")
+StoreDirectory = Annotated[Path | None, option("[default: .phasediff/campaign]", "DIR", "--store")]
 
 
-def store_options(command: Command) -> Command:
-    options = (
-        click.option("--store", "directory", type=PATH, metavar="DIR", help="[default: .phasediff/campaign]"),
-        click.option("--json", type=OUTPUT_FILE, metavar="FILE", help="Write the findings as JSON."),
-        click.option("--html", type=OUTPUT_FILE, metavar="FILE", help="Write a self-contained HTML report."),
-    )
-    for option in reversed(options):
-        command = option(command)
-    return command
-
-
-@click.command()
-@click.argument("action", default="list", metavar=f"[{'|'.join(ACTIONS)}]")
-@click.argument("names", nargs=-1, metavar="[ID]...")
-@store_options
-@click.option("--to", type=PATH, metavar="DIR", help="Where `promote` and `export` write.")
-@config_options
+@command
 def findings(
-    action: str,
-    names: tuple[str, ...],
-    directory: Path | None,
-    json: Path | None,
-    html: Path | None,
-    to: Path | None,
+    action: Annotated[str, argument(default="list", metavar=f"[{'|'.join(ACTIONS)}]")],
+    names: Annotated[tuple[str, ...], argument(metavar="[ID]...")],
+    directory: StoreDirectory,
+    json: Json,
+    html: Html,
+    to: Annotated[Path | None, option("Where `promote` and `export` write.", "DIR")],
     flags: Flags,
 ) -> None:
     """List, show, replay, promote or export what campaigns found.

@@ -1,7 +1,5 @@
-from __future__ import annotations
-
 import sys
-from pathlib import Path
+from typing import Annotated
 
 import click
 
@@ -10,45 +8,31 @@ from phasediff.campaign.progress import parse_duration
 from phasediff.campaign.start import default_store, make_plan, run_campaign
 from phasediff.campaign.store import open_store
 from phasediff.cli import INTERRUPTED
-from phasediff.cli.findings import store_options
-from phasediff.cli.options import config_options, jobs_option, phase_option
+from phasediff.cli.findings import StoreDirectory
+from phasediff.cli.options import Html, Jobs, Json, Phases, command, option
 from phasediff.config.load import Flags, load_config
 from phasediff.errors import PhasediffError
 
+_HAZARDS = "Report known hazards even where both compilers share them, or never generate them."
 
-@click.command()
-@click.option(
-    "--time", "duration", default="10m", show_default=True, help="How long to search: 90s, 10m, 8h."
-)
-@store_options
-@config_options
-@phase_option
-@jobs_option
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this dask scheduler.")
-@click.option("--source", "sources", multiple=True, metavar="NAME", help="Only this source; repeatable.")
-@click.option(
-    "--hazards/--no-hazards",
-    default=None,
-    help="Report known hazards even where both compilers share them, or never generate them.",
-)
-@click.option("--programs", type=click.IntRange(min=1), metavar="N", help="Stop after this many.")
-@click.option("--seed", type=click.IntRange(min=0), metavar="S", help="The seed of the next program.")
+
+@command
 def fuzz(
-    duration: str,
-    directory: Path | None,
-    json: Path | None,
-    html: Path | None,
+    time: Annotated[str, option("How long to search: 90s, 10m, 8h.", default="10m")],
+    directory: StoreDirectory,
+    json: Json,
+    html: Html,
     flags: Flags,
-    phases: tuple[str, ...],
-    jobs: int,
-    scheduler: str | None,
-    sources: tuple[str, ...],
-    hazards: bool | None,
-    programs: int | None,
-    seed: int | None,
+    phases: Phases,
+    jobs: Jobs,
+    scheduler: Annotated[str | None, option("Run on the workers of this dask scheduler.", "ADDRESS")],
+    sources: Annotated[tuple[str, ...], option("Only this source; repeatable.", "NAME", "--source")],
+    hazards: Annotated[bool | None, option(_HAZARDS, None, "--hazards/--no-hazards", default=None)],
+    programs: Annotated[int | None, option("Stop after this many.", "N", type=click.IntRange(min=1))],
+    seed: Annotated[int | None, option("The seed of the next program.", "S", type=click.IntRange(min=0))],
 ) -> None:
     """Run or resume a fuzzing campaign."""
-    seconds = parse_duration(duration)
+    seconds = parse_duration(time)
     plan = make_plan(load_config(flags), phases, sources, hazards)
     with open_store(directory or default_store(plan.config), create=True) as store:
         campaign = run_campaign(

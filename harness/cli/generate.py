@@ -1,16 +1,15 @@
 """`phasediff generate`: write programs with their expected output."""
 
-from __future__ import annotations
-
 import random
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import config_options
+from phasediff.cli.options import command, option
 from phasediff.config.language import Language, installed_languages, load_language
-from phasediff.config.load import Flags, find_config, load_config
+from phasediff.config.load import Flags, load_config
 from phasediff.config.sample import Refused, Runs, SameTree, Sample
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sources import Sources
@@ -18,50 +17,29 @@ from phasediff.text import counted, inert
 from phasediff.trial.recipes import with_recipe
 
 _MOST_DRAWS = 200  # for one program of one file
+_DIRECTORY = click.Path(path_type=Path, file_okay=False)
 
 
-@click.command()
-@click.option("--count", type=click.IntRange(1, 1_000_000), default=10, show_default=True, metavar="N")
-@click.option(
-    "--seed", type=int, metavar="S", help="The same seed gives the same programs; random by default."
-)
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path, file_okay=False),
-    default="generated",
-    metavar="DIR",
-    show_default=True,
-)
-@click.option(
-    "--features", metavar="LIST", help="Only these features or sets, with commas; -NAME leaves one out."
-)
-@click.option("--hazards", is_flag=True, help="Also what the language's own compiler is known to get wrong.")
-@click.option(
-    "--source", default="valid", metavar="NAME", help="valid, ill-formed, layout, mutation or command."
-)
-@click.option(
-    "--modules", is_flag=True, help="Allow programs of several files, each in a directory of its own."
-)
-@click.option("--list-features", is_flag=True, help="Only list the features, hazards and sets.")
-@config_options
+@command
 def generate(
-    count: int,
-    seed: int | None,
-    out: Path,
-    features: str | None,
-    hazards: bool,
-    source: str,
-    modules: bool,
-    list_features: bool,
+    count: Annotated[int, option("How many programs.", "N", type=click.IntRange(1, 1_000_000), default=10)],
+    seed: Annotated[int | None, option("The same seed gives the same programs; random by default.", "S")],
+    out: Annotated[Path, option("Where they go.", "DIR", type=_DIRECTORY, default="generated")],
+    features: Annotated[str | None, option("Only these, with commas; -NAME leaves one out.", "LIST")],
+    hazards: Annotated[bool, option("Also what the language's own compiler is known to get wrong.")],
+    source: Annotated[str, option("Or mutation, command, or the profile's own.", "NAME", default="valid")],
+    modules: Annotated[bool, option("Allow programs of several files, each in a directory of its own.")],
+    list_features: Annotated[bool, option("Only list the names of the features, hazards and sets.")],
+    describe: Annotated[bool, option("Only list the features and hazards, and say what each is.")],
     flags: Flags,
 ) -> None:
     """Write programs, each with its expected standard output in NAME.expected."""
-    if not (flags.language or flags.config or find_config(Path.cwd())):
+    if not flags.find_a_language():
         flags = replace(flags, language=_only_language())
     config = load_config(flags)
     language = config.language
-    if list_features:
-        click.echo(_feature_list(language))
+    if list_features or describe:
+        click.echo(inert(_feature_list(language, describe)))
         return
     sources = Sources(config, (source,), hazards=hazards, features=(features or "").replace(",", " ").split())
     if seed is None:
@@ -99,13 +77,19 @@ def _write(language: Language, sample: Sample, out: Path, name: str) -> None:
             program.with_suffix(".original").write_bytes(original)
 
 
-def _feature_list(language: Language) -> str:
+def _feature_list(language: Language, describe: bool) -> str:
     generator = language.generator()
     if generator is None:
         raise PhasediffError("the language's profile has no generator, so it has no features")
     groups = {"features": generator.features, "hazards": generator.hazards}
-    groups |= {f"the set {name}": members for name, members in language.feature_sets().items()}
-    return "\n".join(f"{heading}: {' '.join(sorted(names))}" for heading, names in groups.items())
+    sets = {f"the set {name}": members for name, members in language.feature_sets().items()}
+    lines = []
+    for heading, names in (groups | sets).items():
+        if describe and heading in groups:
+            lines += [f"{heading}:", *(f"  {name:<28} {language.describe(name)}" for name in sorted(names))]
+        else:
+            lines.append(f"{heading}: {' '.join(sorted(names))}")
+    return "\n".join(lines)
 
 
 def _only_language() -> str:

@@ -1,15 +1,14 @@
-from __future__ import annotations
-
 import glob
 import json
 import os
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import PATH
+from phasediff.cli.options import command, option, shared
 from phasediff.cli.schema import SCHEMA_NAME, schema_text
-from phasediff.config.language import Language, installed_languages, load_language
+from phasediff.config.language import Language, load_language, profiles
 from phasediff.config.load import FILE_NAME, Flags, load_config
 from phasediff.errors import PhasediffError
 
@@ -21,24 +20,15 @@ format = "sexpr"  # sexpr, json, text, c, diagnostics or run
 """
 
 
-@click.command()
-@click.option(
-    "--language", metavar="NAME", help="The language profile; found from the files here by default."
-)
-@click.option("--reference", metavar="CMD", help="The trusted compiler.")
-@click.option("--candidate", metavar="CMD", help="The compiler under test.")
-@click.option("--corpus", multiple=True, metavar="GLOB", help="The programs to compare; repeatable.")
-@click.option("--config", type=PATH, metavar="FILE", default=FILE_NAME, help="Write this file instead.")
-@click.option("--force", is_flag=True, help="Replace the file if it exists.")
-@click.option("--schema", is_flag=True, help=f"Only write {SCHEMA_NAME}, as after an upgrade.")
+@command
 def init(
-    language: str | None,
-    reference: str | None,
-    candidate: str | None,
-    corpus: tuple[str, ...],
-    config: Path,
-    force: bool,
-    schema: bool,
+    language: Annotated[str | None, option("The language profile; guessed from the files here.", "NAME")],
+    reference: Annotated[str | None, shared("reference")],
+    candidate: Annotated[str | None, shared("candidate")],
+    corpus: Annotated[tuple[str, ...], option("The programs to compare; repeatable.", "GLOB")],
+    config: Annotated[Path, option("Write this file.", "FILE", default=FILE_NAME)],
+    force: Annotated[bool, option("Replace the file if it exists.")],
+    schema: Annotated[bool, option(f"Only write {SCHEMA_NAME}, as after an upgrade.")],
 ) -> None:
     """Write a phasediff.toml for this directory, and beside it the schema by which editors complete it."""
     schema_file = config.with_name(SCHEMA_NAME)
@@ -88,10 +78,9 @@ def init(
 
 def _likeliest_language(project: Path, corpus: tuple[str, ...]) -> Language:
     """A port's tree holds C beside its own language, so any profile with more phases comes first."""
-    profiles = sorted(map(load_language, installed_languages()), key=lambda profile: -len(profile.phases))
     suffixes = {Path(pattern).suffix for pattern in corpus} - {""}
     suffixes = suffixes or {file.suffix for file in _visible_files(project)}
-    return next((profile for profile in profiles if profile.suffix in suffixes), Language())
+    return next((profile for profile in profiles() if profile.suffix in suffixes), Language())
 
 
 def _corpus_patterns(project: Path, suffix: str) -> list[str]:

@@ -1,10 +1,7 @@
-from __future__ import annotations
-
 from pathlib import Path
+from typing import Annotated
 
-import click
-
-from phasediff.cli.options import PATH, report_options
+from phasediff.cli.options import argument, command
 from phasediff.cli.output import finish
 from phasediff.config.load import find_config
 from phasediff.reports.data import load_run
@@ -12,10 +9,8 @@ from phasediff.reports.publish import Reports
 from phasediff.suite.merge import merge_runs
 
 
-@click.command()
-@click.argument("files", nargs=-1, required=True, type=PATH)
-@report_options
-def merge(files: tuple[Path, ...], reports: Reports) -> None:
+@command
+def merge(files: Annotated[tuple[Path, ...], argument(required=True)], reports: Reports) -> None:
     """Join the JSON reports of shards or phases, and report on the whole as `check` would."""
     run = merge_runs([(str(file), load_run(file)) for file in files])
     configuration = find_config(Path.cwd())

@@ -1,41 +1,32 @@
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import OUTPUT_FILE, PATH, config_options, jobs_option, phase_option
+from phasediff.cli.options import Jobs, Paths, Phases, command, output_file
 from phasediff.cli.output import progress_bar
-from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.load import absolute
+from phasediff.config.settings import Config
 from phasediff.suite import recorder
 from phasediff.text import counted, one_line
 
 DEFAULT_NAME = "reference.zip"
 _REASONS_SHOWN = 20
-
-
-@click.command()
-@click.argument("paths", nargs=-1, type=PATH)
-@click.option(
-    "-o",
-    "--output",
-    type=OUTPUT_FILE,
-    metavar="FILE",
-    help=f"By default the configured `recording`, or {DEFAULT_NAME} in the project.",
+_OUTPUT = output_file(
+    f"By default the configured `recording`, or {DEFAULT_NAME} in the project.", "-o", "--output"
 )
-@config_options
-@phase_option
-@jobs_option
+
+
+@command
 def record(
-    paths: tuple[Path, ...], output: Path | None, flags: Flags, phases: tuple[str, ...], jobs: int
+    paths: Paths, output: Annotated[Path | None, _OUTPUT], config: Config, phases: Phases, jobs: Jobs
 ) -> None:
     """Record the reference's outcomes, to replay where it cannot run.
 
     With PATHS or --phase, only that part of an existing recording is refreshed.
     """
-    config = load_config(flags)
     file = absolute(Path.cwd(), output) if output else config.side("reference").recording
     file = file or config.project / DEFAULT_NAME
     with progress_bar() as progress:

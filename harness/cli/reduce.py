@@ -1,17 +1,16 @@
 """`phasediff reduce`: shrink a program, keeping its cause."""
 
-from __future__ import annotations
-
 import math
 import sys
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
 import click
 
-from phasediff.cli.options import OUTPUT_FILE, PATH, config_options, jobs_option, phase_option
+from phasediff.cli.options import Jobs, Phases, argument, command, option, output_file
 from phasediff.config.language import Language
 from phasediff.config.load import Flags, absolute, load_config
 from phasediff.config.sample import Sample
@@ -29,40 +28,26 @@ from phasediff.trial.failure import Failure, Trial, describe_failure, headline, 
 from phasediff.trial.recipes import with_recipe
 
 
-@click.command()
-@click.argument("file", type=PATH)
-@click.option(
-    "-o", "--out", type=OUTPUT_FILE, metavar="OUT", help="Where the result goes; NAME_reduced by default."
-)
-@click.option(
-    "--cause", metavar="ID", help="The cause to hold; by default the first of the first phase that fails."
-)
-@click.option("--with", "others", type=PATH, multiple=True, metavar="FILE", help="Reduce this module too.")
-@click.option(
-    "--max-calls", type=click.IntRange(min=1), metavar="N", help="Stop after about N compiler calls."
-)
-@click.option("--no-sanitize", is_flag=True, help="Do not keep a wrong result clean under the sanitizers.")
-@click.option(
-    "--script", type=OUTPUT_FILE, metavar="FILE", help="Only write a test script for C-Vise or shrinkray."
-)
-@config_options
-@phase_option
-@jobs_option
+@command
 def reduce(
-    file: Path,
-    out: Path | None,
-    cause: str | None,
-    others: tuple[Path, ...],
-    max_calls: int | None,
-    no_sanitize: bool,
-    script: Path | None,
+    file: Annotated[Path, argument()],
+    out: Annotated[
+        Path | None, output_file("Where the result goes; NAME_reduced by default.", "-o", "--out")
+    ],
+    cause: Annotated[str | None, option("The cause to hold; by default the first one found.", "ID")],
+    others: Annotated[tuple[Path, ...], option("Reduce this module too.", "FILE", "--with")],
+    max_calls: Annotated[
+        int | None, option("Stop after about N compiler calls.", "N", type=click.IntRange(1))
+    ],
+    no_sanitize: Annotated[bool, option("Do not keep a wrong result clean under the sanitizers.")],
+    script: Annotated[Path | None, output_file("Only write a test script for C-Vise or shrinkray.")],
     flags: Flags,
-    phases: tuple[str, ...],
-    jobs: int,
+    phases: Phases,
+    jobs: Jobs,
 ) -> None:
     """Shrink a failing program, keeping its cause.
 
-    FILE is never changed. OUT always holds the best result so far, so Ctrl-C loses nothing.
+    The program is never changed. --out always holds the best result so far, so Ctrl-C loses nothing.
     """
     config = load_config(flags)
     inputs = [absolute(Path.cwd(), path) for path in (file, *others)]

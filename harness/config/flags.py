@@ -11,6 +11,26 @@ from phasediff.errors import PhasediffError
 
 FILE_NAME = "phasediff.toml"
 
+# By name, as argparse takes them.
+SHARED_OPTIONS: dict[str, dict[str, Any]] = {
+    "phase": {"action": "append", "metavar": "P", "help": "compare only this phase; repeatable"},
+    "config": {"type": Path, "metavar": "FILE", "help": "read this instead of the nearest phasediff.toml"},
+    "language": {"metavar": "NAME", "help": "the language profile"},
+    "reference": {"metavar": "CMD", "help": "the trusted compiler"},
+    "candidate": {"metavar": "CMD", "help": "the compiler under test"},
+    "root": {"action": "append", "type": Path, "metavar": "DIR", "help": "add a module root"},
+    "timeout": {"type": float, "metavar": "SECONDS", "help": "the limit for one compiler call"},
+    "no-cache": {"action": "store_true", "help": "neither read nor write cached outcomes"},
+    "no-warm": {"action": "store_true", "help": "start a new process for every call"},
+    "no-ledger": {"action": "store_true", "help": "show known gaps as the failures they are"},
+    "replay": {"type": Path, "metavar": "FILE", "help": "take the reference's outcomes from a recording"},
+    "shard": {"metavar": "I/N", "help": "run the Ith of N parts of the corpus"},
+    "json": {"type": Path, "metavar": "FILE", "help": "write the results as JSON"},
+    "html": {"type": Path, "metavar": "FILE", "help": "write a self-contained HTML report"},
+    "markdown": {"type": Path, "metavar": "FILE", "help": "write a Markdown summary"},
+    "annotations": {"action": "store_true", "help": "print annotations for GitHub Actions"},
+}
+
 
 @dataclass(frozen=True)
 class Flags:
@@ -25,6 +45,10 @@ class Flags:
     no_cache: bool = False
     no_warm: bool = False
     replay: Path | None = None
+
+    def find_a_language(self) -> bool:
+        """Whether they name a language, or lead to a configuration."""
+        return bool(self.language or self.config or find_config(Path.cwd()))
 
     def words(self) -> tuple[str, ...]:
         """Those that change a result, as they would be typed."""

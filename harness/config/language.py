@@ -118,6 +118,10 @@ class Language:
     def generator(self) -> Generator | None:
         return None
 
+    def describe(self, feature: str) -> str:
+        """What one of the generator's features adds, or what goes wrong with one of its hazards."""
+        return ""
+
     def feature_sets(self) -> Mapping[str, frozenset[str]]:
         """Names that stand for several of the generator's features."""
         return {}
@@ -139,6 +143,11 @@ def installed_languages() -> list[str]:
     from importlib.metadata import entry_points
 
     return sorted(entry_points(group=ENTRY_POINTS).names)
+
+
+def profiles() -> list[Language]:
+    """The installed profiles, those with the most phases first."""
+    return sorted(map(load_language, installed_languages()), key=lambda profile: -len(profile.phases))
 
 
 def load_language(name: str) -> Language:

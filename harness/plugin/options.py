@@ -13,32 +13,17 @@ from typing import Any
 
 import pytest
 
-from phasediff.config.load import Flags, find_config
+from phasediff.config.flags import SHARED_OPTIONS, Flags, find_config
 from phasediff.errors import PhasediffError
 from phasediff.plugin.workers import briefing, starting_directory
 from phasediff.reports.publish import Reports
 
 OPTIONS: dict[str, dict[str, Any]] = {
-    "phase": {"action": "append", "metavar": "P", "help": "compare only this phase; repeatable"},
-    "config": {"type": Path, "metavar": "FILE", "help": "read this instead of the nearest phasediff.toml"},
-    "language": {"metavar": "NAME", "help": "the language profile"},
-    "reference": {"metavar": "CMD", "help": "the trusted compiler"},
-    "candidate": {"metavar": "CMD", "help": "the compiler under test"},
-    "root": {"action": "append", "type": Path, "metavar": "DIR", "help": "add a module root"},
-    "timeout": {"type": float, "metavar": "SECONDS", "help": "the limit for one compiler call"},
-    "no-cache": {"action": "store_true", "help": "neither read nor write cached outcomes"},
-    "no-warm": {"action": "store_true", "help": "start a new process for every call"},
-    "no-ledger": {"action": "store_true", "help": "show known gaps as the failures they are"},
-    "replay": {"type": Path, "metavar": "FILE", "help": "take the reference's outcomes from a recording"},
+    **SHARED_OPTIONS,
     "fuzz": {"type": int, "metavar": "N", "help": "also try N generated programs"},
     "fuzz-seed": {"type": int, "metavar": "S", "help": "the seed of --fuzz; random by default"},
     "fuzz-source": {"action": "append", "metavar": "NAME", "help": "only this source; repeatable"},
     "hazards": {"action": "store_true", "help": "let --fuzz use what the compiler is known to get wrong"},
-    "shard": {"metavar": "I/N", "help": "run the Ith of N parts of the corpus"},
-    "json": {"type": Path, "metavar": "FILE", "help": "write the results as JSON"},
-    "html": {"type": Path, "metavar": "FILE", "help": "write a self-contained HTML report"},
-    "markdown": {"type": Path, "metavar": "FILE", "help": "write a Markdown summary"},
-    "annotations": {"action": "store_true", "help": "print annotations for GitHub Actions"},
 }
 
 

@@ -115,6 +115,12 @@ class MilkTea(Language):
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
         return dependencies.program_files(program.path, roots, headers=phase.format == "run")
 
+    def describe(self, feature: str) -> str:
+        from phasediff_oracles.milktea.generator.features import FEATURES
+        from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
+
+        return (FEATURES | HAZARDS)[feature]
+
     def feature_sets(self) -> Mapping[str, frozenset[str]]:
         from phasediff_oracles.milktea.generator import CORE_FEATURES, MTC_0_3_FEATURES
 

@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from phasediff_oracles.milktea.generator.features import FEATURES
+from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
+
 
 def contents(directory):
     return {str(path.relative_to(directory)): path.read_bytes() for path in directory.rglob("*.*")}
@@ -51,3 +54,10 @@ def test_a_bad_request_is_named_and_writes_nothing(project, args, complaint):
     finished = project.phasediff("generate", *args)
     assert (finished.status, complaint in finished.output) == (2, True), finished.output
     assert not list(project.root.iterdir())
+
+
+def test_describe_says_what_every_feature_and_hazard_is(project):
+    finished = project.phasediff("generate", "--language", "milktea", "--describe")
+    rows = [line.split(maxsplit=1) for line in finished.output.splitlines() if line.startswith("  ")]
+    assert dict(rows) == FEATURES | HAZARDS
+    assert "the set core: " in finished.output
