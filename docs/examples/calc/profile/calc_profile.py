@@ -1,5 +1,4 @@
-from phasediff.config.language import Language
-from phasediff.config.settings import Call, Phase
+from phasediff import Call, Language, Phase
 
 
 class Calc(Language):
