@@ -2,7 +2,7 @@ import sys
 from dataclasses import replace
 from json import dumps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import click
 
@@ -42,12 +42,8 @@ def bisect(
     sample = read_input(config, absolute(Path.cwd(), file)).sample
     history = find_history(config, good, bad, side, repo)
     if words := read_template(Table({"build": build}, "the flags", "--"), "build", None):
-        built = replace(config.side(history.side), build=words)
-        config = (
-            replace(config, reference=built)
-            if built.name == "reference"
-            else replace(config, candidate=built)
-        )
+        built: dict[str, Any] = {history.side: replace(config.side(history.side), build=words)}
+        config = replace(config, **built)
 
     def report(commit: str, verdict: str) -> None:
         click.echo(inert(f"{describe_commit(history, commit)} -> {one_line(verdict, 300)}"), err=True)

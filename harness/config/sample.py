@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from phasediff.config.settings import Call, Side
+    from phasediff.config.phases import Call
+    from phasediff.config.side import Side
 
 
 @dataclass(frozen=True)
