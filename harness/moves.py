@@ -72,6 +72,7 @@ MOVES = {
     "reduce.edits": "reduce.syntax",
     "reduce.schedule": "reduce.reducer",
     "fuzz.report": "trial.failure",
+    "compare.diff.align:Gap": "compare.diff.align:Unmatched",
 }
 _PREFIX = "phasediff."
 

@@ -50,14 +50,14 @@ class Moved(NamedTuple):
     swapped_with: int | None = None  # on the left
 
 
-class Gap(NamedTuple):
+class Unmatched(NamedTuple):
     """Items at one place that have no counterpart. One side may have none."""
 
     left: Sequence[int]
     right: Sequence[int]
 
 
-Step = Paired | Moved | Gap
+Step = Paired | Moved | Unmatched
 
 
 def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item]) -> Iterator[Step]:
@@ -72,14 +72,14 @@ def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item])
             yield from window.steps()
             ours, theirs = ours[len(window.left) :], theirs[len(window.right) :]
     if ours or theirs:
-        yield Gap(ours, theirs)
+        yield Unmatched(ours, theirs)
 
 
 def placed(steps: Iterable[Step]) -> Iterator[tuple[Step, int]]:
-    """Each step and, for a Gap, the index of the reference's item that follows it."""
+    """Each step and, for a Unmatched, the index of the reference's item that follows it."""
     ahead = 0  # how many more items the candidate has had so far
     for step in steps:
-        if isinstance(step, Gap):
+        if isinstance(step, Unmatched):
             yield step, step.left[-1] + 1 if step.left else step.right[0] - ahead
             ahead += len(step.right) - len(step.left)
         else:
@@ -185,7 +185,7 @@ class _Window(Generic[Item]):
         yield from self._move_steps()
         for (left, right), pair in zip(self._gaps(self._pairs), [*self._pairs, None], strict=True):
             if left or right:
-                yield Gap([self._ours[at] for at in left], [self._theirs[at] for at in right])
+                yield Unmatched([self._ours[at] for at in left], [self._theirs[at] for at in right])
             if pair:
                 yield from self._unless_same(*pair)
 

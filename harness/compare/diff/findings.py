@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from phasediff.compare.diff.align import Gap, Moved
+from phasediff.compare.diff.align import Moved, Unmatched
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.likeness import Shift
 from phasediff.compare.diff.marks import UNTITLED, mark, shift_mark
@@ -85,7 +85,7 @@ class Findings:
         self._final(kind, place, title or f"{_item(place)} is {kind}", [self._mark(place, before)])
 
     def tokens(
-        self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value], before: int
+        self, place: Place, gap: Unmatched, left: Sequence[Value], right: Sequence[Value], before: int
     ) -> None:
         """A run of tokens is one difference."""
         marks = [self._mark(place.child(index, left[index], None)) for index in gap.left]

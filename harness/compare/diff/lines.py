@@ -11,7 +11,7 @@ from operator import eq
 from typing import NamedTuple
 from zlib import crc32
 
-from phasediff.compare.diff.align import Gap, Likeness, Paired, align, placed
+from phasediff.compare.diff.align import Likeness, Paired, Unmatched, align, placed
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.marks import UNTITLED, mark, numbered
 from phasediff.compare.diff.raw import first_mismatch, shown_values
@@ -176,8 +176,8 @@ def _aligned(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Patt
     shift = 0  # how far the right side is ahead
     for step in align(left, right, Likeness(bytes, blurred, (_assigned, _opening), finds_moves=False)):
         if isinstance(step, Paired):
-            step = Gap([step.left], [step.right])
-        assert isinstance(step, Gap)
+            step = Unmatched([step.left], [step.right])
+        assert isinstance(step, Unmatched)
         if len(step.left) == len(step.right):
             for ours, theirs in zip(step.left, step.right, strict=True):
                 yield Hunk(range(ours, ours + 1), range(theirs, theirs + 1))
@@ -200,7 +200,7 @@ def _opening(line: bytes) -> bytes | None:
 def _runs(left: list[bytes], right: list[bytes]) -> Iterator[tuple[int, list[bytes], list[bytes]]]:
     """Each run of words that differs: its index on the left, and both sides' words."""
     for gap, following in placed(align(left, right, Likeness(bytes, bytes, finds_moves=False))):
-        assert isinstance(gap, Gap)
+        assert isinstance(gap, Unmatched)
         yield following - len(gap.left), [left[at] for at in gap.left], [right[at] for at in gap.right]
 
 

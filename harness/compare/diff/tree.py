@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from phasediff.compare.diff.align import Gap, Moved, Paired, Step, align, placed
+from phasediff.compare.diff.align import Moved, Paired, Step, Unmatched, align, placed
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.fields import field_changes
 from phasediff.compare.diff.findings import Findings
@@ -184,7 +184,7 @@ class _Walk:
                 yield from self._gap(place, step, left, right, before if is_ordered else 0)
 
     def _gap(
-        self, place: Place, gap: Gap, left: Sequence[Value], right: Sequence[Value], before: int
+        self, place: Place, gap: Unmatched, left: Sequence[Value], right: Sequence[Value], before: int
     ) -> Iterator[Place]:
         first = left[gap.left[0]] if gap.left else right[gap.right[0]]
         if len(gap.left) != len(gap.right) and isinstance(first, Node) and first.kind in self._dialect.tokens:

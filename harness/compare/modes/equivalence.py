@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import blake2b
 from itertools import chain, count
 
-from phasediff.compare.diff.align import Gap, Paired, Step, pair_by_key
+from phasediff.compare.diff.align import Paired, Step, Unmatched, pair_by_key
 from phasediff.compare.diff.collect import single
 from phasediff.compare.diff.likeness import TreeLikeness
 from phasediff.compare.diff.place import Place
@@ -76,7 +76,7 @@ class Equivalence(Leniency):
         if not self._is_unordered(place, left):
             return None
         ours, theirs = left.items, right.items
-        rest = Gap(*self.unmatched(ours, theirs))
+        rest = Unmatched(*self.unmatched(ours, theirs))
         steps: list[Step] = []
         likeness = TreeLikeness(left.dump.dialect).siblings
         for key in (likeness.identity, *likeness.weaker):
@@ -84,7 +84,7 @@ class Equivalence(Leniency):
                 {at: key(ours[at]) for at in rest.left}, {at: key(theirs[at]) for at in rest.right}
             )
             steps += map(Paired._make, pairs.items())
-            rest = Gap(sorted({*rest.left} - pairs.keys()), sorted({*rest.right} - {*pairs.values()}))
+            rest = Unmatched(sorted({*rest.left} - pairs.keys()), sorted({*rest.right} - {*pairs.values()}))
         return [*steps, rest] if any(rest) else steps
 
     def holds(self, left: Value, right: Value, key: int | None = None) -> bool:
