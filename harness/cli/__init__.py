@@ -22,6 +22,8 @@ COMMANDS = (
     "accept",
     "merge",
     "record",
+    "coverage",
+    "strength",
     "bootstrap",
     "generate",
     "reduce",

@@ -11,9 +11,11 @@ from typing import NoReturn
 
 import click
 
+from phasediff.config.settings import Config
 from phasediff.reports.publish import Reports
 from phasediff.suite.check import Progress, exit_status
-from phasediff.suite.run import Run
+from phasediff.suite.gates import min_measures, weaknesses
+from phasediff.suite.run import Measure, Run
 
 
 @contextmanager
@@ -32,6 +34,14 @@ def progress_bar() -> Iterator[Progress | None]:
         yield lambda done, total: bar.update(
             task, completed=done, total=total, refresh=done % max(total // 200, 1) == 0
         )
+
+
+def hold_to_minimums(config: Config, measures: list[Measure]) -> None:
+    """Ends the command with 1 if what it has just measured is less than the configuration asks."""
+    taken = {measure.name for measure in measures}
+    for failure in weaknesses(measures, [each for each in min_measures(config) if each[0] in taken]):
+        click.echo(f"FAILED: {failure}")
+        sys.exit(1)
 
 
 def show(run: Run, reports: Reports, project: Path) -> None:

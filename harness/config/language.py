@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from phasediff.config.phases import Phase, Rule
 from phasediff.config.runtimes import RUNTIMES
+from phasediff.config.source import Source
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
 
@@ -99,6 +100,10 @@ class Language:
 
     def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> Iterable[Path] | None:
         """The files and directories that make up this compiler, or None if unknown. An edit reloads it."""
+        return None
+
+    def compiler_source(self, command: Sequence[str], env: Mapping[str, str]) -> Source | None:
+        """The code that a port of this compiler must match, by absolute paths, or None if unknown."""
         return None
 
     def preload(self, command: Sequence[str], env: Mapping[str, str]) -> Sequence[str] | None:

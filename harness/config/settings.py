@@ -17,6 +17,7 @@ from phasediff.config.keys import (
     Words,
     count,
     keys_of,
+    number,
 )
 from phasediff.config.language import Language
 from phasediff.config.phases import FORMATS, PHASE_KEYS, Call, Phase, Rule
@@ -44,6 +45,7 @@ class Skip:
     reason: Annotated[str, TEXT("What reports give as the reason")] = "skipped by [[skip]]"
 
 
+_PERCENT = number(most=100)
 _SKIPS = TABLES("Programs that some phases leave out", name="skip", inside=keys_of(Skip))
 
 
@@ -72,6 +74,8 @@ class Config:
     cache_mb: Annotated[int, count(1)("Megabytes that the cache may take")] = 1024
     crash_patterns: Annotated[Words, PATTERNS("More regular expressions that show a crash")] = ()
     usage_patterns: Annotated[Words, PATTERNS("More regular expressions that show a usage error")] = ()
+    min_reach: Annotated[float, _PERCENT("Fail if the corpus runs a smaller percentage of lines")] = 0.0
+    min_strength: Annotated[float, _PERCENT("Fail if it may catch a smaller percentage of slips")] = 0.0
     flags: tuple[str, ...] = ()  # the command-line words that select this configuration again
     # Shared by the workers of one run, so that they build a compiler once between them.
     run_id: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)

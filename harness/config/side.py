@@ -7,6 +7,7 @@ from typing import Annotated
 
 from phasediff.config.keys import FLAG, NAMED_TABLES, TABLE, TEXT, TEXTS, Words, keys_of
 from phasediff.config.phases import COMMAND, Call, Phase
+from phasediff.config.source import SOURCE, Source
 from phasediff.model import SideName
 
 _VARIABLES = TABLE.then(lambda table: {name: table.text(name) for name in table.data})
@@ -27,6 +28,7 @@ class Side:
     warm: Annotated[bool, FLAG("Keep it loaded between calls, where that is possible")] = True
     preload: Annotated[Words | None, TEXTS("What a warm server loads, if the profile cannot tell")] = None
     recording: Annotated[Path | None, TEXT("A recording to replay instead of running the command")] = None
+    coverage: Annotated[Source, SOURCE("What counts as its code")] = field(default_factory=Source)
 
     def call(self, phase: Phase) -> Call:
         return self.calls.get(phase.name, phase.call)

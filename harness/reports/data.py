@@ -50,6 +50,7 @@ def to_json(run: Run) -> str:
         **vars(run),
         "phases": phases,
         "minimums": [vars(minimum) for minimum in run.minimums],
+        "measures": [vars(measure) for measure in run.measures],
         "digests": dict(run.digests),
         "causes": causes,
         "results": [result.to_data() for result in run.results],

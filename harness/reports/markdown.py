@@ -25,6 +25,7 @@ def to_markdown(run: Run) -> str:
         _table(heading, [[inline_text(cell) for cell in row] for row in rows]),
         _bullets(
             [f"{side.title()}: {inline_text(command)}" for side, command in overview.commands]
+            + [f"{name.title()}: {text}" for name, text in overview.measures]
             + [f"Normalised: {inline_text(rule)}" for rule in overview.normalised]
             + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),

@@ -21,6 +21,8 @@ class Overview:
         self.fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
         self.failed = sum(not result.verdict.passes for result in run.results)
         self.commands = [(side, getattr(run, side)) for side in SIDES if getattr(run, side)]
+        self.measures = [(measure.name, str(measure)) for measure in run.measures]
+        self.reach = {phase: each.percent(found) for each in run.measures for phase, found in each.phases}
 
     @property
     def headline(self) -> str:
@@ -45,7 +47,14 @@ class Overview:
         for parity in self.parities:
             counts = [f"{parity.verdicts[verdict]:,}" for verdict in shown]
             rows.append([parity.phase, f"{parity.programs:,}", *counts, parity.percent, parity.comparison])
+        if self.reach:
+            for row, cell in zip(rows, ["reach", *map(self.reach_of, self.run.phases)], strict=True):
+                row.insert(-1, cell)
         return rows
+
+    def reach_of(self, phase: str) -> str:
+        """It is the whole corpus's, so a phase that left some programs out has none."""
+        return self.reach.get(phase, "-") if phase in self.run.whole else "-"
 
     @property
     def normalised(self) -> list[str]:

@@ -119,6 +119,7 @@ def _closing(overview: Overview, most: int) -> list[str]:
         *(["", heading, *_first(fixed, most, "gap")] if fixed else []),
         "",
         *_aligned(overview.table),
+        *(f"{name}: {text}" for name, text in overview.measures),
         *_first(labelled("normalised", overview.normalised, LINE_WIDTH), most + 1, "rule"),
         *_first(labelled("warning", overview.run.warnings), most + 2, "warning"),
         *_first(labelled("FAILED", overview.run.failures), most + 2, "failure"),

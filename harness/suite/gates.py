@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from phasediff.config.settings import Phase
+from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Cause, Result, SideName, Status, Verdict
 from phasediff.suite.parity import Parity
-from phasediff.suite.run import Minimum, Run
+from phasediff.suite.run import COMMAND_OF, Measure, Minimum, Run
 from phasediff.text import counted
 
 
@@ -37,6 +37,23 @@ def minimums_of(phases: Sequence[Phase]) -> tuple[Minimum, ...]:
         for phase in phases
         if phase.min_programs or phase.min_parity
     )
+
+
+def min_measures(config: Config) -> tuple[tuple[str, float], ...]:
+    wanted = (("reach", config.min_reach), ("strength", config.min_strength))
+    return tuple((name, least) for name, least in wanted if least)
+
+
+def weaknesses(measures: Sequence[Measure], minimums: Iterable[tuple[str, float]]) -> list[str]:
+    missed = []
+    for name, least in minimums:
+        own = [measure for measure in measures if measure.name == name]
+        rule = f"min_{name} is {least:g}%"
+        if not own:
+            advice = f"run `phasediff {COMMAND_OF[name]}`"
+            missed.append(f"{rule}, and {name} is not measured for this reference and corpus: {advice}")
+        missed += [f"{rule}, and only {measure}" for measure in own if measure.assured < least]
+    return missed
 
 
 def rejections_expected(phases: Sequence[Phase]) -> tuple[str, ...]:

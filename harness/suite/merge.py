@@ -13,7 +13,16 @@ from phasediff.suite.shards import NAMES, digest_of_names
 from phasediff.suite.summary import judge_whole, suspicions
 
 Part = tuple[str, Run]  # and the name of its file
-_LISTS = ("failures", "minimums", "digests", "whole", "outside", "rejections_expected")
+_LISTS = (
+    "failures",
+    "minimums",
+    "digests",
+    "whole",
+    "outside",
+    "rejections_expected",
+    "measures",
+    "min_measures",
+)
 
 
 def merge_runs(parts: Sequence[Part]) -> Run:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from phasediff.model import Result, Verdict
 
+COMMAND_OF = {"reach": "coverage", "strength": "strength"}  # what takes each measure
+
 
 @dataclass(frozen=True)
 class Minimum:
@@ -14,6 +16,35 @@ class Minimum:
     phase: str
     programs: int = 0
     parity: float = 0.0  # percent
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How much the corpus proves: the reference's lines that it runs, or the slips that it catches."""
+
+    name: str  # a key of COMMAND_OF
+    found: int
+    out_of: int
+    interval: tuple[float, float] | None = None  # at 95% confidence, where a sample was drawn
+    phases: tuple[tuple[str, int], ...] = ()  # what each phase found alone
+
+    def percent(self, found: int | None = None) -> str:
+        """Rounded down, so that 100% means all."""
+        return f"{(self.found if found is None else found) * 100 // max(self.out_of, 1)}%"
+
+    @property
+    def assured(self) -> float:
+        """The percentage that a gate counts on. A small sample assures little, however lucky it was."""
+        return self.interval[0] * 100 if self.interval else self.found * 100 / max(self.out_of, 1)
+
+    def __str__(self) -> str:
+        share = f"{self.found:,} of {self.out_of:,}"
+        if not self.interval:
+            return f"{self.percent()} of the reference's lines are run by the corpus ({share})"
+        low, high = self.interval
+        return (
+            f"{self.percent()} of slips in the reference are caught ({share}; likely {low:.0%} to {high:.0%})"
+        )
 
 
 @dataclass(frozen=True)
@@ -34,6 +65,8 @@ class Run:
     partial: tuple[str, ...] = ()  # those that left some of it out
     outside: tuple[str, ...] = ()  # programs that are not in the corpus, and so help to meet no gate
     rejections_expected: tuple[str, ...] = ()  # the phases in which a refusal is an output
+    measures: tuple[Measure, ...] = ()  # those that hold for this reference and corpus
+    min_measures: tuple[tuple[str, float], ...] = ()
 
     def of(self, phase: str) -> list[Result]:
         return [result for result in self.results if result.phase == phase]

@@ -14,7 +14,7 @@ from phasediff.config.settings import Config, Phase, Side
 from phasediff.model import Program, Result
 from phasediff.suite import gates
 from phasediff.suite.ledger import Ledger, loose_entries
-from phasediff.suite.run import Run
+from phasediff.suite.run import COMMAND_OF, Measure, Run
 from phasediff.text import counted
 
 # So many programs with one dump are suspect, if they are also most of those compared.
@@ -62,6 +62,8 @@ def conclude(
         outside=tuple(sorted({result.file for result in ordered} - corpus)) if corpus else (),
         rejections_expected=gates.rejections_expected(phases),
     )
+    if run.whole:
+        run = replace(run, measures=_measures(config), min_measures=gates.min_measures(config))
     if shard or compilers is not None:
         from phasediff.suite.shards import shard_digests
 
@@ -75,6 +77,8 @@ def judge_whole(run: Run) -> Run:
     run = gates.without_false_rejections(run)
     gated = run.gated
     failures = [*run.failures, *gates.shortfalls(gated, run.minimums)]
+    if gated.phases:
+        failures += gates.weaknesses(run.measures, run.min_measures)
     if not run.shard and not run.attempted:
         failures.append("nothing was compared: every program was skipped")
     else:
@@ -92,6 +96,14 @@ def suspicions(run: Run) -> list[str]:
         results = run.of(phase)
         warnings += [f"{phase}: {warning}" for warning in (*_one_dump(results), *_summed_up(results))]
     return warnings + loose_entries(run.results)
+
+
+def _measures(config: Config) -> tuple[Measure, ...]:
+    if not any((config.state / f"{name}.json").exists() for name in COMMAND_OF):
+        return ()
+    from phasediff.suite.measures import current_measures
+
+    return current_measures(config)
 
 
 def _with_advice(phase: str, complaint: str) -> str:

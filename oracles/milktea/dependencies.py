@@ -11,6 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from phasediff.config.source import Source
 from phasediff.running.command import read_script
 
 STAGE0 = "phasediff_oracles.milktea.stage0"
@@ -30,6 +31,17 @@ def compiler_home(command: Sequence[str]) -> Path | None:
         return None
     home = Path(script.target).resolve().parent.parent
     return home if (home / "lib" / "milk_tea.rb").is_file() else None
+
+
+def compiler_source(command: Sequence[str], env: Mapping[str, str]) -> Source | None:
+    if home := compiler_home(command):
+        core = home / "lib" / "milk_tea" / "core"
+        # Only the formatter and the editor tools use these.
+        unused = ("pretty_printer", "pretty_printer.rb", "cst.rb")
+        errors = r"raise_sema_error\b|raise[ (](error\(|(Lex|Parse|Semantic)Error\b)"
+        return Source((str(core),), tuple(str(core / name) for name in unused), errors)
+    stage0 = _stage0_directory(command, env)
+    return Source((str(stage0),)) if stage0 else None
 
 
 def preload(command: Sequence[str], env: Mapping[str, str]) -> list[str] | None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from phasediff.config.language import Conventions, Language
 from phasediff.config.sample import BuildVariant
 from phasediff.config.settings import Call, Phase, Rule
+from phasediff.config.source import Source
 from phasediff.model import Program
 from phasediff_oracles.c.variants import SANITIZERS, CVariant
 from phasediff_oracles.milktea import dependencies
@@ -108,6 +109,9 @@ class MilkTea(Language):
 
     def compiler_files(self, command: Sequence[str], env: Mapping[str, str]) -> list[Path] | None:
         return dependencies.compiler_files(command, env)
+
+    def compiler_source(self, command: Sequence[str], env: Mapping[str, str]) -> Source | None:
+        return dependencies.compiler_source(command, env)
 
     def preload(self, command: Sequence[str], env: Mapping[str, str]) -> list[str] | None:
         return dependencies.preload(command, env)

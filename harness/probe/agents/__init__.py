@@ -1,0 +1,1 @@
+"""Scripts that run inside the compiler under measurement, or under its interpreter."""
