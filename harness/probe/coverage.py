@@ -41,8 +41,8 @@ class Coverage:
 
     def figures(self, reach: Reach) -> dict[str, int]:
         return {
-            "lines": len(self.layout.lines),
-            "reached": reach.lines.bit_count(),
+            "lines": self.layout.counted.bit_count(),
+            "reached": (reach.lines & self.layout.counted).bit_count(),
             "branches": len(self.layout.branches),
             "taken": reach.branches.bit_count(),
             "error_sites": len(self.layout.errors),
@@ -50,8 +50,9 @@ class Coverage:
         }
 
     def measure(self) -> Measure:
-        phases = tuple((name, reach.lines.bit_count()) for name, reach in self.phases.items())
-        return Measure("reach", self.total.lines.bit_count(), len(self.layout.lines), phases=phases)
+        phases = tuple((name, self.figures(reach)["reached"]) for name, reach in self.phases.items())
+        total = self.figures(self.total)
+        return Measure("reach", total["reached"], total["lines"], phases=phases)
 
     def to_data(self) -> dict[str, Any]:
         errors = self.layout.errors

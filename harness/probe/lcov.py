@@ -107,7 +107,8 @@ def write_lcov(layout: Layout, reach: Reach, paths: Mapping[str, Path]) -> str:
         rows[place.file]["BR"].append(
             (f"BRDA:{place.line},0,{number},{number in branches:d}", number in branches)
         )
-    for number, place in enumerate(layout.lines):
+    for number in members(layout.counted):
+        place = layout.lines[number]
         rows[place.file]["L"].append((f"DA:{place.line},{number in lines:d}", number in lines))
     text = []
     for file, kinds in rows.items():

@@ -65,6 +65,7 @@ class FileLayout(NamedTuple):
     branches: list[int]  # the line at which each forks
     functions: list[tuple[str, int, int, int]]  # name, line, and the first and last lines of the body
     errors: list[tuple[int, int, int | None]]  # line, line of its statement, index of the branch it is in
+    loading: Sequence[int] = ()  # the lines outside any function or branch, which any call would run
 
 
 class Layout:
@@ -76,6 +77,7 @@ class Layout:
         self.errors: list[Place] = []
         self.functions: list[Function] = []
         self.starts: list[tuple[int, int]] = []  # the first line and branch of each file
+        self.counted = 0  # the set of lines that figures count: those that a program must earn
         self._error_needs: list[tuple[int, int | None]] = []
         for name, file in files:
             self._add(name, file)
@@ -84,6 +86,7 @@ class Layout:
         first_line, first_branch = len(self.lines), len(self.branches)
         self.starts.append((first_line, first_branch))
         index = {line: first_line + offset for offset, line in enumerate(file.lines)}
+        self.counted |= bits(index[line] - first_line for line in index.keys() - file.loading) << first_line
         owners: dict[int, str] = {}
         for function, line, first, last in sorted(file.functions, key=itemgetter(1)):
             span = range(first, last + 1)

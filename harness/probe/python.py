@@ -54,7 +54,8 @@ class Python:
             sites: list[tuple[int, int, int | None]] = [
                 (line, line, None) for line in sorted(errors - shared)
             ]
-            layouts.append(FileLayout(list(file.lines), [arc[0] for arc in file.branches], functions, sites))
+            forks = [arc[0] for arc in file.branches]
+            layouts.append(FileLayout(list(file.lines), forks, functions, sites, list(_loading(nodes[0]))))
         return layouts
 
     def covered(self, report: str) -> Iterator[tuple[int, int, int]]:
@@ -87,6 +88,13 @@ class Python:
         for path in self._paths:
             _parse(path)
         return [_File(path, measurer) for path in self._paths]
+
+
+def _loading(scope: ast.AST) -> Iterator[int]:
+    for statement in getattr(scope, "body", ()):
+        yield from (node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
+        if isinstance(statement, ast.ClassDef):
+            yield from _loading(statement)
 
 
 def _parse(path: Path) -> ast.Module:

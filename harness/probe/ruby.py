@@ -30,6 +30,7 @@ class Ruby:
                 # The line of `def` runs when the file is loaded.
                 [(name, line, line + 1, last) for name, line, last in file["functions"]],
                 [_error_site(site, file["branches"]) for site in file["errors"]],
+                _loading(file),
             )
             for file in self._ask("survey.rb")
         ]
@@ -53,6 +54,12 @@ class Ruby:
                 f"cannot read the {compiler.side.name}'s source: {excerpt(finished.stderr, 3)}"
             )
         return json.loads(finished.stdout)
+
+
+def _loading(file: dict[str, Any]) -> list[int]:
+    spans = [(line + 1, last) for _, line, last in file["functions"]]
+    spans += [(max(arm[0], line + 1), arm[2]) for line, arm, fork in file["branches"] if arm != fork]
+    return sorted(set(file["lines"]).difference(*(range(first, last + 1) for first, last in spans)))
 
 
 def _error_site(site: list[int], branches: list[Any]) -> tuple[int, int, int | None]:

@@ -59,6 +59,17 @@ def test_both_commands_on_a_compiler_in_ruby(project, prism):
     assert (dict(reach.phases)["lex"], strength.found) == (reached[0], report["caught"])
 
 
+def test_what_loading_a_ruby_file_runs_is_not_counted(project, prism):
+    source = "class A\n  B = 1\n  def c\n    2\n  end\nend\nif ARGV.empty?\n  A.new.c\nelse\n  p 3\nend\n"
+    project.write("old.rb", source)
+    project.write("a.src", "")
+    project.write("phasediff.toml", 'corpus = ["a.src"]\n[phases.p]\n[reference]\ncommand = "ruby old.rb"\n')
+    config = project.config(no_cache=True, no_warm=True)
+    with Probe(config) as probe:
+        assert [place.line for place in chosen(probe.layout.lines, probe.layout.counted)] == [4, 8, 10]
+        assert measure_coverage(probe, find_programs(config)).measure().percent() == "33%"
+
+
 def test_both_commands_on_stage0(project):
     project.write("a.mt", "function main() -> int:\n    return 1 + 2\n")
     flags = ["a.mt", "--language", "milktea", "--reference", "{python} -m phasediff_oracles.milktea.stage0"]

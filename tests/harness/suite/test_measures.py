@@ -15,7 +15,18 @@ from phasediff.suite.measures import current_measures, saving
 from phasediff.suite.merge import merge_runs
 from phasediff.suite.run import Measure
 
-COMPILER = "import sys\ntext = open(sys.argv[1]).read()\nif 'x' in text:\n    text = 'y'\nprint(text)\n"
+# Five lines count, and a program without an x runs four.
+COMPILER = """import sys
+class Compiler:
+    @staticmethod
+    def main():
+        text = open(sys.argv[1]).read()
+        if "x" in text:
+            text = "y"
+        print(text)
+if sys.argv:
+    Compiler.main()
+"""
 CONFIG = """corpus = ["cases/*.src"]
 imports = ["lib"]
 {}
