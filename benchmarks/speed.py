@@ -131,8 +131,8 @@ def with_mtc(mtc: str, scratch: Path, count: int, every: int) -> None:
     baseline = shell_loop(large, commands, every)
     empty = timed(PYTEST_ON_ALL_CORES, large)
     faster("Corpus, empty cache, `pytest -n`", baseline, empty, 10)
-    faster("Corpus, nothing changed, `pytest -n`", baseline, fastest(PYTEST_ON_ALL_CORES, large), 100)
-    faster("Corpus, nothing changed, `check`", baseline, fastest(CHECK, large), 100)
+    faster("Corpus, nothing changed, `pytest -n`", baseline, fastest(PYTEST_ON_ALL_CORES, large), 150)
+    faster("Corpus, nothing changed, `check`", baseline, fastest(CHECK, large), 150)
     growth(f"{count // 10} to {count} programs, mtc, empty cache", timed(PYTEST_ON_ALL_CORES, small), empty)
     item_cost("An item that agrees, mtc's outcomes cached", small, large, count)
 
