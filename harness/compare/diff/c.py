@@ -204,7 +204,9 @@ def _without_name(declaration: Declaration) -> tuple[bytes, int] | None:
     """Alike for two declarations of which one is only named otherwise."""
     if declaration.kind == "#include" or not declaration.name:
         return None
-    heading = declaration.text.partition(b"\n")[0].replace(declaration.name.encode(), b"")
+    # A directive names itself once: the number of a `#line` may well recur in its path.
+    count = 1 if declaration.kind.startswith("#") else -1
+    heading = declaration.text.partition(b"\n")[0].replace(declaration.name.encode(), b"", count)
     return heading, declaration.text.count(b"\n")
 
 
