@@ -16,6 +16,7 @@ from phasediff.plugin import options
 from phasediff.plugin.collect import COMPILERS, GATES, PASSED, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
 from phasediff.suite.gates import failed_phases
+from phasediff.suite.last_run import save_last_run
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import save_timings
 from phasediff.suite.summary import conclude
@@ -71,6 +72,7 @@ class _Closing:
             return
         self._run = self._conclude(session)
         save_timings(project.config, self._run.results)
+        save_last_run(project.config, self._run)
         if hasattr(self._config, "cache"):
             _remember(self._config.cache, self._run)
         self._add_to_junit(self._run)

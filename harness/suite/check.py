@@ -19,6 +19,7 @@ from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result, Verdict
 from phasediff.suite.gates import idle_phases, in_shard
+from phasediff.suite.last_run import save_last_run
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import expected_seconds, load_timings, save_timings
@@ -60,7 +61,7 @@ def check(
         if progress:
             progress(len(results), len(items))
     save_timings(config, results)
-    return conclude(
+    run = conclude(
         config,
         selected,
         results,
@@ -70,6 +71,8 @@ def check(
         programs=found,
         compilers=compilers,
     )
+    save_last_run(config, run)
+    return run
 
 
 def exit_status(run: Run) -> int:
