@@ -30,7 +30,9 @@ def to_json(run: Run) -> str:
             "example": ranked.example.file,
             "turns_green": ranked.turns_green,
             "partners": ranked.partners,
-            "follows": ranked.follows,
+            "follows": bool(ranked.follows),
+            "after": ranked.follows,
+            "leader": ranked.leader and ranked.leader.id,
             "known": not ranked.new,
         }
         for ranked in rank_causes(run)
@@ -51,6 +53,7 @@ def to_json(run: Run) -> str:
         "phases": phases,
         "minimums": [vars(minimum) for minimum in run.minimums],
         "measures": [vars(measure) for measure in run.measures],
+        "answers": msgspec.to_builtins(run.answers),
         "digests": dict(run.digests),
         "causes": causes,
         "results": [result.to_data() for result in run.results],

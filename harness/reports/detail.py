@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from phasediff.model import Difference, Result, Verdict
-from phasediff.suite.ranking import RankedCause, differences_of
+from phasediff.suite.grouping import differences_of
+from phasediff.suite.ranking import RankedCause
 from phasediff.text import counted, excerpt, one_line
 
 VALUE_WIDTH = 100

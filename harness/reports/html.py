@@ -9,7 +9,8 @@ from typing import Any
 from phasediff.model import Result, Verdict
 from phasediff.reports.overview import Overview
 from phasediff.reports.page import render_page
-from phasediff.suite.ranking import RankedCause, causes_of
+from phasediff.suite.grouping import causes_of
+from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import printable
 

@@ -1,20 +1,15 @@
-"""Groups results by cause, and puts the causes in the order in which to fix them."""
+"""Puts the causes in the order in which to fix them."""
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import product
 from math import fsum
-from typing import NamedTuple
 
-from phasediff.model import Cause, Difference, Result, Verdict
+from phasediff.model import Cause, Difference, Result
+from phasediff.suite.grouping import Sighting, differences_of, group_causes, leader_of
 from phasediff.suite.run import Run
 from phasediff.text import counted
-
-_POSITIONS = re.compile(r"(columns|line numbers|offsets) differ|diagnostic (line|column) differs")
-_IN_MODULE = re.compile(r"\bat <project>/(.+?):\d+")
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,8 @@ class RankedCause:
     # Of the programs in which no earlier phase fails: those in which it and its partners are the only causes,
     turns_green: int
     share: float  # and all of them, each divided among its causes
-    follows: tuple[str, ...]  # the earlier phases that fail, if it leads nowhere
+    follows: tuple[str, ...]  # the phases of the causes that explain it, if it leads nowhere
+    leader: Cause | None = None  # then, the one to fix in its place
 
     @property
     def example(self) -> Result:
@@ -60,15 +56,9 @@ class RankedCause:
         return blame + sorted({gap.reason for gap in gaps if gap.reason})
 
 
-class _Sighting(NamedTuple):
-    result: Result
-    is_new: bool
-    after: str | None  # the earlier phase whose failure on this program may explain it
-
-
 def rank_causes(run: Run) -> list[RankedCause]:
     """New causes before known ones; within each, leading causes before those that only follow."""
-    sightings = _sightings(run)
+    sightings = group_causes(run)
     leaders = Counter(
         (sighting.result.file, cause.phase, sighting.is_new)
         for cause, seen in sightings.items()
@@ -91,51 +81,14 @@ def rank_causes(run: Run) -> list[RankedCause]:
     return sorted(ranking, key=position)
 
 
-def causes_of(result: Result) -> tuple[Cause, ...]:
-    """A failure that names no cause is given one, so that no report can leave it out."""
-    if result.causes or result.verdict.passes or result.verdict is Verdict.FIXED:
-        return result.causes
-    return (Cause(result.phase, result.summary or result.verdict),)
-
-
-def differences_of(result: Result, cause: Cause) -> list[Difference]:
-    """The differences behind one cause. A crash or a rejection is the cause of all that it lists."""
-    own = [difference for difference in result.differences if difference.title == cause.title]
-    return own if own or len(result.causes) > 1 else list(result.differences)
-
-
-def _sightings(run: Run) -> dict[Cause, list[_Sighting]]:
-    sightings: dict[Cause, list[_Sighting]] = defaultdict(list)
-    first_failure: dict[tuple[str, bool, bool], str] = {}
-    for result in sorted(run.results, key=lambda result: run.phases.index(result.phase)):
-        recorded = {gap.id for gap in result.gaps if not gap.exceeded}
-        for cause in causes_of(result):
-            is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
-            # A known gap explains no new failure, and a wrong position explains only other positions.
-            for explained in product({False, is_new}, {False, is_structural}):
-                first_failure.setdefault((result.file, *explained), result.phase)
-            files = (result.file, _module_of(result, cause))
-            phases = (first_failure.get((file, is_new, is_structural), result.phase) for file in files)
-            after = next((phase for phase in phases if phase != result.phase), None)
-            sightings[cause].append(_Sighting(result, is_new, after))
-    return sightings
-
-
-def _module_of(result: Result, cause: Cause) -> str:
-    """The imported module in which all the cause's differences lie, or else the program itself."""
-    notes = (_IN_MODULE.search(difference.note) for difference in differences_of(result, cause))
-    modules = {found[1] if found else result.file for found in notes}
-    return modules.pop() if len(modules) == 1 else result.file
-
-
 def _rank(
     cause: Cause,
     step: list[Cause],
-    sightings: list[_Sighting],
+    sightings: list[Sighting],
     leaders: Counter[tuple[str, str, bool]],
     phases: tuple[str, ...],
 ) -> RankedCause:
-    def merit(sighting: _Sighting) -> tuple[bool, bool, bool, int, str]:
+    def merit(sighting: Sighting) -> tuple[bool, bool, bool, int, str]:
         result = sighting.result
         unlisted = not differences_of(result, cause)
         return (not sighting.is_new, sighting.after is not None, unlisted, result.size, result.file)
@@ -154,4 +107,5 @@ def _rank(
         turns_green=sum(count <= len(step) for count in obstacles),
         share=fsum(1 / count for count in obstacles),
         follows=() if leading else tuple(phase for phase in phases if phase in earlier),
+        leader=leader_of(sightings),
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from phasediff.model import Result, Verdict
+from phasediff.model import Result, SideName, Verdict
 
 COMMAND_OF = {"reach": "coverage", "strength": "strength"}  # what takes each measure
 
@@ -48,6 +48,30 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class Suspect:
+    """A function of one compiler that may lie behind a cause."""
+
+    side: SideName
+    file: str  # relative to the compiler's home or else to the project, where it lies in one
+    line: int  # the likeliest
+    function: str
+    path: str  # absolute
+    why: str = ""
+    source: tuple[tuple[int, str, bool], ...] = ()  # each line's number, its text, and whether it is suspect
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What `explain` found for a cause."""
+
+    cause: str  # its id
+    suspects: tuple[Suspect, ...]  # likeliest first
+    example: str = ""  # the program's name
+    program: str = ""  # its text once reduced, if it was
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Run:
     phases: tuple[str, ...]  # in their configured order
     results: tuple[Result, ...]  # sorted by file, then by phase
@@ -67,6 +91,7 @@ class Run:
     rejections_expected: tuple[str, ...] = ()  # the phases in which a refusal is an output
     measures: tuple[Measure, ...] = ()  # those that hold for this reference and corpus
     min_measures: tuple[tuple[str, float], ...] = ()
+    answers: tuple[Answer, ...] = ()  # those that still hold for its causes
 
     def of(self, phase: str) -> list[Result]:
         return [result for result in self.results if result.phase == phase]

@@ -13,6 +13,7 @@ from phasediff.config.corpus import corpus_files, programs_at
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.model import Program, Result
 from phasediff.suite import gates
+from phasediff.suite.answers import current_answers
 from phasediff.suite.ledger import Ledger, loose_entries
 from phasediff.suite.run import COMMAND_OF, Measure, Run
 from phasediff.text import counted
@@ -64,6 +65,7 @@ def conclude(
     )
     if run.whole:
         run = replace(run, measures=_measures(config), min_measures=gates.min_measures(config))
+    run = replace(run, answers=current_answers(config, run))
     if shard or compilers is not None:
         from phasediff.suite.shards import shard_digests
 
