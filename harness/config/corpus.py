@@ -14,6 +14,8 @@ from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Program
 
+GROWN = "GROWN.txt"  # marks a directory that `phasediff grow` wrote
+
 
 def find_programs(config: Config, paths: Sequence[Path] = ()) -> list[Program]:
     """The corpus or, given paths, those files and the programs in those directories. Never none."""
@@ -110,7 +112,7 @@ def program_at(config: Config, path: Path) -> Program:
     name = os.path.relpath(path, config.project)
     if name.startswith("../") and not any(pattern.startswith("../") for pattern in config.corpus):
         name = str(path)
-    return Program(path, name)
+    return Program(path, name, (path.parent,) if (path.parent / GROWN).exists() else ())
 
 
 def module_path(config: Config, path: Path) -> str:
@@ -131,13 +133,20 @@ def skip_reason(config: Config, program: Program, phase: Phase) -> str | None:
     for skip in config.skips:
         if (not skip.phases or phase.name in skip.phases) and _is_matched(program.name, skip.files):
             return skip.reason
+    marker = program.path.parent / GROWN
+    if phase.format == "run" or phase.call.execute:
+        if marker.exists() and b"run" not in map(bytes.strip, marker.read_bytes().splitlines()):
+            return f"grown programs are not built or run; see {GROWN}"
     return config.language.skip_reason(program, phase)
 
 
 def sources_under(config: Config, directory: Path) -> set[Path]:
     suffixes = {config.language.suffix} - {""} or {Path(pattern).suffix for pattern in config.corpus}
     patterns = [f"**/*{suffix}" for suffix in suffixes or {""}]
-    return {file for pattern in patterns for file in _glob(directory, pattern) if file.is_file()}
+    files = {file for pattern in patterns for file in _glob(directory, pattern) if file.is_file()}
+    # Below a grown corpus lie its modules and its findings.
+    grown = {marker.parent for marker in _glob(directory, f"**/{GROWN}")}
+    return {file for file in files if file.name != GROWN and grown.isdisjoint(file.parents[1:])}
 
 
 def _matching(config: Config, pattern: str) -> set[Path]:

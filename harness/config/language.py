@@ -87,6 +87,10 @@ class Language:
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None
     line_comment: str | None = None
+    # For `phasediff grow`: an import, with the group `module`, and tags of fenced blocks and heredocs
+    # besides the name and the suffix.
+    import_pattern: str | None = None
+    tags: tuple[str, ...] = ()
 
     conventions: Conventions = Conventions()  # for `phasediff bootstrap`
 

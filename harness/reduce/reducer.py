@@ -11,7 +11,7 @@ from itertools import islice
 from phasediff.config.sample import Sample
 from phasediff.reduce import blocks, tokens
 from phasediff.reduce.holding import Guard, Held, find_witness
-from phasediff.reduce.search import Budget, OutOfBudget, Search
+from phasediff.reduce.search import Budget, OutOfBudget, Search, Shown
 from phasediff.reduce.syntax import Edit, Text, apply
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
@@ -73,7 +73,7 @@ def reduce_sample(
     deadline = time.monotonic() + limit.seconds
     held = Held.of(failure, disregard)
 
-    def state(search: Search, finished: bool = False) -> Reduction:
+    def state(search: Search[Failure], finished: bool = False) -> Reduction:
         blamed = replace(search.failure, wrong=failure.wrong)
         return Reduction(search.sample, blamed, bench.calls - first_call, finished, search.activity, note)
 
@@ -104,7 +104,7 @@ def reduce_sample(
     return state(search, finished=True)
 
 
-def reduce_text(search: Search, line_comment: str | None, leave: Collection[str] = ()) -> None:
+def reduce_text(search: Search[Shown], line_comment: str | None, leave: Collection[str] = ()) -> None:
     """Cut the files as text, until no pass gains anything."""
 
     def files() -> list[str]:

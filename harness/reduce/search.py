@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from typing import Generic, TypeVar
 
 from phasediff.config.sample import Sample
-from phasediff.trial.failure import Failure
 
-# The failure, if this program has the one that is being held.
-Test = Callable[[Sample], Failure | None]
+# What a program must go on showing. Its test gives None for one that does not.
+Shown = TypeVar("Shown")
 # The programs one edit smaller than this one, from the given position in their order on.
 Step = Callable[[Sample, int], Iterable[Sample]]
 
@@ -30,18 +30,18 @@ class OutOfBudget(Exception):
     pass
 
 
-class Search:
+class Search(Generic[Shown]):
     """With a compiler that repeats itself, the result does not depend on the number of jobs."""
 
     def __init__(
         self,
         sample: Sample,
-        failure: Failure,
-        test: Test,
+        failure: Shown,
+        test: Callable[[Sample], Shown | None],
         *,
         jobs: int,
         spent: Callable[[], bool],
-        watch: Callable[[Search], None],
+        watch: Callable[[Search[Shown]], None],
     ) -> None:
         self.sample, self.failure = sample, failure
         self._test = test
@@ -65,7 +65,7 @@ class Search:
     def _first_gain(self, candidates: Iterator[Sample]) -> int | None:
         """Adopt the first candidate that passes the test, and return how many came before it."""
         numbered = enumerate(candidates)
-        waiting: deque[tuple[int, Sample, Callable[[], Failure | None]]] = deque()
+        waiting: deque[tuple[int, Sample, Callable[[], Shown | None]]] = deque()
         while True:
             while len(waiting) < self._jobs and (upcoming := next(numbered, None)):
                 if self._spent():

@@ -82,6 +82,8 @@ class MilkTea(Language):
     )
     position_pattern = re.compile(rb" :\w*(?:line|column|length) (?:\d+|nil)")
     line_comment = "#"
+    import_pattern = r"^import +(?P<module>\w+(?:\.\w+)*)"
+    tags = ("milk-tea",)
 
     conventions = Conventions(
         name="mtc",

@@ -55,7 +55,8 @@ class Finder
     when nil, DefinedNode, FlipFlopNode then nil
     when StatementsNode then statements(node, use)
     when ParenthesesNode then visit(node.body, use)
-    when ElseNode then visit(node.statements, use)
+    when ElseNode then arm(node.statements, use)
+    when RescueNode then [arm(node.statements), visit(node.compact_child_nodes.grep(RescueNode).first)]
     when ModuleNode, ClassNode then nested("#{node.is_a?(ClassNode) ? 'class' : 'module'} #{node.constant_path.slice};", node)
     when SingletonClassNode then nested("class << #{node.expression.slice};", node)
     when DefNode then definition(node)
@@ -63,7 +64,7 @@ class Finder
     when WhileNode, UntilNode then loop_of(node)
     when AndNode, OrNode then logical(node, use)
     when CaseNode then alternatives(node, use)
-    when InNode then visit(node.statements, use)
+    when InNode then arm(node.statements, use)
     when MatchPredicateNode, MatchRequiredNode then visit(node.value)
     when CallNode then call(node, use)
     when ArrayNode then list(node)
@@ -86,8 +87,15 @@ class Finder
     @definition = [0, 0, 0, ""] if !outer && !node.end_keyword_loc && heredoc?(node)
     name, @name = @name, node.name.to_s
     visit(node.parameters)
-    visit(node.body, node.name == :initialize ? :unused : :value)
+    arm(node.body, node.name == :initialize ? :unused : :value)
     @definition, @name = outer, name
+  end
+
+  # A body that no condition's marks account for gets a mark without a slip, so that marks tell as much as coverage.
+  def arm(node, use = :value)
+    first = node.body.first if node.is_a?(StatementsNode)
+    wrap(first, "(#{set(new_site)};", ")") if first && @definition
+    visit(node, use)
   end
 
   def statements(node, use, droppable: true)
@@ -153,19 +161,19 @@ class Finder
     subject = "phasediff_subject_#{site = new_site}"
     wrap(node.predicate, "(#{subject} = #{AGENT}.seen(#{site},(", ")))") if node.predicate
     visit(node.predicate)
-    node.conditions.each do |arm|
-      choices = arm.conditions
+    node.conditions.each do |clause|
+      choices = clause.conditions
       if node.predicate && choices.size > 1
         tests = choices.each_index.map do |index|
           own = new_site
-          drop(choices, index, "dropped alternative", site, [arm.statements ? own + 1 : site])
+          drop(choices, index, "dropped alternative", site, [clause.statements ? own + 1 : site])
           is_plain = CONSTANTS.include?(choices[index].class) && !heredoc?(choices[index])
           "#{AGENT}.truth(#{own},#{is_plain ? "#{choices[index].slice} === #{subject}" : true});"
         end
-        wrap(arm.statements, "(#{tests.join}", ")") if arm.statements
+        wrap(clause.statements, "(#{tests.join}", ")") if clause.statements
       end
       choices.each { |choice| visit(choice) }
-      visit(arm.statements, use)
+      arm(clause.statements, use)
     end
     visit(node.compact_child_nodes.last, use) if node.compact_child_nodes.last.is_a?(ElseNode)
   end
@@ -188,7 +196,7 @@ class Finder
     end
     visit(node.arguments)
     if node.block.is_a?(BlockNode)
-      visit(node.block.body, node.name.match?(/\A(each|reverse_each|times\z)/) ? :unused : :value)
+      arm(node.block.body, node.name.match?(/\A(each|reverse_each|times\z)/) ? :unused : :value)
     else
       visit(node.block)
     end
