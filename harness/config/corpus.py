@@ -133,11 +133,14 @@ def skip_reason(config: Config, program: Program, phase: Phase) -> str | None:
     for skip in config.skips:
         if (not skip.phases or phase.name in skip.phases) and _is_matched(program.name, skip.files):
             return skip.reason
-    marker = program.path.parent / GROWN
-    if phase.format == "run" or phase.call.execute:
-        if marker.exists() and b"run" not in map(bytes.strip, marker.read_bytes().splitlines()):
-            return f"grown programs are not built or run; see {GROWN}"
+    if (phase.format == "run" or phase.call.execute) and not _may_run(program):
+        return f"grown programs are not built or run; see {GROWN}"
     return config.language.skip_reason(program, phase)
+
+
+def _may_run(program: Program) -> bool:
+    marker = program.path.parent / GROWN
+    return not marker.exists() or b"run" in map(bytes.strip, marker.read_bytes().splitlines())
 
 
 def sources_under(config: Config, directory: Path) -> set[Path]:
