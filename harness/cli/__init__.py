@@ -24,6 +24,7 @@ COMMANDS = (
     "record",
     "coverage",
     "strength",
+    "grow",
     "bootstrap",
     "generate",
     "reduce",

@@ -100,7 +100,7 @@ class Scene:
         return lead, phrase[0].start, phrase[-1].end
 
     def borrow(self, piece: bytes, source: Block, place: Block) -> tuple[bytes, list[Change]]:
-        """A piece of the donor's `source` for use in `place`, and the changes that bring what it refers to."""
+        """A piece of the donor's `source` for use in `place`, and changes that bring what it refers to."""
         donor, text = self.donor, self.text
         names, needed = set(re.findall(rb"\w+", piece)), []
         around = [block for block in donor.all_blocks() if block.start <= source.start < block.end]

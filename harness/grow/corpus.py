@@ -1,0 +1,148 @@
+"""Turns chosen programs into the corpus on disk: reduces, names, confirms and writes them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from phasediff.config.sample import Sample
+from phasediff.grow.harvest import Harvester
+from phasediff.grow.meter import Meter
+from phasediff.grow.modules import MAIN, Draft
+from phasediff.grow.pool import Specimen
+from phasediff.model import Status
+from phasediff.probe.model import chosen, members
+from phasediff.probe.slipped import Slipped
+from phasediff.reduce.reducer import reduce_text
+from phasediff.reduce.search import OutOfBudget, Search
+from phasediff.system.digests import file_digest
+
+_CALLS_TO_REDUCE = 30
+
+
+class Corpus:
+    def __init__(self, meter: Meter, harvester: Harvester) -> None:
+        self._meter, self._store, self._suffix = meter, meter.store, meter.modules.suffix
+        self.unmeasured: list[tuple[str, Draft]] = []
+        written = self._store.notes("written")
+        for path in sorted(self._store.directory.glob(f"*{self._suffix}")):
+            entry = meter.pool.entries.get(written.get(f"{path.stem} {file_digest(path)}", ""))
+            draft = entry.draft if entry else harvester.read(path)
+            if entry := meter.pool.entries.get(draft.id):
+                entry.name = path.stem
+            else:
+                self.unmeasured.append((path.stem, draft))
+        self._ours = {key.split()[0] for key in written}
+
+    def names(self) -> set[str]:
+        return {path.stem for path in self._store.directory.glob(f"*{self._suffix}")}
+
+    def adopt(self, name: str, draft: Draft) -> None:
+        """Measures a program that is in the directory: the user's own, or one grown for another reference."""
+        meter = self._meter
+        meter.tried.discard(draft.id)
+        meter.offer(draft, keep=True)
+        entry = meter.pool.entries.get(draft.id)
+        if entry and meter.confirm(entry, name):
+            entry.name = name
+        elif not meter.is_stopped and any(self._store.directory.glob(f"findings/*/*_{draft.id[:6]}.txt")):
+            self._remove(name)
+
+    def add(self, entry: Specimen, own: int) -> None:
+        name = self._name(entry, own)
+        if self._meter.confirm(entry, name):
+            files = self._meter.modules.placed(entry.draft, name)
+            with self._store.lock:
+                for home in {path.partition("/")[0] for path in files if "/" in path}:
+                    self._store.note("modules", home, lasting=True)
+                self._store.write(files)
+                key = f"{name} {file_digest(self._store.directory / (name + self._suffix))}"
+                self._store.note("written", key, entry.draft.id, lasting=True)
+                entry.name = name
+
+    def keep_only(self, entries: Collection[Specimen]) -> None:
+        for entry in self._meter.pool.all():
+            if entry.name and entry not in entries and self._remove(entry.name):
+                entry.name = ""
+        self._store.remove_unused_modules(self._suffix)
+
+    def _remove(self, name: str) -> bool:
+        """Only a file that `grow` wrote, and that nobody has edited since."""
+        path = self._store.directory / (name + self._suffix)
+        is_ours = name in self._ours and f"{name} {file_digest(path)}" in self._store.notes("written")
+        if is_ours:
+            path.unlink()
+        return is_ours
+
+    def reduce(self, entry: Specimen, own: int, is_late: Callable[[], bool]) -> None:
+        """Puts in its place a smaller program that has the points it was chosen for, and its catches."""
+        meter, calls = self._meter, 0
+        # Lines and branches cost a second call, and nearly always come with the marks.
+        held = own >> meter.first_mark << meter.first_mark if meter.slips else own
+        last = meter.pool.by_phase[meter.phases[-1].name]
+        beyond = [meter.phase_of(point) for point in members(held & ~last)]
+        phases = list(dict.fromkeys([meter.phases[-1], *beyond]))
+
+        def test(sample: Sample) -> Specimen | None:
+            nonlocal calls
+            calls += 1
+            draft = replace(entry.draft, files=meter.modules.gather(sample.files[MAIN], sample.files.get))
+            with meter.trial(draft) as program:
+                looks = [meter.look(draft, program, p) for p in phases if p in meter.phases_for(program)]
+                points = 0
+                for _, more in looks:
+                    points |= more
+                if looks and (looks[0][0].status is Status.OK) == entry.accepted and not held & ~points:
+                    return replace(entry, draft=draft, points=points, complaint=0) if draft.size else None
+            return None
+
+        search = Search(
+            Sample(entry.draft.files, MAIN, ""),
+            entry,
+            test,
+            jobs=1,
+            spent=lambda: calls >= _CALLS_TO_REDUCE or is_late(),
+            watch=lambda _: None,
+        )
+        with suppress(OutOfBudget):
+            reduce_text(search, meter.probe.config.language.line_comment)
+        smaller = search.failure
+        if (
+            smaller is not entry
+            and smaller.draft.id not in meter.pool.entries
+            and self._still_catches(smaller)
+        ):
+            smaller.is_reduced = True
+            meter.keep(smaller)
+            del meter.pool.entries[entry.draft.id]
+            self._store.forget(entry.draft)
+        else:
+            entry.is_reduced = True
+            meter.keep(entry)
+
+    def _still_catches(self, entry: Specimen) -> bool:
+        for slip in chosen(self._meter.slips, entry.catches):
+            with Slipped(self._meter.probe, slip) as slipped:
+                if not self._meter.catches(slipped, slip, entry.draft):
+                    return False
+        return True
+
+    @cached_property
+    def _functions(self) -> dict[int, str]:
+        layout, first_mark = self._meter.probe.layout, self._meter.first_mark
+        functions = {point: place.function for point, place in enumerate([*layout.lines, *layout.branches])}
+        sites = {
+            first_mark + slip.site + side: slip.function for slip in self._meter.slips for side in (0, 1)
+        }
+        return functions | sites
+
+    def _name(self, entry: Specimen, own: int) -> str:
+        """After the function of the reference in which it adds most, then its text's digest."""
+        counts = Counter(filter(None, map(self._functions.get, members(own or entry.points))))
+        function = counts.most_common(1)[0][0] if counts else ""
+        words = re.findall(r"[a-z][a-z0-9]*", function.lower()) or ["program"]
+        return "_".join([*([] if entry.accepted else ["refused"]), *words[-6:], entry.draft.id[:6]])

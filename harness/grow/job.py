@@ -1,0 +1,313 @@
+"""One run of `phasediff grow`: search, reduce and write, all within the time given."""
+
+from __future__ import annotations
+
+import re
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, repeat
+from pathlib import Path
+from typing import Any
+
+from phasediff.config.corpus import corpus_files
+from phasediff.config.sample import Sample
+from phasediff.config.settings import Config, Phase
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.sources import Sources
+from phasediff.grow.corpus import Corpus
+from phasediff.grow.harvest import Harvester, checked, embeddings
+from phasediff.grow.meter import Meter
+from phasediff.grow.modules import Draft, Modules
+from phasediff.grow.pool import Specimen, union
+from phasediff.grow.search import Explorer
+from phasediff.grow.store import VERSION, open_store
+from phasediff.model import Program
+from phasediff.probe.coverage import share
+from phasediff.probe.probe import Probe
+from phasediff.running.compiler import Compiler
+from phasediff.system.janitor import scratch_directory
+from phasediff.text import counted, one_line
+
+MOST_PROGRAMS = 1500
+_REDUCING_SHARE = 0.05
+_LEAST_SEARCH = 0.4  # of the time, while there is a source that has not been read
+_AFTER_INTERRUPT = 2.0  # seconds for writing the best programs
+Task = Callable[[], object]
+Watch = Callable[[float, Callable[[], list[str]]], None]
+
+
+@dataclass(frozen=True)
+class Request:
+    config: Config
+    out: Path
+    paths: Sequence[Path]
+    seconds: float
+    phases: tuple[str, ...] = ()
+    jobs: int = 1
+    most: int = MOST_PROGRAMS
+    seed: int = 0
+    embedded: Sequence[str] = ()
+    imports: str | None = None
+
+
+class Job:
+    def __init__(
+        self, request: Request, meter: Meter, search: Explorer, corpus: Corpus, start: float
+    ) -> None:
+        self._request, self._meter, self._search, self._corpus = request, meter, search, corpus
+        self._start, self._deadline = start, start + request.seconds
+        self._before, self._known = corpus.names(), set(meter.findings)
+        # Only the first to reach a line is asked for its lines, so at first they would skew the choice.
+        self._marks = -1 << meter.first_mark if meter.slips else -1
+        self._activity = ""
+        self._workers: list[threading.Thread] = []
+        self._pace = 1.0  # seconds that a turn takes, for each second of the typical call
+        self.was_interrupted = False
+
+    def run(self, watch: Watch) -> None:
+        self._watch = watch
+        try:
+            adoptions = [partial(self._corpus.adopt, *each) for each in self._corpus.unmeasured]
+            self._work("measuring the corpus", adoptions, self._deadline)
+            if not self._meter.is_stopped and time.monotonic() < self._deadline:
+                self._explore()
+                self._reduce()
+                self._write(self._deadline)
+        except KeyboardInterrupt:
+            self.was_interrupted = True
+            if all(draft.id in self._meter.tried for _, draft in self._corpus.unmeasured):
+                self._write(time.monotonic() + _AFTER_INTERRUPT)
+        finally:
+            self._meter.is_stopped = True
+        self._meter.probe.require_unedited()
+
+    def _explore(self) -> None:
+        seconds = self._request.seconds
+        while True:
+            now = time.monotonic()
+            left = self._deadline - now - self._time_to_write() - _REDUCING_SHARE * seconds
+            left = max(left, self._start + _LEAST_SEARCH * seconds - now)
+            if (self._meter.pool.entries and left < seconds / 100) or now >= self._deadline:
+                return
+            steps = repeat(self._search.step)
+            until = now + min(max(left / 3, seconds / 100), 30)
+            if self._work("searching", steps, until, patience=0):
+                return
+
+    def _time_to_write(self) -> float:
+        """Each phase once and a few twice, though not all take as long as the last."""
+        self._search.chosen = chosen = self._choose(self._marks)
+        calls = 1.5 + 0.7 * len(self._meter.phases)
+        return calls * sum(entry.seconds + 0.01 for entry in chosen if not entry.name) / self._request.jobs
+
+    def _reduce(self) -> None:
+        """First those with the most text for each thing that they add."""
+        self._search.survey()
+        until = min(time.monotonic() + _REDUCING_SHARE * self._request.seconds, self._deadline)
+        until = max(until, self._deadline - self._time_to_write())
+        owned = {entry: own for entry, own in self._choose(self._marks).items() if own}
+        waiting = [entry for entry in owned if not entry.name and not entry.is_reduced]
+        waiting.sort(key=lambda entry: owned[entry].bit_count() ** 0.5 * entry.seconds / entry.draft.size)
+        reduce = partial(self._corpus.reduce, is_late=lambda: time.monotonic() > until)
+        self._work("reducing", [partial(reduce, entry, owned[entry]) for entry in waiting], until)
+
+    def _write(self, until: float) -> None:
+        """Again whenever a chosen program proves unfit, or lacks a line that another has."""
+        wanted = self._marks
+        while time.monotonic() < until:
+            chosen = self._choose(wanted)
+            tasks = [partial(self._corpus.add, entry, own) for entry, own in chosen.items() if not entry.name]
+            self._corpus.keep_only(chosen)
+            if not tasks and wanted == -1:
+                return
+            self._work("writing", tasks, until)
+            wanted = -1
+
+    def _choose(self, wanted: int) -> dict[Specimen, int]:
+        with self._meter.store.lock:
+            return self._meter.pool.cover(wanted, self._request.most)
+
+    def _work(self, activity: str, tasks: Iterable[Task], until: float, patience: float = 1) -> bool:
+        """Whether the tasks ran out, or one returned False. None starts after `until`, and with
+        `patience`, those under way are awaited up to the deadline."""
+        waiting, errors, is_over, is_done = iter(tasks), [], threading.Event(), threading.Event()
+
+        def work(earlier: threading.Thread | None) -> None:
+            if earlier:
+                earlier.join()
+            try:
+                while not is_over.is_set():
+                    task = next(waiting, None)
+                    if task is None or task() is False:
+                        return is_done.set()
+            except Exception as error:
+                errors.append(error)
+
+        self._activity = activity
+        earlier = chain(self._workers, repeat(None))
+        # As daemons, they cannot keep the command waiting for a slow call.
+        self._workers = [
+            threading.Thread(target=work, args=[next(earlier)], daemon=True)
+            for _ in range(self._request.jobs)
+        ]
+        try:
+            for worker in self._workers:
+                worker.start()
+            last = until if self.was_interrupted or not patience else self._deadline
+            while (alive := [w for w in self._workers if w.is_alive()]) and not errors:
+                now = time.monotonic()
+                if now >= until:
+                    is_over.set()
+                if now >= last:
+                    break
+                self._watch(now - self._start, self.progress)
+                alive[0].join(min(0.25, (until if now < until else last) - now))
+        finally:
+            is_over.set()
+        if errors:
+            raise errors[0]
+        return is_done.is_set()
+
+    def progress(self) -> list[str]:
+        meter = self._meter
+        kept = f"{counted(meter.calls, 'call')}, {len(meter.pool.entries):,} kept"
+        findings = counted(len(meter.findings), "finding")
+        return [f"{self._activity}: {kept}, {findings}", *self._reach(meter.pool.seen)]
+
+    def _figures(self, points: int) -> dict[str, int]:
+        layout, meter = self._meter.probe.layout, self._meter
+        lines = len(layout.lines)
+        reach = layout.reach(points & (1 << lines) - 1, (points & (1 << meter.first_mark) - 1) >> lines)
+        infected = meter.probe.slips.infected(points >> meter.first_mark) if meter.slips else 0
+        return {
+            "lines": lines,
+            "reached": reach.lines.bit_count(),
+            "branches": len(layout.branches),
+            "taken": reach.branches.bit_count(),
+            "error_sites": len(layout.errors),
+            "error_sites_reached": reach.errors.bit_count(),
+            "slips": len(meter.slips),
+            "infected": infected.bit_count(),
+        }
+
+    def _reach(self, points: int) -> list[str]:
+        numbers = list(self._figures(points).values())
+        rows = zip(
+            ("lines", "branches", "error sites", "slips infected"), numbers[1::2], numbers[::2], strict=True
+        )
+        return [f"{title} {' '.join(share(part, whole).split())}" for title, part, whole in rows if whole]
+
+    @property
+    def _written(self) -> int:
+        return union(entry.points for entry in self._meter.pool.all() if entry.name)
+
+    @property
+    def has_new_findings(self) -> bool:
+        return bool(self._meter.findings.keys() - self._known)
+
+    def to_data(self) -> dict[str, Any]:
+        names, meter = self._corpus.names(), self._meter
+        return {
+            "version": VERSION,
+            "programs": len(names),
+            "added": sorted(names - self._before),
+            "removed": sorted(self._before - names),
+            "calls": meter.calls,
+            **self._figures(self._written),
+            "findings": [{"title": title, "directory": folder} for title, folder in meter.findings.items()],
+            "sources": {
+                source.name: {
+                    "turns": source.turns,
+                    "gain": round(source.gained),
+                    "seconds": round(source.seconds),
+                }
+                for source in self._search.sources
+            },
+        }
+
+    def text(self) -> str:
+        data, out = self.to_data(), self._request.out
+        removed = f", {len(data['removed']):,} removed" if data["removed"] else ""
+        lines = [
+            f"{counted(data['programs'], 'program')} in {out} ({len(data['added']):,} new{removed}),"
+            f" after {counted(data['calls'], 'call')} of the reference:",
+            *(f"  {line}" for line in self._reach(self._written)),
+        ]
+        if findings := dict(self._meter.findings):
+            lines.append(f"Set apart, because the reference crashes, hangs or is flaky ({len(findings):,}):")
+            lines += [one_line(f"  {out / folder}  {title}", 200) for title, folder in findings.items()]
+        if waiting := sum(not entry.name for entry in self._choose(self._marks)):
+            lines.append(f"{counted(waiting, 'more program')} could not be confirmed in time: run it again.")
+        return "\n".join(lines)
+
+
+@contextmanager
+def prepared(request: Request) -> Iterator[Job]:
+    start, config = time.monotonic(), request.config
+    config.side("reference")
+    modules = _modules(request)
+    library = config.side("reference").home or config.language.compiler_home(
+        Compiler(config, config.side("reference")).command
+    )
+    patterns = embeddings(config.language, modules.suffix, request.embedded)
+    harvester = Harvester(modules, patterns, config.roots, library and library.resolve())
+    harvest = _harvest(request, harvester)
+    with ExitStack() as stack:
+        present = [harvester.read(path) for path in sorted(request.out.glob(f"*{modules.suffix}"))[:3]]
+        drafts = [*chain.from_iterable(harvest.values()), *present]
+        samples = _samples(config, modules, drafts, stack.enter_context(scratch_directory()))
+        probe = stack.enter_context(Probe(config, "reference", samples))
+        store = stack.enter_context(open_store(request.out))
+        meter = Meter(probe, _phases(config, request.phases), modules, store)
+        corpus = Corpus(meter, harvester)
+        harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
+        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, start)
+        # A worker that outlived the deadline must not be writing when the store closes.
+        store.lock.acquire()
+
+
+def _modules(request: Request) -> Modules:
+    language = request.config.language
+    named = (Path(each).suffix for each in (*request.config.corpus, *filter(Path.is_file, request.paths)))
+    if not (suffix := language.suffix or next(filter(None, named), "")):
+        raise PhasediffError('cannot tell which files are programs: set `corpus`, as in ["cases/*.src"]')
+    pattern = request.imports and checked(request.imports, "--imports", "module").pattern
+    pattern = pattern or language.import_pattern
+    return Modules(suffix, re.compile(pattern.encode(), re.MULTILINE) if pattern else None)
+
+
+def _harvest(request: Request, harvester: Harvester) -> dict[str, list[Draft]]:
+    harvest: dict[str, list[Draft]] = {}
+    for path in request.paths:
+        if not (found := harvester.harvest(path, request.out)):
+            raise PhasediffError(f"--from {path}: found no programs. If they are embedded, see --embedded.")
+        harvest |= found
+    if not request.paths and not request.config.language.generator():
+        harvest["corpus"] = [harvester.read(path) for path in sorted(corpus_files(request.config))]
+    return harvest
+
+
+def _samples(config: Config, modules: Modules, drafts: list[Draft], directory: Path) -> list[Program]:
+    """A few programs, from which the probe learns what the reference loads."""
+    samples = [
+        Sample(modules.placed(d, f"s{n}"), f"s{n}{modules.suffix}", "") for n, d in enumerate(drafts[:3])
+    ]
+    if not samples:
+        with suppress(PhasediffError):
+            samples = [Sources(config).sample(0)]
+    if not samples:
+        raise PhasediffError("nothing to start from: name some programs with --from")
+    return [Program(sample.write(directory), sample.entry, (directory,)) for sample in samples]
+
+
+def _phases(config: Config, names: tuple[str, ...]) -> list[Phase]:
+    """One that builds or runs a program counts only if it is named."""
+    side = config.side("reference")
+    phases = [p for p in config.select(names) if names or not (p.format == "run" or side.call(p).execute)]
+    if not phases:
+        raise PhasediffError("every phase builds or runs the program: to allow that, name one with --phase")
+    return phases

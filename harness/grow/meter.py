@@ -1,0 +1,224 @@
+"""Measures programs with as few calls as it can, keeps those that add something, and sets findings apart."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from phasediff.compare.reruns import repeats
+from phasediff.config.sample import Sample
+from phasediff.config.settings import Phase
+from phasediff.grow.modules import Draft, Modules
+from phasediff.grow.pool import Pool, Specimen
+from phasediff.grow.store import GrowStore
+from phasediff.model import Outcome, Program, Status
+from phasediff.probe.model import Slip
+from phasediff.probe.probe import Probe
+from phasediff.probe.slipped import Case, Slipped
+from phasediff.system.digests import digest
+from phasediff.system.janitor import scratch_directory
+from phasediff.text import excerpt, one_line
+
+SLOWEST_CALL = 30.0  # seconds; a slower program is not worth its place
+
+
+class Unfit(Exception):
+    """The reference gives no answer on this program that a port could be held to."""
+
+
+class Meter:
+    def __init__(self, probe: Probe, phases: Sequence[Phase], modules: Modules, store: GrowStore) -> None:
+        self.probe, self.modules, self.store = probe, modules, store
+        self.phases = [replace(p, timeout=min(probe.config.timeout(p), SLOWEST_CALL)) for p in phases]
+        self.slips: Sequence[Slip] = () if probe.compiler.side.coverage.lcov else probe.slips
+        self.first_mark = len(probe.layout.lines) + len(probe.layout.branches)
+        self.pool = Pool()
+        self.calls = 0
+        self.is_stopped = False
+        calls = [(phase.name, probe.compiler.side.call(phase).args) for phase in phases]
+        store.measure = digest(probe.version, calls)[:24]
+        self.tried = set(store.notes("tried"))
+        self.findings = store.notes("finding")  # the folder of each, by its title
+        self.pool.by_phase.update({name: int(seen, 16) for name, seen in store.notes("phase").items()})
+        for entry in store.entries(current=True):
+            self.pool.add(entry)
+        self._asked: Counter[str] = Counter()
+        self._paid: Counter[str] = Counter()
+        self._steady = 0  # the points of the calls that gave the same output twice
+
+    def offer(self, draft: Draft, phase: Phase | None = None, *, keep: bool = False) -> float:
+        """What the program adds. One call decides, by default of the last phase, which runs the most."""
+        if draft.id in self.tried:
+            return 0
+        worth = 0.0
+        with self.trial(draft) as program:
+            if phases := self.phases_for(program):
+                phase = phase if phase in phases else phases[-1]
+                outcome, points = self.look(draft, program, phase)
+                if outcome.status is Status.OK and phase != phases[-1] and points & ~self.pool.seen:
+                    outcome, later = self.look(draft, program, phase := phases[-1])
+                    points |= later
+                entry = Specimen(
+                    draft, points, outcome.status is Status.OK, outcome.seconds, self._line(outcome)
+                )
+                worth = self.pool.worth(points, entry.accepted, draft.is_mutant)
+                if points & ~self.pool.seen:
+                    entry.points |= self._repeat(draft, program, phase, outcome)
+                    self._try_other_phases(entry, program, [other for other in phases if other != phase])
+                if worth or keep:
+                    self.keep(entry)
+        self.tried.add(draft.id)
+        if not draft.is_mutant:
+            self.store.note("tried", draft.id)
+        return worth
+
+    def keep(self, entry: Specimen) -> None:
+        with self.store.lock:
+            self.pool.add(entry)
+            self.store.save(entry)
+
+    def confirm(self, entry: Specimen, stem: str) -> bool:
+        """Whether every phase answers under the program's real name. A phase that runs code not yet seen
+        to be steady must answer twice alike, and so must the last."""
+        with self.trial(entry.draft, stem) as program:
+            phases = self.phases_for(program)
+            for phase in reversed(phases):
+                outcome, points = self.look(entry.draft, program, phase)
+                if phase == phases[-1] or points & ~self._steady:
+                    points |= self._repeat(entry.draft, program, phase, outcome)
+                    self._steady |= points
+                if self.probe.compiler.side.call(phase).execute:
+                    ran = self._plain(program, phase)
+                    self._require_answer(entry.draft, program, phase, ran)
+                    self._require_alike(entry.draft, program, phase, ran, self._plain(program, phase))
+                entry.points |= points
+            self.keep(entry)
+            return True
+        self.pool.entries.pop(entry.draft.id, None)
+        self.store.forget(entry.draft)
+        return False
+
+    @contextmanager
+    def trial(self, draft: Draft, stem: str = "program") -> Iterator[Program]:
+        """Writes the program out. The block ends early if it proves unfit."""
+        files = self.modules.placed(draft, stem)
+        with scratch_directory() as directory:
+            path = Sample(files, stem + self.modules.suffix, draft.origin).write(directory)
+            try:
+                yield Program(path, path.name, (directory,))
+            except Unfit:
+                return
+
+    def phases_for(self, program: Program) -> list[Phase]:
+        return self.probe.phases_for(program, self.phases)
+
+    def phase_of(self, point: int) -> Phase:
+        """The last one that is known to reach the point."""
+        reaching = [phase for phase in self.phases if self.pool.by_phase[phase.name] >> point & 1]
+        return (reaching or self.phases)[-1]
+
+    def look(self, draft: Draft, program: Program, phase: Phase) -> tuple[Outcome, int]:
+        """The cheapest call that tells programs apart: marks where there are slips, and else coverage."""
+        if self.slips:
+            self.calls += 1
+            outcome, infection = self.probe.infection(program, phase, cached=False)
+            points = self._noted(phase, infection.marks << self.first_mark)
+        else:
+            outcome, points = self.reach(program, phase)
+        self._require_answer(draft, program, phase, outcome)
+        return outcome, points
+
+    def reach(self, program: Program, phase: Phase) -> tuple[Outcome, int]:
+        self.calls += 1
+        outcome, reach = self.probe.reach(program, phase, cached=False)
+        return outcome, self._noted(phase, reach.lines | reach.branches << len(self.probe.layout.lines))
+
+    def catches(self, slipped: Slipped, slip: Slip, draft: Draft) -> bool:
+        """Tried in the first phase that runs the slip's site and in the last, which depends on the most."""
+        with self.trial(draft) as program:
+            site = self.first_mark + slip.site
+            phases = [p for p in self.phases_for(program) if self.pool.by_phase[p.name] >> site & 3]
+            for phase in dict.fromkeys(phases[:1] + phases[-1:]):
+                self.calls += 2
+                if slipped.catch(Case(program, phase)):
+                    return True
+        return False
+
+    def _noted(self, phase: Phase, points: int) -> int:
+        with self.store.lock:
+            if points & ~self.pool.by_phase[phase.name]:
+                self.pool.by_phase[phase.name] |= points
+                self.store.note("phase", phase.name, hex(self.pool.by_phase[phase.name]))
+        return points
+
+    def _try_other_phases(self, entry: Specimen, program: Program, phases: Sequence[Phase]) -> None:
+        """Each about as often as it has shown what the others did not."""
+        for phase in phases:
+            if random.random() * self._asked[phase.name] <= 2 * self._paid[phase.name] + 1:
+                outcome, points = self.look(entry.draft, program, phase)
+                self._asked[phase.name] += 1
+                if points & ~(self.pool.seen | entry.points):
+                    self._paid[phase.name] += 1
+                    points |= self._repeat(entry.draft, program, phase, outcome)
+                entry.points |= points
+
+    def _repeat(self, draft: Draft, program: Program, phase: Phase, first: Outcome) -> int:
+        """One call gives the lines and branches, and shows whether the reference repeats itself."""
+        second, points = self.reach(program, phase)
+        if not repeats(self.probe.config, phase, first, second):
+            self._require_answer(draft, program, phase, second)
+            # Measuring may be to blame, so the plain reference has the last word.
+            plain = self._plain(program, phase)
+            for _ in range(4):
+                self._require_alike(draft, program, phase, plain, self._plain(program, phase))
+            raise Unfit
+        return points
+
+    def _plain(self, program: Program, phase: Phase) -> Outcome:
+        self.calls += 1
+        return self.probe.compiler.run(program, phase, fresh=True)
+
+    def _require_alike(self, draft: Draft, program: Program, phase: Phase, *runs: Outcome) -> None:
+        if not repeats(self.probe.config, phase, *runs):
+            self._set_apart(draft, "flaky", f"{phase.name}: flaky", runs[-1])
+            raise Unfit
+
+    def _require_answer(self, draft: Draft, program: Program, phase: Phase, outcome: Outcome) -> None:
+        if outcome.status in (Status.OK, Status.REJECTED):
+            return
+        if not self.pool.by_phase[phase.name] or not self.pool.entries:
+            self.probe.require_understood(outcome, phase)
+        is_impatient = outcome.status is Status.TIMEOUT and phase.timeout == SLOWEST_CALL
+        if outcome.status is not Status.USAGE and not is_impatient:
+            title = _title(phase, outcome)
+            # Mutants hit one crash again and again, so only its first is kept.
+            if title not in self.findings or not draft.is_mutant:
+                plain = self._plain(program, phase)
+                if plain.status is outcome.status:
+                    self._set_apart(draft, str(outcome.status).replace("-", "_"), title, plain)
+        raise Unfit
+
+    def _set_apart(self, draft: Draft, kind: str, title: str, outcome: Outcome) -> None:
+        if self.is_stopped:  # stopping kills the calls that are under way
+            return
+        with self.store.lock:
+            folder = self.findings.setdefault(title, f"findings/{kind}_{digest(title)[:6]}")
+            stem = f"{kind}_{draft.id[:6]}"
+            said = f"{title}\nfrom {draft.origin}\n\n{excerpt(outcome.stderr or outcome.stdout, 20)}\n"
+            story = {f"{stem}.txt": said.encode(errors="replace")}
+            self.store.write(story | self.modules.placed(draft, stem), folder)
+            self.store.note("finding", title, folder)
+
+    def _line(self, outcome: Outcome) -> int:
+        pattern = self.probe.config.language.diagnostic_pattern
+        found = pattern.match(outcome.stderr.partition(b"\n")[0].decode(errors="replace"))
+        return int(found.groupdict().get("line") or 0) if found else 0
+
+
+def _title(phase: Phase, outcome: Outcome) -> str:
+    detail = re.sub(r"\d+", "N", outcome.detail)
+    return one_line(f"{phase.name}: {outcome.status} {detail}".strip(), 200)

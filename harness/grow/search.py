@@ -1,0 +1,199 @@
+"""Looks for programs that add something, and gives the most time to the sources that are paying."""
+
+from __future__ import annotations
+
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from phasediff.errors import PhasediffError
+from phasediff.fuzz.edits import EDITS
+from phasediff.fuzz.mutation import mutate
+from phasediff.fuzz.scene import Parent, Scene, Vocabulary
+from phasediff.fuzz.sources import Sources
+from phasediff.grow.aim import Aim, Lead, Target
+from phasediff.grow.meter import Meter
+from phasediff.grow.modules import MAIN, Draft
+from phasediff.grow.pool import Specimen
+from phasediff.probe.model import Slip, bits
+from phasediff.probe.slipped import Slipped
+from phasediff.reduce.syntax import Text
+
+# People's programs show more than their points say, and mutants are made from them.
+_HARVEST_BONUS = 6
+_LEAST_SHARE = 0.03  # of the best source's time, for each of the others
+_MEMORY = 0.99  # what is left of a source's record after each turn
+_SECOND_EDITS = ("word", "phrase", "own phrase")
+_TRIES = 3  # for a slip: so many chosen programs, so many others, and so many mutants
+
+
+@dataclass
+class Supply:
+    name: str
+    turn: Callable[[random.Random], float | None]  # what it gained; None when it has run dry
+    bonus: float = 1
+    turns: int = 0
+    gained: float = 0
+    seconds: float = 0
+    recent: tuple[float, float, float] = (3, 0.2, 1)  # gain, seconds and turns, with a hopeful start
+    is_dry: bool = False
+
+    def record(self, gain: float, seconds: float) -> None:
+        self.turns, self.gained, self.seconds = self.turns + 1, self.gained + gain, self.seconds + seconds
+        kept = _MEMORY ** max(1, seconds * 5)
+        before = self.recent
+        # A root, so that one lucky program does not decide for long.
+        self.recent = (before[0] * kept + gain**0.7, before[1] * kept + seconds, before[2] * kept + 1)
+
+
+class Explorer:
+    def __init__(self, meter: Meter, harvest: Mapping[str, Sequence[Draft]], seed: int) -> None:
+        self._meter, self._pool, self._config = meter, meter.pool, meter.probe.config
+        self._chance = random.Random(f"{seed} {len(meter.tried)} {len(self._pool.entries)}")
+        self._aim, self._vocabulary = Aim(meter), Vocabulary()
+        self._learnt: set[str] = set()
+        self._lock = threading.Lock()
+        self._surveyed = 0
+        self.chosen: Mapping[Specimen, int] = {}
+        self.settled = meter.store.notes("slip")  # "caught" or "survived", by the slip's number
+        self._untried = [slip for slip in meter.slips if str(slip.number) not in self.settled]
+        self._chance.shuffle(self._untried)
+        self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in EDITS]
+        for name, drafts in harvest.items():
+            waiting = [draft for draft in drafts if draft.id not in meter.tried]
+            waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.1, 1))
+            self.sources.append(Supply(name, partial(self._harvested, waiting), _HARVEST_BONUS))
+        with suppress(PhasediffError):  # the language has no generator
+            generators = Sources(self._config)
+            for name in set(generators.names) - {"mutation"}:
+                self.sources.append(Supply(f"generator: {name}", partial(self._generated, generators, name)))
+        if meter.slips:
+            self.sources.append(Supply("slips", self._hunt))
+        self.survey()
+
+    def survey(self) -> None:
+        """Brings the gaps, the vocabulary and the untried slips up to date."""
+        self._surveyed = len(self._pool.entries)
+        self._aim.survey()
+        for entry in self._pool.all():
+            if not entry.draft.is_mutant and entry.draft.id not in self._learnt:
+                self._learnt.add(entry.draft.id)
+                self._vocabulary.learn(self._text(entry.draft.files[MAIN]))
+        doubted = bits(mark for slip in list(self._untried) for mark in slip.marks)
+        self._pool.doubted = doubted << self._meter.first_mark
+
+    def step(self) -> bool:
+        """One turn of one source. False if there is none left."""
+        with self._lock:
+            if len(self._pool.entries) > self._surveyed * 1.05:
+                self.survey()
+            chance = random.Random(self._chance.random())
+        # Until a program is kept, there is nothing to change.
+        sources = [s for s in self.sources if not s.is_dry and (self._pool.entries or not _needs_pool(s))]
+        if not sources:
+            return False
+        shares = [(source.bonus * source.recent[0] / source.recent[1]) ** 2 + 1e-9 for source in sources]
+        least = max(shares) * _LEAST_SHARE / _HARVEST_BONUS
+        weights = [
+            max(share, least) * s.recent[2] / s.recent[1] for share, s in zip(shares, sources, strict=True)
+        ]
+        (source,) = chance.choices(sources, weights)
+        start = time.monotonic()
+        gain = source.turn(chance)
+        source.is_dry = gain is None
+        source.record(gain or 0, time.monotonic() - start)
+        return True
+
+    def _harvested(self, waiting: list[Draft], chance: random.Random) -> float | None:
+        try:
+            draft = waiting.pop()
+        except IndexError:
+            return None
+        return self._meter.offer(draft, keep=True)
+
+    def _generated(self, generators: Sources, name: str, chance: random.Random) -> float:
+        sample = generators.sample(chance.getrandbits(32), source=name)
+        modules = self._meter.modules
+        files = modules.gather(sample.files[sample.entry], lambda name: sample.files.get(modules.path(name)))
+        return self._meter.offer(Draft(files, "the generator"))
+
+    def _mutant(self, kind: str, chance: random.Random) -> float:
+        gap = self._aim.gap(chance) if kind != "repair" and chance.random() < 0.85 else None
+        if kind == "repair":
+            host = self._aim.lead(chance, [entry for entry in self._pool.all() if entry.complaint])
+        else:
+            host = self._aim.host(chance, gap)
+        draft = self._changed(chance, kind, host, gap)
+        return self._meter.offer(draft, self._meter.phase_of(gap.near) if gap else None) if draft else 0
+
+    def _changed(self, chance: random.Random, kind: str, host: Lead, gap: Target | None) -> Draft | None:
+        """One edit of this kind to the program or to one of its modules, and sometimes a second."""
+        donor, modules, draft = self._aim.donor(chance, gap), self._meter.modules, host.entry.draft
+        lender = Parent(self._text(donor.entry.draft.files[MAIN]), donor.relevance)
+        files = {**donor.entry.draft.files, **draft.files}
+        name = chance.choice([MAIN, *draft.files])
+        for each in [kind, *chance.choices(_SECOND_EDITS, k=chance.random() < 0.15)]:
+            parent = Parent(self._text(files[name]), host.relevance, host.entry.complaint)
+            scene = Scene(chance, parent, lender, self._vocabulary, self._aim.literals(gap), modules.pattern)
+            if not (changed := next(filter(None, (mutate(scene, each) for _ in range(6))), None)):
+                break
+            files[name] = changed
+        if files[name] == draft.files[name]:
+            return None
+        origin = f"a mutant of {draft.origin.removeprefix('a mutant of ')}"
+        return Draft(modules.gather(files[MAIN], files.get), origin, is_mutant=True)
+
+    def _hunt(self, chance: random.Random) -> float | None:
+        """Makes one slip for real. It pays if the chosen programs miss it and another catches it."""
+        meter, seen = self._meter, self._pool.seen >> self._meter.first_mark
+        with self._lock:
+            slip = next((s for s in self._untried if any(seen >> mark & 1 for mark in s.marks)), None)
+            if slip is None:
+                return 0 if self._untried else None
+            self._untried.remove(slip)
+        catcher = None
+        with Slipped(meter.probe, slip) as slipped:
+            for draft in self._suspects(chance, slip):
+                if meter.catches(slipped, slip, draft):
+                    meter.tried.discard(draft.id if draft.id not in self._pool.entries else "")
+                    meter.offer(draft, keep=True)
+                    if catcher := self._pool.entries.get(draft.id):
+                        catcher.catches |= 1 << slip.number
+                        meter.keep(catcher)
+                        break
+        if not meter.is_stopped:
+            self.settled[str(slip.number)] = "caught" if catcher else "survived"
+            meter.store.note("slip", str(slip.number), self.settled[str(slip.number)])
+        return 2 if catcher and catcher not in self.chosen else 0
+
+    def _suspects(self, chance: random.Random, slip: Slip) -> Iterator[Draft]:
+        marks = [self._meter.first_mark + mark for mark in slip.marks]
+        infected = list(dict.fromkeys(entry for mark in marks for entry in self._pool.holders(mark)))
+        if not infected:
+            return
+        typical = sorted(entry.seconds for entry in infected)[len(infected) // 2]
+        quick = dict.fromkeys(entry for entry in infected if entry.seconds <= 2 * typical)
+        chosen = [entry for entry in self.chosen if entry in quick]
+        others = [entry for entry in quick if entry not in self.chosen]
+        for entries in (chosen[:1], chosen[1:], others):
+            yield from (entry.draft for entry in chance.sample(entries, min(len(entries), _TRIES)))
+        gap = Target(slip.file, slip.line, marks[0], marks[0])
+        for kind in chance.sample(sorted(EDITS), _TRIES):
+            if draft := self._changed(chance, kind, self._aim.lead(chance, infected), gap):
+                yield draft
+
+    def _text(self, data: bytes) -> Text:
+        return _read(data, self._config.language.line_comment)
+
+
+@lru_cache(256)
+def _read(data: bytes, line_comment: str | None) -> Text:
+    return Text(data.removesuffix(b"\n") + b"\n", line_comment)
+
+
+def _needs_pool(source: Supply) -> bool:
+    return source.name in EDITS or source.name == "slips"
