@@ -18,6 +18,7 @@ COMMANDS = (
     "doctor",
     "demo",
     "check",
+    "explain",
     "diff",
     "accept",
     "merge",

@@ -21,7 +21,7 @@ MOST_LINES = 75  # with pytest's own, a run stays within 100
 _COLOURS = (
     (r" +(reference|expected): ", "32"),
     (r" +(candidate|actual): ", "31"),
-    (r" +reproduce: |normalised: ", "2"),
+    (r" +(reproduce|explain): |normalised: ", "2"),
     (r"\d+\. |phase  |\S.*:$", "1"),
     (r"warning: ", "33"),
     (r"FAILED: ", "1;31"),

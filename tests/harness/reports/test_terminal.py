@@ -38,6 +38,7 @@ candidate: new
      candidate: "-"
    also b.src:1: Function[main].body[0].operator: "+" → "-"
    reproduce: phasediff check a.src --phase parse
+   explain: phasediff explain b73162
 
 Only where an earlier phase fails too:
    2. [9d5666] lower: Add becomes Subtract (1 program, after parse fails) a.src:1

@@ -1,0 +1,95 @@
+"""Scores the trials that explain_trials.py kept. Run it in the same project.
+
+python explain.py groups TRIAL...   # one fault should give one leading cause, and two faults two
+python explain.py places TRIAL...   # where `explain` ranks the function that has the fault
+"""
+
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from explain_trials import load, project, with_candidate
+
+from phasediff.explain.allowance import TimeAllowed
+from phasediff.explain.procedure import explain_cause
+from phasediff.probe.probe import Probe
+from phasediff.suite.ranking import rank_causes
+from phasediff_oracles.milktea.planted import BUGS, SOURCES
+
+CPU_SECONDS = 30  # with one worker; the command allows 40 seconds on every core
+
+
+def share(name: str, outcomes: list[bool]) -> None:
+    if outcomes:
+        print(f"{name}: {sum(outcomes)} of {len(outcomes)} ({sum(outcomes) / len(outcomes):.0%})")
+
+
+def groups(paths: list[Path]) -> None:
+    single, both, visible = [], [], []
+    for path in paths:
+        facts, run = load(path)
+        ranking = rank_causes(run)
+        leaders = {ranked.cause for ranked in ranking if not ranked.follows}
+        if "alone" in facts:
+            own = [{each.cause for each in rank_causes(load(path.with_name(n))[1])} for n in facts["alone"]]
+            both.append(all(causes & leaders for causes in own) and len(leaders & (own[0] | own[1])) > 1)
+            # One slip may stop the compiler before the other shows, or give the very same causes.
+            if all((own[side] - own[1 - side]) & {each.cause for each in ranking} for side in (0, 1)):
+                visible.append(both[-1])
+        elif ranking:
+            single.append(len(leaders) == 1)
+        print(f"{path.stem:40} {len(ranking):3} causes, {len(leaders):3} leading")
+    share("one leading cause", single)
+    share("both lead", both)
+    share("both lead, where each has a cause of its own", visible)
+
+
+def cpu_time() -> float:
+    total, me = 0.0, psutil.Process()
+    for process in (me, *me.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def planted_in(name: str) -> tuple[str, str]:
+    """The file, and the function there. A bug in a constant is in none."""
+    bug = BUGS[name]
+    before, found, _ = (SOURCES / bug.file).read_text().partition(bug.correct)
+    kind, function = re.findall(r"(?m)^(?:public )?(function|const|var) (\w+)", before + found.rstrip())[-1]
+    return bug.file, function if kind == "function" else ""
+
+
+def places(paths: list[Path]) -> None:
+    config, ranks, seconds = project(), [], []
+    with Probe(config) as probe:
+        for path in paths:
+            facts, run = load(path)
+            if not (ranking := rank_causes(run)):
+                continue
+            with with_candidate(config, probe, facts) as faulty:
+                start = cpu_time()
+                answer = explain_cause(faulty, run, ranking[0], TimeAllowed(CPU_SECONDS, cpu_time))
+                seconds.append(cpu_time() - start)
+            file, function = facts["slips"][0][1:4:2] if "slips" in facts else planted_in(facts["bug"])
+            named = [(Path(each.file).stem, each.function) for each in answer.suspects]
+            sides = [each.side for each in answer.suspects]
+            # A planted bug counts in either side's list: stage0 has most of the same functions.
+            found = [
+                sides[: index + 1].count(sides[index])
+                for index, name in enumerate(named)
+                if name == (Path(file).stem, function) and ("bug" in facts or sides[index] == "reference")
+            ]
+            ranks.append(min(found, default=99))
+            print(
+                f"{path.stem:36} rank {ranks[-1]:2} {seconds[-1]:4.0f} s  {function}: {named[0]}", flush=True
+            )
+    share("first", [rank == 1 for rank in ranks])
+    share("in the top five", [rank <= 5 for rank in ranks])
+    print(f"CPU seconds: {sum(seconds) / len(seconds):.0f} on average, {max(seconds):.0f} at most")
+
+
+if __name__ == "__main__":
+    {"groups": groups, "places": places}[sys.argv[1]](list(map(Path, sys.argv[2:])))

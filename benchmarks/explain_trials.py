@@ -1,0 +1,146 @@
+"""Makes the failing runs that explain.py scores, and keeps each in DIR. Run it in a project.
+
+python explain_trials.py slips DIR SEED COUNT   # the first COUNT slips of `strength` that are caught
+python explain_trials.py pairs DIR              # those slips, two at a time
+python explain_trials.py planted DIR            # each planted bug, in a project whose reference is stage0
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from phasediff.compare.engine import Engine
+from phasediff.compare.judge import judge
+from phasediff.config.corpus import find_programs, program_at
+from phasediff.config.load import load_config
+from phasediff.config.settings import Config
+from phasediff.model import Result, Status, Verdict
+from phasediff.probe.model import Slip
+from phasediff.probe.observe import likeliest_first, observe
+from phasediff.probe.probe import Probe, output_digest
+from phasediff.probe.slipped import Slipped, change, first_catch, write_copy
+from phasediff.probe.strength import draw
+from phasediff.suite.run import Run
+from phasediff_oracles.milktea.planted import BUGS, plant
+
+TRIES = 15  # calls in which a slip must be caught
+MOST_HANGS = 3  # after these, the rest of a trial's calls are left out
+PATIENCE = 15  # seconds
+
+
+def save(path: Path, config: Config, results: Iterable[Result], **facts: object) -> None:
+    phases = [phase.name for phase in config.phases]
+    ordered = sorted(results, key=lambda result: (result.file, phases.index(result.phase)))
+    path.write_text(json.dumps({**facts, "phases": phases, "results": [each.to_data() for each in ordered]}))
+    print(path.name, sum(not each.verdict.passes for each in ordered), "failures", flush=True)
+
+
+def load(path: Path) -> tuple[dict[str, Any], Run]:
+    facts = json.loads(path.read_text())
+    return facts, Run(tuple(facts["phases"]), tuple(map(Result.from_data, facts.pop("results"))))
+
+
+@contextmanager
+def with_candidate(config: Config, probe: Probe, facts: dict[str, Any]) -> Iterator[Config]:
+    """The project with a real compiler that has the trial's faults."""
+    if "slips" in facts:
+        with tempfile.TemporaryDirectory() as directory:
+            made = [Slip(*slip) for slip in facts["slips"]]
+            yield replace(config, candidate=write_copy(probe, made, Path(directory, "copy")))
+        return
+    sound, sources = config.side("candidate"), config.project / "planted" / facts["bug"]
+    program = sources.with_suffix(".exe")
+    if not program.exists():
+        plant([facts["bug"]], sources)
+        build = [*sound.command, "build", "-q", "-I", sources, sources / "main.mt", "-o", program]
+        subprocess.run(build, cwd=config.project, check=True)
+    yield replace(config, candidate=replace(sound, command=(str(program),), sources=(str(sources),)))
+
+
+def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str) -> None:
+    """A slipped compiler is called only where the slip infects the call. Elsewhere it cannot differ.
+
+    Once it gives up on a program, the later phases are left out: their causes would only follow.
+    """
+    observed = observe(probe, find_programs(config))
+    caught = (
+        slip
+        for slip in draw(probe.slips, 2000, int(seed))
+        if first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES])
+    )
+    for number, slip in zip(range(int(count)), caught, strict=False):
+        path, results, hangs, given_up = directory / f"slip-{number:02}.json", [], 0, set()
+        if path.exists():
+            continue
+        with Slipped(probe, slip) as slipped:
+            for (program, phase, expected), infection in observed:
+                result = Result(program.name, phase.name, Verdict.AGREE, size=program.path.stat().st_size)
+                if program in given_up or (infection.infects(slip) and hangs >= MOST_HANGS):
+                    continue
+                outcome = slipped.run(program, phase) if infection.infects(slip) else None
+                plain = probe.compiler.run(program, phase)
+                probe.compiler.keep(program, phase, plain)
+                if outcome and output_digest(outcome) != expected:
+                    hangs += outcome.status is Status.TIMEOUT
+                    result = judge(config, program, phase, plain, outcome)
+                elif plain.status is not Status.OK:
+                    result = replace(result, verdict=Verdict.BOTH_REJECT)
+                results.append(result)
+                if (outcome or plain).status is not Status.OK:
+                    given_up.add(program)
+        facts = {"slips": [slip], "change": change(probe, slip)}
+        save(path, config, results, **facts)
+
+
+def pairs(config: Config, probe: Probe, directory: Path) -> None:
+    """Where only one of the two fails a program, its results are kept. Elsewhere both are run together."""
+    paths = sorted(directory.glob("slip-*.json"))
+    for one, other in zip(paths, paths[1:] + paths[:1], strict=True):
+        (first, left), (second, right) = load(one), load(other)
+        facts = {"slips": first["slips"] + second["slips"], "alone": [one.name, other.name]}
+        failing = [{each.file for each in run.results if not each.verdict.passes} for run in (left, right)]
+        results = {(each.file, each.phase): each for each in left.results}
+        results |= {(each.file, each.phase): each for each in right.results if not each.verdict.passes}
+        shared = [
+            (each.file, each.phase)
+            for each in left.results
+            if each.file in failing[0] & failing[1]
+            and not each.verdict.passes
+            and results[each.file, each.phase] is not each
+        ]
+        if shared:
+            with with_candidate(config, probe, facts) as faulty, Engine(faulty) as engine:
+                for file, phase in shared:
+                    program = program_at(config, config.project / file)
+                    results[file, phase] = engine.compare(program, config.phase(phase))
+        save(directory / one.name.replace("slip", "pair"), config, results.values(), **facts)
+
+
+def planted(config: Config, probe: Probe, directory: Path, *names: str) -> None:
+    programs = find_programs(config)
+    for name in names or BUGS:
+        results: list[Result] = []
+        phases = [phase for phase in config.phases if phase.format != "run" or phase.name == BUGS[name].phase]
+        with with_candidate(config, probe, {"bug": name}) as faulty, Engine(faulty) as engine:
+            for program, phase in ((program, phase) for program in programs for phase in phases):
+                if sum(each.verdict is Verdict.TIMEOUT for each in results) < MOST_HANGS:
+                    results.append(engine.compare(program, phase))
+        save(directory / f"planted-{name}.json", config, results, bug=name)
+
+
+def project() -> Config:
+    config = load_config()
+    return replace(config, reruns=0, limits=replace(config.limits, timeout=PATIENCE))
+
+
+if __name__ == "__main__":
+    job, place, *words = sys.argv[1:]
+    Path(place).mkdir(exist_ok=True)
+    with Probe(project()) as reference:
+        {"slips": slips, "pairs": pairs, "planted": planted}[job](project(), reference, Path(place), *words)

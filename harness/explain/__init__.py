@@ -1,0 +1,1 @@
+"""Finds the functions of the two compilers that lie behind a cause."""
