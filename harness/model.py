@@ -94,6 +94,8 @@ class Difference:
     view: tuple[tuple[str, str], ...] = ()
     # What to call the two values where they do not come from the two compilers.
     labels: tuple[str, str] = ("reference", "candidate")
+    # What lies behind rows of the view: a row's index, and values as the dumps spell them ("" if not kept).
+    folds: tuple[tuple[int, tuple[tuple[str, str], ...]], ...] = ()
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Difference:

@@ -1,6 +1,8 @@
 """Showing text that came from a program or a compiler."""
 
 import re
+from collections.abc import Sequence
+from typing import AnyStr
 
 # Controls, line separators, bidirectional overrides, lone surrogates and what XML forbids.
 _UNPRINTABLE = re.compile(
@@ -19,6 +21,26 @@ def one_line(text: str | bytes, width: int = 160) -> str:
     """Printable text on one line of at most `width` characters."""
     line = printable(text[: width * 4 + 1]).replace("\n", "\\n").replace("\t", "\\t")
     return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def first_mismatch(left: Sequence[object], right: Sequence[object]) -> int:
+    """The length of the common prefix."""
+    shortest, offset = min(len(left), len(right)), 0
+    for step in (4096, 64, 1):
+        while offset < shortest and left[offset : offset + step] == right[offset : offset + step]:
+            offset += step
+    return min(offset, shortest)
+
+
+def cut_around_difference(reference: AnyStr, candidate: AnyStr, width: int = 100) -> tuple[str, str]:
+    """Both texts on a line each, cut alike so that the first character that differs is in view."""
+    # Escapes move the place, so it is found twice: roughly in the texts, then in what is shown of them.
+    rough = max(0, first_mismatch(reference, candidate) - 4 * width) if reference != candidate else 0
+    ours, theirs = (one_line(text[rough : rough + 8 * width], 64 * width) for text in (reference, candidate))
+    at = first_mismatch(ours, theirs) if ours != theirs else 0
+    if at > width * 2 // 3 and max(len(ours), len(theirs)) > width:
+        ours, theirs = ("…" + text[at - width // 3 :] for text in (ours, theirs))
+    return one_line(ours, width), one_line(theirs, width)
 
 
 def excerpt(text: str | bytes, lines: int = 8, width: int = 200) -> str:

@@ -8,8 +8,7 @@ from difflib import SequenceMatcher
 
 from phasediff.bootstrap.failure import Section
 from phasediff.compare.dumps.c import split_declarations
-from phasediff.reports.detail import cut_around_difference
-from phasediff.text import counted, one_line, printable
+from phasediff.text import counted, cut_around_difference, one_line, printable
 
 Key = tuple[str, str, int]  # a declaration's kind and name, and how many before it have both
 Declarations = dict[Key, bytes]

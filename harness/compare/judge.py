@@ -30,6 +30,7 @@ from phasediff.text import counted, excerpt, one_line
 
 Recompile = Callable[[SideName, bytes], Outcome]
 
+_MOST_QUOTED = 30  # lines of a stream
 _FAULTS = {
     Status.TIMEOUT: "times out",
     Status.CRASHED: "crashes",
@@ -169,11 +170,13 @@ class _Case:
         return f"{fault}: {symptom(outcome, self.config.language)}"
 
     def _complaints(self) -> tuple[tuple[str, str], ...]:
-        return tuple(
-            (f"{name}, {self._ending(side)}", excerpt(said(side)))
-            for name, side in self.sides.items()
-            if side.status is not Status.OK
-        )
+        """What each side that failed said, then whatever else the candidate wrote."""
+        failed = {name: side for name, side in self.sides.items() if side.status is not Status.OK}
+        told = [(f"{name}, {self._ending(side)}", said(side)) for name, side in failed.items()]
+        for stream, text in (("output", self.candidate.stdout), ("error output", self.candidate.stderr)):
+            if not _is_blank(text) and not ("candidate" in failed and text == said(self.candidate)):
+                told.append((f"candidate's {stream}", text))
+        return tuple((heading, excerpt(text, _MOST_QUOTED)) for heading, text in told)
 
     def _ending(self, outcome: Outcome) -> str:
         if outcome.status is Status.TIMEOUT:
@@ -193,7 +196,8 @@ class _Case:
             self.normaliser.applied["messages of rejections left out"] = None
             return self.result(Verdict.BOTH_REJECT)
         messages = self._compare_outputs("diagnostics", loosely=self.phase.format == "diagnostics")
-        return self._concluded(messages, self._compare_exits(), otherwise=Verdict.BOTH_REJECT)
+        result = self._concluded(messages, self._compare_exits(), otherwise=Verdict.BOTH_REJECT)
+        return replace(result, evidence=self._complaints()) if result.causes else result
 
     def _both_ran(self) -> Result:
         stdout = self._compare_outputs("text", loosely=True)
@@ -311,7 +315,8 @@ def _about_stream(stream: str, explanation: Explanation | None) -> Explanation |
     title = f"program {stream} differs"
     differences = tuple(
         replace(difference, title=title, path=f"{stream}, {difference.path}", line=None, source_line=None)
-        for difference in explanation.differences
+        # Under one title they go in the order of the lines, whose numbers end their paths.
+        for difference in sorted(explanation.differences, key=lambda each: (len(each.path), each.path))
     )
     marks = [held for marks in explanation.marks.values() for held in marks]
     return Explanation(differences, explanation.count, (title,), {title: marks})

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
+from itertools import pairwise
+
 from phasediff.model import Difference, Result, Verdict
 from phasediff.suite.grouping import differences_of
 from phasediff.suite.ranking import RankedCause
 from phasediff.text import counted, excerpt, one_line
+from phasediff.text import cut_around_difference as cut_around_difference
 
 VALUE_WIDTH = 100
 LINE_WIDTH = 200
 FEW_PROGRAMS = 10  # a cause in more than these is shown by a sample
 
 
-def cut_around_difference(reference: str, candidate: str, width: int = VALUE_WIDTH) -> tuple[str, str]:
-    """Both values on a line each, cut alike so that the first character that differs is in view."""
-    reference, candidate = (one_line(value, 4 * len(value) + 1) for value in (reference, candidate))
-    differing = (
-        index for index, character in enumerate(reference) if character != candidate[index : index + 1]
+def runnable(command: str) -> str:
+    """A command with this interpreter in place of {python}, also within a compiler's command in a flag."""
+    if "{python}" not in command:
+        return command
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        return command
+    return shlex.join(
+        runnable(word) if flag in ("--reference", "--candidate") else word.replace("{python}", sys.executable)
+        for flag, word in pairwise(["", *words])
     )
-    start = next(differing, len(reference)) - width // 3
-    if start > 1 and max(len(reference), len(candidate)) > width:
-        reference, candidate = "…" + reference[start:], "…" + candidate[start:]
-    return one_line(reference, width), one_line(candidate, width)
 
 
 def values(difference: Difference, width: int = VALUE_WIDTH) -> list[str]:
@@ -66,7 +73,7 @@ def evidence_lines(result: Result, most: int) -> list[str]:
 
 
 def reproduce_lines(result: Result) -> list[str]:
-    return [f"reproduce: {one_line(result.reproduce, 4000)}"] if result.reproduce else []
+    return [f"reproduce: {one_line(runnable(result.reproduce), 4000)}"] if result.reproduce else []
 
 
 def result_lines(result: Result, most: int = 10) -> list[str]:

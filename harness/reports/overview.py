@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from phasediff.model import SIDES, Verdict
+from phasediff.reports.detail import runnable
 from phasediff.suite.parity import parity_by_phase
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Run
@@ -20,7 +21,7 @@ class Overview:
         self.verdicts = [each for each in Verdict if any(parity.verdicts[each] for parity in self.parities)]
         self.fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
         self.failed = sum(not result.verdict.passes for result in run.results)
-        self.commands = [(side, getattr(run, side)) for side in SIDES if getattr(run, side)]
+        self.commands = [(side, runnable(getattr(run, side))) for side in SIDES if getattr(run, side)]
         self.measures = [(measure.name, str(measure)) for measure in run.measures]
         self.reach = {phase: each.percent(found) for each in run.measures for phase, found in each.phases}
 

@@ -19,6 +19,7 @@ from phasediff.text import counted, one_line
 MOST_LISTED = 50
 MOST_TITLES = 500
 _MOST_GROUPS = 1_000
+_MOST_FOLDED = 40_000  # characters behind folded rows, past which only a title's first difference keeps them
 _TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
 
 
@@ -35,6 +36,7 @@ class Collector:
         self.source = source
         self.file = file
         self.count = 0
+        self._folded = 0
         self._titles: dict[str, bool] = {}  # whether each is minor
         self._entries: list[_Entry] = []
         self._repeats = {False: 0, True: 0}
@@ -128,13 +130,14 @@ class Collector:
     def _completed(self, difference: Difference, title: str, is_repeat: bool) -> Difference:
         line = difference.line
         quoted = one_line(self._lines[line - 1]) if line and 0 < line <= len(self._lines) else None
+        self._folded += sum(len(text) for _, rows in difference.folds for row in rows for text in row)
         return replace(
             difference,
             title=one_line(title),
             path=one_line(difference.path, 400),
             note=one_line(difference.note, 400),
             source_line=quoted,
-            view=() if is_repeat else difference.view,
+            folds=() if is_repeat and self._folded > _MOST_FOLDED else difference.folds,
         )
 
 

@@ -15,7 +15,7 @@ from phasediff.compare.diff.marks import UNTITLED, mark, shift_mark
 from phasediff.compare.diff.place import Place, titled_kind
 from phasediff.compare.diff.raw import shown_values
 from phasediff.compare.diff.renaming import Renaming
-from phasediff.compare.diff.view import folded, side_by_side, sketch
+from phasediff.compare.diff.view import folded, sketch, with_trees
 from phasediff.compare.dumps.kinds import detailed_kind
 from phasediff.compare.dumps.node import Node, Value, text_of, written
 from phasediff.config.dialect import Dialect
@@ -183,7 +183,7 @@ class Findings:
 
     def _describe(self, kind: DifferenceKind, place: Place, note: str = "", **shown: Any) -> Difference:
         found = self._collector.describe(kind, place.path(), (place.left, place.right), place.origin(), note)
-        return replace(found, view=side_by_side(place), **shown)
+        return replace(with_trees(found, place), **shown)
 
 
 def _holder(place: Place) -> int:

@@ -19,7 +19,7 @@ from phasediff.compare.diff.renaming import Renaming, unnumbered
 from phasediff.compare.dumps.c import TOKEN
 from phasediff.errors import PhasediffError
 from phasediff.model import Difference, DifferenceKind
-from phasediff.text import counted, one_line
+from phasediff.text import counted, cut_around_difference
 
 MOST_LINES = 10_000_000
 _MOST_MOVED = 10_000  # hunks among which moves are looked for
@@ -66,6 +66,7 @@ class Lines:
         self.left, self.right = split_lines(reference), split_lines(candidate)
         self._collector, self._scope = collector, scope
         self._split = 0
+        self._viewed = 0  # the reference's line at which the last view ended
 
     def compare(
         self, renaming: Renaming, label: Callable[[Hunk, bytes, bytes], tuple[str, str, str]]
@@ -91,15 +92,21 @@ class Lines:
         return self.left[hunk.left.start : hunk.left.stop], self.right[hunk.right.start : hunk.right.stop]
 
     def _view(self, hunk: Hunk) -> tuple[tuple[str, str], ...]:
-        above = min(_CONTEXT_LINES, hunk.left.start, hunk.right.start)
-        sides = ((self.left, hunk.left), (self.right, hunk.right))
-        blocks = (
-            [lines[span.start - above : span.start] for lines, span in sides],
-            [lines[:_MOST_ROWS] for lines in self._of(hunk)],
-            [lines[span.stop : span.stop + _CONTEXT_LINES] for lines, span in sides],
+        """Its context is lines that agree and that the view before did not show."""
+        ours, theirs = hunk.left, hunk.right
+        unseen = ours.start - self._viewed if ours.start >= self._viewed else _CONTEXT_LINES
+        start = min(_CONTEXT_LINES, unseen, ours.start, theirs.start)
+        above = _agreeing(
+            self.left[ours.start - start : ours.start][::-1],
+            self.right[theirs.start - start : theirs.start][::-1],
         )
-        rows = (row for block in blocks for row in zip_longest(*block, fillvalue=b""))
-        return tuple((one_line(ours, _ROW_WIDTH), one_line(theirs, _ROW_WIDTH)) for ours, theirs in rows)
+        below = _agreeing(
+            self.left[ours.stop : ours.stop + _CONTEXT_LINES],
+            self.right[theirs.stop : theirs.stop + _CONTEXT_LINES],
+        )
+        self._viewed = ours.stop + len(below)
+        changed = zip_longest(*(lines[:_MOST_ROWS] for lines in self._of(hunk)), fillvalue=b"")
+        return tuple(cut_around_difference(*row, _ROW_WIDTH) for row in (*above[::-1], *changed, *below))
 
     def _hunks(self, temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
         """Lines that only changed places with one another come as one move, at the first of them."""
@@ -152,6 +159,10 @@ class Lines:
     @cached_property
     def _places(self) -> list[tuple[int, int]]:
         return numbered(crc32(self._collector.plain(line)) for line in self.left)
+
+
+def _agreeing(left: list[bytes], right: list[bytes]) -> list[tuple[bytes, bytes]]:
+    return [(line, line) for line in left[: first_mismatch(left, right)]]
 
 
 def hold_line_ends(reference: bytes, candidate: bytes, collector: Collector) -> None:

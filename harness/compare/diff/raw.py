@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from phasediff.compare.dumps.node import Node, Value, written
 from phasediff.model import Difference
-from phasediff.text import one_line
+from phasediff.text import cut_around_difference, one_line
+from phasediff.text import first_mismatch as first_mismatch
 
 VALUE_WIDTH = 240
 _CONTEXT = 60
 _SEARCHED = 100_000  # bytes of a subtree, for the place where it parts from the other
-
-
-def first_mismatch(left: Sequence[object], right: Sequence[object]) -> int:
-    """The length of the common prefix."""
-    shortest, offset = min(len(left), len(right)), 0
-    for step in (4096, 1):
-        while offset < shortest and left[offset : offset + step] == right[offset : offset + step]:
-            offset += step
-    return min(offset, shortest)
 
 
 def around(data: bytes, offset: int, after: int = _CONTEXT) -> str:
@@ -33,10 +23,7 @@ def shown_values(reference: Value | None, candidate: Value | None) -> tuple[str 
     ours, theirs = (
         written(side, _SEARCHED) if isinstance(side, Node) else side or b"" for side in (reference, candidate)
     )
-    offset = first_mismatch(ours, theirs)
-    if offset >= VALUE_WIDTH // 2 and max(len(ours), len(theirs)) > VALUE_WIDTH:
-        return around(ours, offset, VALUE_WIDTH // 2), around(theirs, offset, VALUE_WIDTH // 2)
-    shown = one_line(ours, VALUE_WIDTH), one_line(theirs, VALUE_WIDTH)
+    shown = cut_around_difference(ours, theirs, VALUE_WIDTH)
     return None if reference is None else shown[0], None if candidate is None else shown[1]
 
 
