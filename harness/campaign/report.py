@@ -3,30 +3,28 @@
 from __future__ import annotations
 
 import json
-import math
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from phasediff.campaign.finding import SUSPECTED, Evidence, Finding
 from phasediff.campaign.progress import show_duration
-from phasediff.campaign.store import CampaignStore, Moment
-from phasediff.reports.detail import difference_lines, evidence_lines
+from phasediff.campaign.store import CampaignStore
+from phasediff.reports.detail import difference_lines, evidence_lines, runnable, source_lines
 from phasediff.reports.markdown import fenced, inline_text
 from phasediff.reports.publish import write_report
-from phasediff.text import counted, excerpt, inert, one_line
+from phasediff.text import counted, inert, one_line, printable
 
 _ORDER = ("open", "known", "fixed")
-MOST_LINES = 400  # of a program that is shown
-MOST_POINTS = 300
-_PLOTTED = {
-    "programs": "Programs",
-    "kinds": "Node kinds",
-    "pairs": "Pairs of kinds",
-    "causes": "Distinct causes",
-}
+
+
+class ProgramFile(NamedTuple):
+    name: str
+    content: bytes
+    lines: list[tuple[int, str, bool]]  # printable; those of the differences are marked
+    caveat: str  # how the lines depart from the bytes
 
 
 def ranked(store: CampaignStore) -> list[Finding]:
@@ -84,7 +82,7 @@ def observed(evidence: Evidence) -> str:
 
 def facts(store: CampaignStore, finding: Finding, evidence: Evidence) -> dict[str, str]:
     compilers = {
-        side: f"{store.totals.compilers.get(side, '')} (fingerprint {fingerprint[:12]})".strip()
+        side: f"{runnable(store.totals.compilers.get(side, ''))} (fingerprint {fingerprint[:12]})".strip()
         for side, fingerprint in evidence.fingerprints.items()
     }
     wrong = {None: "nothing says which side", "both": "both compilers"}
@@ -101,6 +99,38 @@ def facts(store: CampaignStore, finding: Finding, evidence: Evidence) -> dict[st
     return {name: one_line(value, 600) for name, value in every.items() if value}
 
 
+def program_files(evidence: Evidence) -> list[ProgramFile]:
+    """Each file whole, the entry first."""
+    sample, files = evidence.sample, []
+    differing = {difference.line for difference in evidence.failure.result.differences}
+    for name in sorted(sample.files, key=lambda name: name != sample.entry):
+        content = sample.files[name]
+        lines = source_lines(printable(content), differing if name == sample.entry else ())
+        caveats = {
+            "some bytes are shown as escapes": printable(content).encode() != content,
+            "no newline at the end": not content.endswith(b"\n"),
+        }
+        files.append(ProgramFile(name, content, lines, "; ".join(filter(caveats.get, caveats))))
+    return files
+
+
+def replay_command(store: CampaignStore, finding: Finding) -> str:
+    """With the flags that the campaign last ran with, since it may have no configuration file."""
+    return runnable(_command(store, "replay", finding, *store.recall("flags", shlex.split) or ()))
+
+
+def _command(store: CampaignStore, action: str, finding: Finding, *options: str) -> str:
+    folder = store.file.parent.absolute()
+    folder = folder.relative_to(Path.cwd()) if folder.is_relative_to(Path.cwd()) else folder
+    return shlex.join(["phasediff", "findings", action, finding.cause, "--store", str(folder), *options])
+
+
+def _numbered(file: ProgramFile) -> list[str]:
+    width = len(str(len(file.lines)))
+    heading = f"  {one_line(file.name)}" + (f" ({file.caveat})" if file.caveat else "")
+    return [heading, *(f"  {number:>{width}} | {text}" for number, text, _ in file.lines)]
+
+
 def in_full(store: CampaignStore, finding: Finding) -> str:
     examples = store.examples(finding)
     blocks = [
@@ -109,8 +139,10 @@ def in_full(store: CampaignStore, finding: Finding) -> str:
     ]
     for number, example in enumerate(examples, 1):
         blocks.append(f"\nexample {number}{'' if example.reduced else ' (not reduced)'}:")
-        blocks.append(indent(excerpt(example.evidence.sample.source, MOST_LINES), "  | ", lambda _: True))
+        blocks += [line for file in program_files(example.evidence) for line in _numbered(file)]
         blocks.append(indent(observed(example.evidence), "  "))
+    blocks.append(f"\nreplay: {one_line(replay_command(store, finding), 4000)}")
+    blocks.append(f"save:   {one_line(_command(store, 'show', finding, '--to', 'programs'), 4000)}")
     return inert("\n".join(blocks))
 
 
@@ -179,43 +211,6 @@ def write_files(store: CampaignStore, json_file: Path | None, html_file: Path | 
     if json_file:
         write_report(json_file, json.dumps(to_data(store), indent=1) + "\n")
     if html_file:
+        from phasediff.campaign.page import to_html
+
         write_report(html_file, to_html(store))
-
-
-def to_html(store: CampaignStore) -> str:
-    from phasediff.reports.page import render_page
-
-    timeline = store.timeline()
-    moments = [*timeline[:: math.ceil(len(timeline) / MOST_POINTS) or 1], store.now()]
-    kinds: dict[str, list[str]] = {}
-    for phase, parent, kind in sorted(store.coverage):
-        if not parent:
-            kinds.setdefault(phase, []).append(kind)
-    return render_page(
-        "campaign.html",
-        package="phasediff.campaign",
-        styles=["campaign.css"],
-        headline=headline(store),
-        caveats=caveats(store),
-        totals=store.totals,
-        duration=show_duration(store.totals.seconds),
-        plots=[_plot(title, name, moments) for name, title in _PLOTTED.items()],
-        findings=[(finding, store.examples(finding)) for finding in ranked(store)],
-        kinds=kinds,
-        facts=lambda finding, example: facts(store, finding, example.evidence),
-        program=lambda example: excerpt(example.evidence.sample.source, MOST_LINES),
-        observed=observed,
-    )
-
-
-def _plot(title: str, name: str, moments: list[Moment]) -> dict[str, object]:
-    """The points lie in a square of side 100."""
-    last = getattr(moments[-1], name)
-    points, height = ["0,100"], 100.0
-    for moment in moments:
-        across = 100 * moment.seconds / (moments[-1].seconds or 1)
-        if name != "programs":  # these rise in steps
-            points.append(f"{across:.1f},{height:.1f}")
-        height = 100 - 100 * getattr(moment, name) / (last or 1)
-        points.append(f"{across:.1f},{height:.1f}")
-    return {"title": title, "last": last, "points": " ".join(points)}

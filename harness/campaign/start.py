@@ -58,6 +58,7 @@ def run_campaign(
             with bench:  # a missing compiler or a failed build is an error now, not a pause
                 pass
     totals.language = config.language.name
+    store.remember("flags", shlex.join(config.flags))
     if seed is not None or not totals.programs:
         totals.next_seed = random.randrange(2**31) if seed is None else seed
     if not totals.programs:

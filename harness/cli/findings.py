@@ -13,7 +13,7 @@ from phasediff.cli.options import Html, Json, argument, command, option
 from phasediff.config.language import Language, load_language
 from phasediff.config.load import Flags, load_config
 from phasediff.config.settings import Config
-from phasediff.errors import unknown
+from phasediff.errors import PhasediffError, unknown
 from phasediff.reports.publish import write_report
 from phasediff.text import inert, one_line
 from phasediff.trial.bench import Bench
@@ -30,14 +30,14 @@ def findings(
     directory: StoreDirectory,
     json: Json,
     html: Html,
-    to: Annotated[Path | None, option("Where `promote` and `export` write.", "DIR")],
+    to: Annotated[Path | None, option("Where `show`, `promote` and `export` write.", "DIR")],
     flags: Flags,
 ) -> None:
     """List, show, replay, promote or export what campaigns found.
 
     \b
     list     one line for each finding (the default)
-    show     its programs, and what was expected and happened
+    show     its programs and what happened; --to saves them byte for byte
     replay   try it on today's compilers, and mark it fixed or open
     promote  copy its program into the corpus
     export   write a bug report in Markdown
@@ -63,6 +63,8 @@ def findings(
             _export(store, chosen, to)
         elif action == "show" or names:
             click.echo("\n\n".join(report.in_full(store, each) for each in chosen) or report.headline(store))
+            if to:
+                _save(store, chosen, to)
         else:
             click.echo(report.listing(store))
         report.write_files(store, json, html)
@@ -77,6 +79,16 @@ def _replay(config: Config, store: CampaignStore, chosen: list[Finding]) -> None
             store.commit()
             click.echo(inert(one_line(f"{finding.cause} {outcome} ({finding.phase}: {finding.title})", 400)))
     click.echo(report.headline(store))
+
+
+def _save(store: CampaignStore, chosen: list[Finding], to: Path) -> None:
+    for finding in chosen:
+        for number, example in enumerate(store.examples(finding), 1):
+            folder = to / finding.cause / str(number)
+            try:
+                click.echo(inert(f"wrote {example.evidence.sample.write(folder)}"))
+            except OSError as error:
+                raise PhasediffError(f"cannot write {folder}: {error.strerror}") from None
 
 
 def _export(store: CampaignStore, chosen: list[Finding], to: Path | None) -> None:

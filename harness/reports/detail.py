@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import sys
+from collections.abc import Container
 from itertools import pairwise
 
 from phasediff.model import Difference, Result, Verdict
@@ -70,6 +71,12 @@ def evidence_lines(result: Result, most: int) -> list[str]:
         else:
             lines += [f"  {one_line(heading)}:", *(f"    | {line}" for line in quoted)]
     return lines
+
+
+def source_lines(text: str, marked: Container[int | None] = ()) -> list[tuple[int, str, bool]]:
+    """Every line of a program, uncut: its number, its text, and whether it is among `marked`."""
+    lines = text.removesuffix("\n").split("\n")
+    return [(number, line, number in marked) for number, line in enumerate(lines, 1)]
 
 
 def reproduce_lines(result: Result) -> list[str]:

@@ -6,23 +6,37 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from phasediff.model import Result, Verdict
+from phasediff.model import Cause, Difference, Result, Verdict
+from phasediff.reports.detail import runnable
 from phasediff.reports.overview import Overview
-from phasediff.reports.page import render_page
+from phasediff.reports.page import difference_data, render_page
 from phasediff.suite.grouping import causes_of
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
-from phasediff.text import printable
 
 # Each cause's example is whole. So are the other results, smallest first, until they fill this many
-# characters; the rest keep one difference and no trees.
+# characters; the rest keep one difference of each cause, and no trees.
 DETAIL_BUDGET = 8_000_000
 
 
 def to_html(run: Run) -> str:
     overview = Overview(run)
-    data, scripts = _printable(_page_data(run, overview.causes)), ["result.js", "matrix.js"]
-    return render_page("run.html", styles=["run.css"], scripts=scripts, data=data, overview=overview)
+    return render_page(
+        "run.html",
+        styles=["difference.css", "run.css"],
+        scripts=["difference.js", "result.js", "dialog.js", "matrix.js", "causes.js"],
+        data=_page_data(run, overview.causes),
+        overview=overview,
+        causes=_under_leaders(overview.causes),
+        numbers={ranked.cause: number for number, ranked in enumerate(overview.causes, 1)},
+        answers={answer.cause: answer for answer in run.answers},
+    )
+
+
+def _under_leaders(causes: list[RankedCause]) -> list[RankedCause]:
+    """In their order, but with each follower after the cause that leads it."""
+    ranks = {ranked.cause: rank for rank, ranked in enumerate(causes)}
+    return sorted(causes, key=lambda each: (ranks[each.leader or each.cause], bool(each.leader)))
 
 
 def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
@@ -33,8 +47,7 @@ def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
     cells: list[list[object]] = [[None] * len(run.phases) for _ in rows]
     spent = 0
     for result in sorted(run.results, key=lambda result: (result.verdict.passes, result.size)):
-        cell = _cell(result, whole=spent < DETAIL_BUDGET or (result.file, result.phase) in examples)
-        cell["causes"] = [ranks[cause] for cause in causes_of(result)]
+        cell = _cell(result, ranks, whole=spent < DETAIL_BUDGET or (result.file, result.phase) in examples)
         if result.differences and spent < DETAIL_BUDGET:
             spent += len(json.dumps(cell))
         cells[rows[result.file]][run.phases.index(result.phase)] = {k: v for k, v in cell.items() if v}
@@ -54,14 +67,15 @@ def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
     }
 
 
-def _cell(result: Result, whole: bool) -> dict[str, object]:
-    differences = result.differences if whole else [replace(d, view=()) for d in result.differences[:1]]
+def _cell(result: Result, ranks: dict[Cause, int], whole: bool) -> dict[str, object]:
     is_known = result.verdict is Verdict.KNOWN
     return {
-        **{name: getattr(result, name) for name in ("verdict", "summary", "evidence", "reproduce")},
+        **{name: getattr(result, name) for name in ("verdict", "summary", "evidence")},
+        "reproduce": runnable(result.reproduce),
+        "causes": [ranks[cause] for cause in causes_of(result)],
         "comparison": "" if result.comparison == "exact" else result.comparison,
         "normalised": ", ".join(result.normalised) if result.causes else "",
-        "differences": [vars(difference) for difference in differences],
+        "differences": _differences(result, ranks, whole),
         "count": result.difference_count,
         "abridged": bool(result.differences) and not whole,
         "gaps": [
@@ -72,10 +86,16 @@ def _cell(result: Result, whole: bool) -> dict[str, object]:
     }
 
 
-def _printable(data: object) -> object:
-    """Every string made printable, and fields that are None left out."""
-    if isinstance(data, dict):
-        return {name: _printable(value) for name, value in data.items() if value is not None}
-    if isinstance(data, list | tuple):
-        return [_printable(value) for value in data]
-    return printable(data) if isinstance(data, str) else data
+def _differences(result: Result, ranks: dict[Cause, int], whole: bool) -> list[dict[str, object]]:
+    """Those of one cause stand together, and name it by its rank."""
+    own = {cause.title: ranks[cause] for cause in causes_of(result)}
+    # A crash or a rejection is the cause of all that it lists.
+    only = next(iter(own.values())) if len(own) == 1 else None
+    groups: dict[int | None, list[Difference]] = {}
+    for difference in result.differences:
+        groups.setdefault(own.get(difference.title, only), []).append(difference)
+    return [
+        difference_data(difference) | {"cause": rank}
+        for rank, group in groups.items()
+        for difference in (group if whole else [replace(group[0], view=(), folds=())])
+    ]

@@ -14,6 +14,8 @@ from typing import Any
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from phasediff.model import SIDES, Difference
+from phasediff.reports.detail import source_lines
 from phasediff.text import counted, printable
 
 
@@ -36,7 +38,7 @@ def render_page(
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters.update(counted=counted, thousands="{:,}".format)
+    environment.filters.update(counted=counted, thousands="{:,}".format, source_lines=source_lines)
 
     def inlined(*names: str) -> Markup:
         return Markup("\n".join(loader.get_source(environment, name)[0] for name in names))
@@ -46,6 +48,25 @@ def render_page(
         style=inlined("page.css", *styles),
         script=script,
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
-        data=Markup(json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")),
+        data=Markup(json.dumps(_printable(data), separators=(",", ":")).replace("<", "\\u003c")),
         **context,
     )
+
+
+def difference_data(difference: Difference) -> dict[str, object]:
+    """What difference.js draws. A row that both sides share is given once."""
+    return vars(difference) | {
+        "title": None,
+        "labels": None if difference.labels == SIDES else difference.labels,
+        "view": [row[:1] if row[0] == row[1] else row for row in difference.view] or None,
+        "folds": difference.folds or None,
+    }
+
+
+def _printable(data: object) -> object:
+    """Every string made printable, and fields that are None left out."""
+    if isinstance(data, dict):
+        return {name: _printable(value) for name, value in data.items() if value is not None}
+    if isinstance(data, list | tuple):
+        return [_printable(value) for value in data]
+    return printable(data) if isinstance(data, str) else data

@@ -11,7 +11,7 @@ from phasediff.config.language import Language
 from phasediff.config.sample import Expectation, Refused, Runs, SameTree
 from phasediff.config.settings import Phase
 from phasediff.model import Difference, Outcome, Status, Verdict
-from phasediff.text import one_line, printable
+from phasediff.text import cut_around_difference, printable
 
 _LABELS = ("expected", "actual")
 
@@ -60,11 +60,12 @@ def first_wrong_line(expected: bytes, printed: bytes, title: str) -> Difference:
     number, (wanted, found) = next(
         (number, pair) for number, pair in enumerate(pairs, 1) if pair[0] != pair[1]
     )
+    shown = cut_around_difference(wanted or b"", found or b"", 160)
     return Difference(
         kind="missing" if found is None else "extra" if wanted is None else "changed",
         path=f"stdout line {number}",
-        reference=None if wanted is None else one_line(wanted),
-        candidate=None if found is None else one_line(found),
+        reference=None if wanted is None else shown[0],
+        candidate=None if found is None else shown[1],
         title=title,
         labels=_LABELS,
     )

@@ -1,50 +1,68 @@
 // The matrix of programs and phases, a page at a time, with its filters and keys.
 
 const PAGE_ROWS = 100;
-const byId = (id) => document.getElementById(id);
 const filters = { name: byId("name"), phase: byId("phase"), verdict: byId("verdict"), cause: byId("cause") };
 const matrix = byId("matrix").tBodies[0];
+const ranks = new Map(DATA.causes.map((cause, rank) => [cause.id, rank]));
+let applied = null; // the filters' values
 let matching = [];
 let firstRow = 0;
 
-function button(className, label, action) {
-  const node = element("button", className, label);
-  node.addEventListener("click", action);
-  return node;
+function chosenCause() {
+  return ranks.get(filters.cause.value);
 }
 
-function openResult(program, phase) {
-  byId("result-name").textContent = `${program.name}::${DATA.phases[phase]}`;
-  byId("result-body").replaceChildren(resultView(program.results[phase]));
-  byId("result").showModal();
-  byId("result").scrollTop = 0;
-}
-
-function applyFilters() {
-  const words = filters.name.value.toLowerCase().split(" ");
-  const [phase, verdict, cause] = [filters.phase.value, filters.verdict.value, filters.cause.value];
-  const isWanted = (result, index) =>
+function isWanted(result, index) {
+  const { phase, verdict, cause } = applied;
+  return (
     result &&
     (!phase || DATA.phases[index] === phase) &&
     (!verdict || result.verdict === verdict || (verdict === "failing" && !DATA.passing.includes(result.verdict))) &&
-    (!cause || result.causes?.includes(Number(cause)));
-  matching = DATA.programs.filter(
-    (program) => words.every((word) => program.name.toLowerCase().includes(word)) && program.results.some(isWanted),
+    (!cause || result.causes?.includes(ranks.get(cause)))
   );
-  showPage(0);
+}
+
+function drawMatrix(state) {
+  for (const [name, control] of Object.entries(filters)) {
+    if (control.value !== (state[name] ?? "")) control.value = state[name] ?? "";
+    if (control.selectedIndex < 0) control.value = ""; // the address is from another run
+  }
+  const values = filterValues();
+  const isNew = JSON.stringify(values) !== JSON.stringify(applied);
+  if (isNew) {
+    applied = values;
+    const words = values.name.toLowerCase().split(" ");
+    matching = DATA.programs.filter(
+      (program) => words.every((word) => program.name.toLowerCase().includes(word)) && program.results.some(isWanted),
+    );
+  }
+  const page = Math.max(1, Math.min(parseInt(state.page) || 1, Math.ceil(matching.length / PAGE_ROWS)));
+  if (isNew || firstRow !== (page - 1) * PAGE_ROWS) showPage((page - 1) * PAGE_ROWS);
+}
+
+function filterValues() {
+  return Object.fromEntries(Object.entries(filters).map(([name, control]) => [name, control.value]));
 }
 
 function setFilters(values) {
-  for (const [name, control] of Object.entries(filters)) control.value = values[name] ?? "";
-  applyFilters();
+  address.change({ name: "", phase: "", verdict: "", cause: "", page: "", ...values });
   byId("programs").scrollIntoView();
   matrix.querySelector("button")?.focus({ preventScroll: true });
+}
+
+function turnTo(row, how) {
+  address.change({ page: row >= PAGE_ROWS && Math.floor(row / PAGE_ROWS) + 1 }, how);
+}
+
+function focusCell(program, phase) {
+  matrix.rows[matching.indexOf(program) - firstRow]?.cells[phase + 1].firstChild.focus();
 }
 
 function rowView(program) {
   const cells = program.results.map((result, phase) => {
     if (!result) return element("td");
-    const cell = button(`badge ${result.verdict}`, result.verdict, () => openResult(program, phase));
+    const cell = button(`badge ${result.verdict}`, result.verdict, () => openResult(program, phase, chosenCause()));
+    cell.dataset.phase = DATA.phases[phase];
     cell.tabIndex = -1;
     return element("td", "", cell);
   });
@@ -82,43 +100,25 @@ function moveFocus(event) {
   const cell = event.target.closest("td");
   const row = Math.max(0, Math.min(matching.length - 1, firstRow + cell.parentNode.sectionRowIndex + down));
   const column = Math.max(1, Math.min(DATA.phases.length, cell.cellIndex + right));
-  if (row < firstRow || row >= firstRow + PAGE_ROWS) showPage(row - (row % PAGE_ROWS));
+  if (row < firstRow || row >= firstRow + PAGE_ROWS) turnTo(row, { small: true });
   const target = matrix.rows[row - firstRow];
   (target.cells[column].firstChild ?? target.querySelector("button")).focus();
 }
 
-function showExample(details) {
-  if (!details.open || details.children.length > 1) return;
-  const { rank } = details.dataset;
-  const cause = DATA.causes[rank];
-  const actions = [
-    button("", "Open it", () => openResult(DATA.programs[cause.program], cause.phase)),
-    " ",
-    button("", "List its programs", () => setFilters({ cause: rank })),
-  ];
-  details.append(exampleView(cause, actions));
-}
-
-DATA.causes.forEach((cause, rank) => {
-  filters.cause.append(new Option(`${cause.id} ${DATA.phases[cause.phase]}: ${cause.title.slice(0, 90)}`, rank));
-});
-for (const details of document.querySelectorAll(".cause")) {
-  details.addEventListener("toggle", () => showExample(details));
-  showExample(details);
+for (const { id, phase, title } of DATA.causes) {
+  filters.cause.append(new Option(`${id} ${DATA.phases[phase]}: ${title.slice(0, 90)}`, id));
 }
 for (const badge of document.querySelectorAll("#parity button")) {
   badge.addEventListener("click", () => setFilters(badge.dataset));
 }
-byId("all-causes")?.addEventListener("click", (event) => {
-  const hidden = document.querySelectorAll(".cause[hidden]");
-  for (const details of hidden) details.hidden = false;
-  hidden[0].querySelector("summary").focus();
-  event.target.hidden = true;
+byId("filters").addEventListener("input", (event) => {
+  // A whole search is one step back, and not each of its letters.
+  const small = event.target === filters.name && Boolean(applied.name);
+  address.change({ ...filterValues(), page: "" }, { small });
 });
-byId("filters").addEventListener("input", applyFilters);
 byId("clear").addEventListener("click", () => setFilters({}));
-byId("previous").addEventListener("click", () => showPage(firstRow - PAGE_ROWS));
-byId("next").addEventListener("click", () => showPage(firstRow + PAGE_ROWS));
+byId("previous").addEventListener("click", () => turnTo(firstRow - PAGE_ROWS));
+byId("next").addEventListener("click", () => turnTo(firstRow + PAGE_ROWS));
 matrix.addEventListener("keydown", moveFocus);
 matrix.addEventListener("focusin", (event) => {
   matrix.querySelector("[tabindex='0']").tabIndex = -1;
@@ -129,4 +129,3 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   filters.name.focus();
 });
-applyFilters();
