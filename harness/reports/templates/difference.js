@@ -43,7 +43,7 @@ function indented(dump) {
   return open[0].text;
 }
 
-function rowView([left, right = left]) {
+function pairView([left, right = left]) {
   const cells = marked(left, right).map((side) => element("td", "", side));
   return element("tr", left === right ? "same" : "differs", cells);
 }
@@ -51,7 +51,7 @@ function rowView([left, right = left]) {
 // What a folded row stands for. Values that were kept from one side alone take the whole width.
 function hiddenRows(hidden, labels) {
   const sides = [0, 1].filter((side) => hidden.some((pair) => pair[side]));
-  if (sides.length === 2) return hidden.map((pair) => rowView(pair.map(indented)));
+  if (sides.length === 2) return hidden.map((pair) => pairView(pair.map(indented)));
   const text = hidden.map((pair) => indented(pair[sides[0]])).join("\n");
   const cell = element("td", "", element("em", "", `${labels[sides[0]]}:\n`), text);
   cell.colSpan = 2;
@@ -60,21 +60,23 @@ function hiddenRows(hidden, labels) {
 
 function makeFoldable(row, hidden, labels) {
   let inside = null;
-  const toggles = [...row.cells].filter((cell) => cell.textContent).map((cell, index) => {
+  const isFolded = (cell, side) => row.className === "same" || hidden[0][side];
+  const toggles = [...row.cells].filter(isFolded).map((cell, index) => {
     const toggle = element("button", "fold", [...cell.childNodes]);
     toggle.ariaExpanded = false;
-    toggle.tabIndex = index ? -1 : 0;
+    if (index && row.className === "same") toggle.tabIndex = -1;
+    toggle.addEventListener("click", turn);
     cell.append(toggle);
     return toggle;
   });
-  row.addEventListener("click", () => {
+  function turn() {
     const opens = !inside?.[0].isConnected;
     inside ??= hiddenRows(hidden, labels);
     for (const each of inside) each.classList.add("unfolded");
     if (opens) row.after(...inside);
     else for (const each of inside) each.remove();
     for (const toggle of toggles) toggle.ariaExpanded = opens;
-  });
+  }
 }
 
 function differenceView(difference) {
@@ -83,7 +85,7 @@ function differenceView(difference) {
   const view = difference.view ?? [];
   // A move, or a change below the rows that are drawn, shows only in the values.
   const isVisible = view.some((row) => row.length === 2);
-  const rows = [...view, ...(isVisible ? [] : [values])].map(rowView);
+  const rows = [...view, ...(isVisible ? [] : [values])].map(pairView);
   for (const [index, hidden] of difference.folds ?? []) makeFoldable(rows[index], hidden, labels);
   const heading = element("tr", "", labels.map((label) => element("th", "", label)));
   const line = difference.line && element("span", "line-number", `line ${difference.line}`);
