@@ -1,4 +1,4 @@
-"""Two versions of the compiler's C: which declarations differ, and how they read."""
+"""Two versions of the compiler's code: which declarations differ, and how they read."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from phasediff.bootstrap.failure import Section
+from phasediff.bootstrap.splice import Key as Key
+from phasediff.bootstrap.splice import Listing
 from phasediff.compare.dumps.c import split_declarations
+from phasediff.compare.dumps.listing import notation_of
 from phasediff.text import counted, cut_around_difference, one_line, printable
 
-Key = tuple[str, str, int]  # a declaration's kind and name, and how many before it have both
 Declarations = dict[Key, bytes]
 
 _MOST_NAMES = 12
@@ -30,6 +32,14 @@ def declarations_of(code: bytes) -> Declarations:
         found[kind, name, seen[kind, name]] = text
         seen[kind, name] += 1
     return found
+
+
+def declarations_of_both(first: bytes, second: bytes) -> tuple[Declarations, Declarations]:
+    """Of C, assembly or LLVM IR. Raises UnreadableError."""
+    if notation := notation_of(first, second):
+        one, other = Listing(first, notation), Listing(second, notation)
+        return one.declarations(), other.declarations(like=one)
+    return declarations_of(first), declarations_of(second)
 
 
 def differing(first: Declarations, second: Declarations) -> list[Key]:

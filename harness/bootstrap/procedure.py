@@ -87,7 +87,8 @@ class Bootstrap:
         except BootstrapFailure as failure:
             if not failure.fault:
                 return failure
-            self._tell("stage 2 misbehaves where stage 1 does not; building hybrids of their C")
+            language = self.builds[2].language
+            self._tell(f"stage 2 misbehaves where stage 1 does not; building hybrids of their {language}")
             stages = (self.builds.get(1) or self._compile(self._stage0(), 1), self.builds[2])
             return blame(failure, failure.fault, self._workshop, stages, lambda line: self._tell(f"  {line}"))
         return None
@@ -132,7 +133,7 @@ class Bootstrap:
         if install:
             facts.append(f"{_shown(install)}, {counted(install.stat().st_size, 'byte')}")
         if build.is_c:
-            facts.append(f"C {counted(len(build.output), 'byte')}")
+            facts.append(f"{build.language} {counted(len(build.output), 'byte')}")
         self._tell(f"stage {stage}  {'  '.join(facts)}  sha256 {build.digest[:16]}")
         return build
 
@@ -191,7 +192,9 @@ class Bootstrap:
             self._require_steady(1)
             self._require_steady(2, self._self_build_fault())
             raise replace(explain.broken_fixed_point(second, third), fault=self._self_build_fault())
-        self._tell(f"fixed point: stages 2 and 3 have the same {'C' if second.is_c else 'executable'}")
+        self._tell(
+            f"fixed point: stages 2 and 3 have the same {second.language if second.is_c else 'executable'}"
+        )
 
     def _require_steady(self, builder: int, fault: Stage2Fault | None = None) -> None:
         self._tell(f"stage {builder}  compiling again, to see whether it agrees with itself")

@@ -1,6 +1,6 @@
 """Bisects the declarations in which stages 1 and 2 differ, for those that give stage 2 its fault.
 
-Stage 1's C, which stage 0 emitted, is the good one; stage 2's, which stage 1 emitted, is the bad one.
+Stage 1's code, which stage 0 emitted, is the good one; stage 2's, which stage 1 emitted, is the bad one.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ _CONFIRMATIONS = 3
 
 class CannotMix(Exception):
     def __init__(self, reason: str, evidence: str = "") -> None:
-        self.section: Section = (f"The C of stages 1 and 2 cannot be mixed: {reason}", evidence)
+        self.section: Section = (f"The code of stages 1 and 2 cannot be mixed: {reason}", evidence)
 
 
 class HybridSearch:
@@ -80,7 +80,7 @@ class HybridSearch:
             raise CannotMix("their declarations are the same, so the fault is in how it is compiled or run.")
         symptoms = self._symptoms((), _PATIENT_TRIES)
         if not any(symptoms):
-            raise CannotMix("built with `link`, stage 2's own C does not show the fault.")
+            raise CannotMix("built with `link`, stage 2's own code does not show the fault.")
         if self._fault not in symptoms:
             self._fault = next(filter(None, symptoms))
         if any(self._symptoms(self._functions, 1)):

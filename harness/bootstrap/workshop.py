@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phasediff.bootstrap.recipe import RUNNING_VARIABLE, Recipe, Words, mentions
+from phasediff.compare.dumps.listing import notation_of
 from phasediff.config.settings import Config, Side
 from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Status
@@ -40,7 +41,7 @@ class Build:
     """One compiler's attempt at the compiler's source."""
 
     outcome: Outcome
-    output: bytes = b""  # the C or, from a compiler that emits none, the executable
+    output: bytes = b""  # the code or, from a compiler that emits none, the executable
     is_c: bool = False
     calls: tuple[Words, ...] = ()  # the arguments with which a build tool ran the compiler
     started: int = 0  # as the file system tells the time, in nanoseconds
@@ -48,6 +49,11 @@ class Build:
     @property
     def succeeded(self) -> bool:
         return self.outcome.status is Status.OK
+
+    @property
+    def language(self) -> str:
+        """Of the code, if `is_c`: a back end may also emit assembly or LLVM IR."""
+        return notation.name if (notation := notation_of(self.output)) else "C"
 
     @property
     def digest(self) -> str:
@@ -111,7 +117,7 @@ class Workshop:
         if outcome.status is Status.OK and not output.strip():
             outcome = replace(outcome, status=Status.CRASHED, detail="succeeded with empty output")
         if outcome.status is Status.OK and not links_itself:
-            linked = self._link(env)
+            linked = self._link(output, env)
             outcome = replace(linked, seconds=outcome.seconds + linked.seconds)
         if outcome.status is Status.OK and not out.is_file():
             outcome = replace(outcome, status=Status.CRASHED, detail="succeeded without writing {out}")
@@ -122,7 +128,7 @@ class Workshop:
     def link_hybrid(self, code: bytes) -> Outcome:
         env = self._fresh_start(self.side(None))
         (self._work / "compiler.c").write_bytes(code)
-        outcome = self._link(env)
+        outcome = self._link(code, env)
         if outcome.status is Status.OK:
             self._install(self.executable(None))
         return outcome
@@ -215,10 +221,12 @@ class Workshop:
         found = (place / name for place in places for name in config.language.conventions.headers)
         return tuple(f"-I{directory}" for directory in dict.fromkeys(found) if directory.is_dir())
 
-    def _link(self, env: Mapping[str, str]) -> Outcome:
-        out = self._work / self.recipe.name
+    def _link(self, code: bytes, env: Mapping[str, str]) -> Outcome:
+        out, file = self._work / self.recipe.name, self._work / "compiler.c"
+        if notation := notation_of(code):
+            file = shutil.copy(file, file.with_suffix(notation.suffix))
         words = anchor(self.recipe.link, self.config.project)
-        argv = self._fill(words, {"c": str(self._work / "compiler.c"), "out": str(out)})
+        argv = self._fill(words, {"c": str(file), "out": str(out)})
         require(resolve(argv, self._work, self.config, env), "the C compiler", self.config.project)
         outcome = self._run(argv, self._work, env, failing=Status.INVALID_C)
         if outcome.status is Status.OK and not out.is_file():

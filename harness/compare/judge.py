@@ -26,6 +26,7 @@ from phasediff.model import (
     Verdict,
 )
 from phasediff.running.classify import signal_name
+from phasediff.running.directory import is_blank
 from phasediff.text import counted, excerpt, one_line
 
 Recompile = Callable[[SideName, bytes], Outcome]
@@ -174,7 +175,7 @@ class _Case:
         failed = {name: side for name, side in self.sides.items() if side.status is not Status.OK}
         told = [(f"{name}, {self._ending(side)}", said(side)) for name, side in failed.items()]
         for stream, text in (("output", self.candidate.stdout), ("error output", self.candidate.stderr)):
-            if not _is_blank(text) and not ("candidate" in failed and text == said(self.candidate)):
+            if not is_blank(text) and not ("candidate" in failed and text == said(self.candidate)):
                 told.append((f"candidate's {stream}", text))
         return tuple((heading, excerpt(text, _MOST_QUOTED)) for heading, text in told)
 
@@ -212,7 +213,7 @@ class _Case:
             if self.phase.format == "diagnostics":
                 empty = list(SIDES) if self._both_silent() else []
             else:
-                empty = [name for name, side in self.sides.items() if _is_blank(side.stdout)]
+                empty = [name for name, side in self.sides.items() if is_blank(side.stdout)]
             if len(empty) == 2:
                 return self.fail(Verdict.ERROR, "the output is empty on both sides")
             if empty:
@@ -220,7 +221,7 @@ class _Case:
         return self._concluded(self._compare_outputs(self.phase.format, loosely=True))
 
     def _both_silent(self) -> bool:
-        return all(_is_blank(side.stdout) and _is_blank(side.stderr) for side in self.sides.values())
+        return all(is_blank(side.stdout) and is_blank(side.stderr) for side in self.sides.values())
 
     def _compare_outputs(self, output_format: str, loosely: bool) -> Explanation | None:
         loosely = loosely and self.phase.comparison.mode != "exact"
@@ -229,7 +230,7 @@ class _Case:
             return None
         reference, candidate = map(self.normaliser.output, self.sides.values())
         needs_output = output_format == self.phase.format != "diagnostics" and not self.phase.allow_empty
-        if needs_output and _is_blank(reference) and _is_blank(candidate):
+        if needs_output and is_blank(reference) and is_blank(candidate):
             raise PhasediffError("normalisation leaves nothing of either output")
         if not loosely:
             streams = self._compare_streams() if output_format == "diagnostics" and reference else None
@@ -259,6 +260,7 @@ class _Case:
             return None
 
         from phasediff.compare.diff.explain import explain
+        from phasediff.compare.disassemble import disassembler
 
         explanation = explain(
             output_format,
@@ -270,6 +272,7 @@ class _Case:
             language=self.config.language,
             file=self.normaliser.path(self.program.path),
             anonymous=self.normaliser.anonymous,
+            disassemble=disassembler(self.config, self.phase) if output_format == self.phase.format else None,
         )
         return self._marked(explanation, reference, candidate)
 
@@ -335,10 +338,6 @@ def _combined(explanations: Sequence[Explanation | None]) -> Explanation | None:
         tuple(dict.fromkeys(title for explanation in found for title in explanation.titles)),
         marks,
     )
-
-
-def _is_blank(data: bytes) -> bool:
-    return not data or data.isspace()
 
 
 def _cannot_recompile(side: SideName, text: bytes) -> Outcome:

@@ -82,6 +82,10 @@ class Phase:
     expect_rejections: Annotated[bool, FLAG("True lets the phase pass if every program is refused")] = field(
         default=False, repr=False
     )
+    disassemble: Annotated[
+        Words,
+        template(("out", "project", "python"))("Prints a binary {out} as text, to explain a difference"),
+    ] = field(default=(), repr=False)
 
 
 _ENABLED = FLAG("False removes the phase", default=True)

@@ -12,6 +12,7 @@ from phasediff.model import Outcome, Program, Status
 from phasediff.running.arguments import Arguments, runner
 from phasediff.running.classify import Classifier, Ending
 from phasediff.running.command import fill, project_values, resolve, root_words
+from phasediff.running.directory import read_output
 from phasediff.running.installation import Installation
 from phasediff.system.inputs import Reads
 from phasediff.system.janitor import scratch_directory
@@ -78,6 +79,8 @@ class Invocation:
     def _attempt(self, program: Program, warm: bool, is_rerun: bool, reads: Reads | None) -> Outcome | None:
         installation = self.installation
         with scratch_directory() as scratch:
+            if self._writes_dump and any("{out}/" in word for word in self.args):
+                (scratch / OUT).mkdir()
             args = self._fill(self._arguments.for_call(scratch), program, scratch)
             argv = (*self._fill(installation.command, program, scratch), *args)
             if warm:
@@ -127,8 +130,9 @@ class Invocation:
         return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=self.limits)
 
     def _read_dump(self, finished: Finished, out: Path) -> tuple[Finished, Ending]:
-        if not out.is_file():
+        if not out.is_file() and not out.is_dir():
             return finished, (Status.CRASHED, "succeeded without writing its output file")
-        if out.stat().st_size > self.limits.output_mb * MEGABYTE:
+        dump = read_output(out, self.limits.output_mb * MEGABYTE)
+        if dump is None:
             return finished, (Status.CRASHED, f"output over {self.limits.output_mb} MB")
-        return replace(finished, stdout=out.read_bytes()), (Status.OK, "")
+        return replace(finished, stdout=dump), (Status.OK, "")

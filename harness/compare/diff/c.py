@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 from phasediff.compare.diff.align import Likeness, Moved, Paired, align, placed
+from phasediff.compare.diff.bulk import diff_in_bulk
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.lines import Hunk, Lines, change_title, token_changes, tokens_of
 from phasediff.compare.diff.marks import UNTITLED, mark, numbered
+from phasediff.compare.diff.origins import first_known
+from phasediff.compare.diff.origins.c import COrigins
 from phasediff.compare.diff.renaming import Renaming, unnumbered
-from phasediff.compare.dumps.c import KEYWORDS, Declaration
+from phasediff.compare.dumps.c import KEYWORDS, Declaration, declaration_at
 from phasediff.config.dialect import Dialect
-from phasediff.model import Difference
+from phasediff.model import SIDES, Difference, SideName
 from phasediff.text import one_line
 
 _TYPE = re.compile(rb"\w+_t|char|short|int|long|float|double|signed|unsigned|void|bool|_Bool")
@@ -28,7 +31,7 @@ def diff_c(
 ) -> None:
     """Takes the reference's and the candidate's C, and the declarations of each."""
     places = [_places(declarations, collector) for declarations in sides]
-    _CDiff(collector, dialect).run(sides[0], sides[1], places[0])
+    _CDiff(texts, collector, dialect).run(sides[0], sides[1], places[0])
     ours, theirs = map(_spacing, texts, sides, places)
     # What stands between two declarations is marked, unless the reference has the same beside one of them.
     between = {(previous, following): text for previous, text, following in ours}
@@ -41,6 +44,11 @@ def diff_c(
             is_alike = text in usual or (previous, text) in beside or (text, following) in beside
         if not is_alike:
             collector.hold(UNTITLED, [collector.mark(following, b"", text)])
+
+
+def diff_c_in_bulk(texts: Sequence[bytes], lines: Lines, collector: Collector, dialect: Dialect) -> None:
+    """Reads only the declarations that hold a difference which is titled."""
+    diff_in_bulk(lines, _CDiff(texts, collector, dialect).label_in_whole, collector, dialect.temporaries)
 
 
 def _spacing(
@@ -61,7 +69,8 @@ def _places(declarations: Sequence[Declaration], collector: Collector) -> Sequen
 
 
 class _CDiff:
-    def __init__(self, collector: Collector, dialect: Dialect) -> None:
+    def __init__(self, texts: Sequence[bytes], collector: Collector, dialect: Dialect) -> None:
+        self._origins = {side: COrigins(text, collector) for side, text in zip(SIDES, texts, strict=True)}
         self._collector = collector
         self._dialect = dialect
         self._renaming = Renaming(dialect.temporaries, collector)
@@ -83,25 +92,46 @@ class _CDiff:
                 lines = Lines(
                     left[step.left].text, right[step.right].text, self._collector, places[step.left]
                 )
-                lines.compare(self._renaming, partial(self._label, left[step.left]))
+                lines.compare(self._renaming, partial(self._label, left[step.left], right[step.right], None))
             elif isinstance(step, Moved):
                 title, held = "C declarations are in another order", mark(places[step.left], *step)
-                self._collector.add(title, partial(_describe_move, left, right, step), [held])
+                self._collector.add(title, partial(self._describe_move, left, right, step), [held])
             else:
                 at = max(0, following)
                 near = b"\n".join(each.text for each in left[max(0, at - 1) : at + 1])[:_NEAR]
                 missing += [(left[index], mark(places[index])) for index in step.left]
                 for theirs in map(right.__getitem__, step.right):
                     extra.append((theirs, self._collector.mark(places[at : at + 1], b"", theirs.text, near)))
-        for side, unmatched in (("reference", missing), ("candidate", extra)):
+        for side, unmatched in zip(SIDES, (missing, extra), strict=True):
             for declaration, marks in _with_their_prototypes(unmatched):
                 self._report_whole(declaration, side, marks)
         self._renaming.finish()
 
-    def _label(self, ours: Declaration, hunk: Hunk, old: bytes, new: bytes) -> tuple[str, str, str]:
-        helper = self._dialect.c_helper(ours.name)
-        title = f"C helper {helper} differs" if helper else self._title(old, new, hunk)
-        return title, _path(ours), f"line {ours.line + hunk.left.start} of the reference's C"
+    def label_in_whole(self, lines: Lines, hunk: Hunk) -> tuple[str, Callable[[], Difference]]:
+        ours, theirs = (
+            declaration_at(lines.left, hunk.left.start),
+            declaration_at(lines.right, hunk.right.start),
+        )
+        return self._label(ours, theirs, (1, 1), lines, hunk)
+
+    def _label(
+        self, ours: Declaration, theirs: Declaration, firsts: tuple[int, int] | None, lines: Lines, hunk: Hunk
+    ) -> tuple[str, Callable[[], Difference]]:
+        """`firsts` say where in the C the lines start, unless that is where the declarations do."""
+        left, right = firsts or (ours.line, theirs.line)
+        left, right = left + hunk.left.start, right + hunk.right.start
+
+        def describe() -> Difference:
+            places = [(self._origins["reference"], ours, left), (self._origins["candidate"], theirs, right)]
+            if hunk.kind == "extra":
+                places.reverse()
+            origin = first_known(origins.of(declaration, line) for origins, declaration, line in places)
+            return lines.describe(hunk, _path(ours), f"line {left} of the reference's C", origin)
+
+        if helper := self._dialect.c_helper(ours.name):
+            return f"C helper {helper} differs", describe
+        old, new = map(b"\n".join, lines.of(hunk))
+        return self._title(old, new, hunk), describe
 
     def _title(self, old: bytes, new: bytes, hunk: Hunk) -> str:
         if hunk.moved:
@@ -152,7 +182,7 @@ class _CDiff:
             return "temporary" if self._dialect.is_temporary(name) else self._dialect.c_helper(name) or "name"
         return one_line(token)
 
-    def _report_whole(self, declaration: Declaration, side: str, marks: list[int]) -> None:
+    def _report_whole(self, declaration: Declaration, side: SideName, marks: list[int]) -> None:
         texts = (declaration.text, b"") if side == "reference" else (b"", declaration.text)
         lines = Lines(*texts, self._collector)
         hunk = Hunk(range(len(lines.left)), range(len(lines.right)))
@@ -162,17 +192,22 @@ class _CDiff:
             subject = _path(declaration)
         else:
             subject = declaration.kind
-        describe = partial(
-            lines.describe, hunk, _path(declaration), f"line {declaration.line} of the {side}'s C"
-        )
+
+        def describe() -> Difference:
+            note = f"line {declaration.line} of the {side}'s C"
+            return lines.describe(hunk, _path(declaration), note, self._origins[side].of(declaration))
+
         self._collector.add(f"C {subject} is {hunk.kind}", describe, marks)
 
-
-def _describe_move(left: Sequence[Declaration], right: Sequence[Declaration], move: Moved) -> Difference:
-    ours, theirs = left[move.left], right[move.right]
-    note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
-    places = _standing(left, move.left), _standing(right, move.right)
-    return Difference("moved", _path(ours), *places, title="", note=note)
+    def _describe_move(
+        self, left: Sequence[Declaration], right: Sequence[Declaration], move: Moved
+    ) -> Difference:
+        ours, theirs = left[move.left], right[move.right]
+        note = f"from line {ours.line} of the reference's C to line {theirs.line} of the candidate's"
+        places = _standing(left, move.left), _standing(right, move.right)
+        return Difference(
+            "moved", _path(ours), *places, "", self._origins["reference"].of(ours).line, note=note
+        )
 
 
 def _with_their_prototypes(marked: list[tuple[Declaration, int]]) -> Iterator[tuple[Declaration, list[int]]]:

@@ -7,20 +7,26 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from phasediff.compare.diff.c import diff_c
+from phasediff.compare.diff.binary import Disassembler, explain_binary, is_binary
+from phasediff.compare.diff.bulk import is_vast
+from phasediff.compare.diff.c import diff_c, diff_c_in_bulk
 from phasediff.compare.diff.collect import Collector, single
 from phasediff.compare.diff.diagnostics import diff_diagnostics
-from phasediff.compare.diff.lines import hold_line_ends
+from phasediff.compare.diff.directory import explain_directories
+from phasediff.compare.diff.lines import Lines, hold_line_ends
+from phasediff.compare.diff.listing import diff_listings
 from phasediff.compare.diff.marks import Rewrite, mark
 from phasediff.compare.diff.raw import around, byte_difference
 from phasediff.compare.diff.text import diff_text
 from phasediff.compare.dumps.c import split_declarations
 from phasediff.compare.dumps.index import UnreadableError, refuse_oversized
+from phasediff.compare.dumps.listing import notation_of
 from phasediff.compare.dumps.node import Node
 from phasediff.compare.dumps.read import TREE_FORMATS, comparable_roots, read_tree
 from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.model import SIDES, Explanation, SideName
+from phasediff.running.directory import is_packed
 
 Read = TypeVar("Read")
 
@@ -38,6 +44,7 @@ def explain(
     language: Language,
     file: str = "",
     anonymous: Rewrite = bytes,
+    disassemble: Disassembler | None = None,
 ) -> Explanation:
     """For outputs that differ; the explanation is never empty. Raises PhasediffError past the limits.
 
@@ -46,6 +53,17 @@ def explain(
     refuse_oversized(reference)
     refuse_oversized(candidate)
     collector = Collector(source, file, anonymous)
+    again = partial(explain, format, source=source, language=language, file=file, anonymous=anonymous)
+    if is_packed(reference) or is_packed(candidate):
+
+        def each_file(ours: bytes, theirs: bytes) -> Explanation:
+            if is_binary(ours, source):
+                return explain_binary(ours, theirs, disassemble, again, anonymous)
+            return again(ours, theirs)
+
+        return explain_directories(reference, candidate, each_file, collector)
+    if disassemble or (format == "text" and is_binary(reference, source)):
+        return explain_binary(reference, candidate, disassemble, again, anonymous)
     dialect = language.dialect()
     if format in TREE_FORMATS:
         from phasediff.compare.diff.tree import diff_trees  # only trees need DeepDiff, which is slow to load
@@ -58,13 +76,17 @@ def explain(
             if dump != tree.dump.data:
                 _add_escaping(side, dump, tree.dump.data, collector)
         return collector.found() or _layout(reference, candidate, "the trees")
-    if format == "c":
+    if format == "c" and is_vast((lines := Lines(reference, candidate, collector)).left, lines.right):
+        diff_c_in_bulk((reference, candidate), lines, collector, dialect)
+    elif format == "c":
         declarations = read_each(reference, candidate, split_declarations)
         if isinstance(declarations, Explanation):
             return declarations
         diff_c((reference, candidate), declarations, collector, dialect)
     elif format == "diagnostics":
         diff_diagnostics(reference, candidate, collector, language)
+    elif format == "text" and (notation := notation_of(reference, candidate)):
+        diff_listings(reference, candidate, notation, collector)
     else:
         diff_text(reference, candidate, collector, dialect)
     hold_line_ends(reference, candidate, collector)

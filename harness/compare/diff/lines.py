@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 from operator import eq
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from zlib import crc32
 from phasediff.compare.diff.align import Likeness, Paired, Unmatched, align, placed
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.marks import UNTITLED, mark, numbered
+from phasediff.compare.diff.origins import NOWHERE, Origin
 from phasediff.compare.diff.raw import first_mismatch, shown_values
 from phasediff.compare.diff.renaming import Renaming, unnumbered
 from phasediff.compare.dumps.c import TOKEN
@@ -56,6 +57,21 @@ class Hunk(NamedTuple):
         return "changed" if self.left and self.right else "missing" if self.left else "extra"
 
 
+class Stretch(NamedTuple):
+    """Lines that correspond one to one or, if the sides have different numbers of them, a gap."""
+
+    left: range
+    right: range
+
+    @property
+    def is_paired(self) -> bool:
+        return len(self.left) == len(self.right)
+
+
+# Gives a hunk its title, and a way to describe it.
+Label = Callable[["Lines", Hunk], tuple[str, Callable[[], Difference]]]
+
+
 class Lines:
     """Two texts, such as whole outputs or two versions of a function. `scope` sets their marks apart."""
 
@@ -65,30 +81,34 @@ class Lines:
         self._texts = reference, candidate
         self.left, self.right = split_lines(reference), split_lines(candidate)
         self._collector, self._scope = collector, scope
-        self._split = 0
+        self._whole: Lines | None = None
+        self._start = self._split = 0
         self._viewed = 0  # the reference's line at which the last view ended
 
-    def compare(
-        self, renaming: Renaming, label: Callable[[Hunk, bytes, bytes], tuple[str, str, str]]
-    ) -> None:
-        """`label` is given each hunk with both its texts, and returns its title, its path and a note."""
-        with renaming.scope(*self._texts):
-            for hunk in self._hunks(renaming.temporaries):
-                old, new = map(b"\n".join, self._of(hunk))
-                title, path, note = label(hunk, old, new)
-                renaming.add(old, new, title, partial(self.describe, hunk, path, note), self._marks(hunk))
+    def part(self, start: int, reference: bytes, candidate: bytes) -> Lines:
+        """For the reference's lines from that index on. They are marked as they would be in the whole."""
+        part = Lines(reference, candidate, self._collector)
+        part._whole, part._start = self, start
+        return part
 
-    def describe(self, hunk: Hunk, path: str, note: str) -> Difference:
-        ours, theirs = self._of(hunk)
+    def compare(self, renaming: Renaming, label: Label) -> None:
+        with renaming.scope(*self._texts):
+            for hunk in self.hunks(renaming.temporaries):
+                old, new = map(b"\n".join, self.of(hunk))
+                renaming.add(old, new, *label(self, hunk), self.marks(hunk))
+
+    def describe(self, hunk: Hunk, path: str, note: str = "", origin: Origin = NOWHERE) -> Difference:
+        ours, theirs = self.of(hunk)
         texts = [b"\n".join(lines[:_MOST_ROWS]) for lines in (ours, theirs)]
         if texts[0].strip() != texts[1].strip():
             texts = [b"\n".join(line.strip() for line in lines[:_MOST_ROWS]) for lines in (ours, theirs)]
         if max(len(ours), len(theirs)) > 1:
             note += f"{'; ' if note else ''}{counted(len(ours), 'line')} against {len(theirs):,}"
         values = shown_values(texts[0] if ours else None, texts[1] if theirs else None)
-        return Difference(hunk.kind, path, *values, title="", note=note, view=self._view(hunk))
+        note = "; ".join(filter(None, (note, origin.note)))
+        return Difference(hunk.kind, path, *values, "", origin.line, note=note, view=self._view(hunk))
 
-    def _of(self, hunk: Hunk) -> tuple[list[bytes], list[bytes]]:
+    def of(self, hunk: Hunk) -> tuple[list[bytes], list[bytes]]:
         return self.left[hunk.left.start : hunk.left.stop], self.right[hunk.right.start : hunk.right.stop]
 
     def _view(self, hunk: Hunk) -> tuple[tuple[str, str], ...]:
@@ -105,16 +125,16 @@ class Lines:
             self.right[theirs.stop : theirs.stop + _CONTEXT_LINES],
         )
         self._viewed = ours.stop + len(below)
-        changed = zip_longest(*(lines[:_MOST_ROWS] for lines in self._of(hunk)), fillvalue=b"")
+        changed = zip_longest(*(lines[:_MOST_ROWS] for lines in self.of(hunk)), fillvalue=b"")
         return tuple(cut_around_difference(*row, _ROW_WIDTH) for row in (*above[::-1], *changed, *below))
 
-    def _hunks(self, temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
+    def hunks(self, temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
         """Lines that only changed places with one another come as one move, at the first of them."""
         remaining = _aligned(self.left, self.right, temporaries)
         found = list(islice(remaining, _MOST_MOVED))
         surplus = Counter(self.left[at] for hunk in found for at in hunk.left)
         surplus.subtract(self.right[at] for hunk in found for at in hunk.right)
-        moved = {hunk: None for hunk in found if not any(surplus[line] for line in chain(*self._of(hunk)))}
+        moved = {hunk: None for hunk in found if not any(surplus[line] for line in chain(*self.of(hunk)))}
         for hunk in chain(found, remaining):
             if hunk not in moved:
                 yield hunk
@@ -122,12 +142,12 @@ class Lines:
                 ours, theirs = (span or range(span.start, span.start + 1) for span in (hunk.left, hunk.right))
                 yield Hunk(ours, theirs, tuple(moved))
 
-    def _marks(self, hunk: Hunk) -> list[int]:
+    def marks(self, hunk: Hunk) -> list[int]:
         """One for each line that one side lacks, and for each change within a line."""
         if hunk.moved:
-            return [held for part in hunk.moved for held in self._marks(part)]
+            return [held for part in hunk.moved for held in self.marks(part)]
         marked = self._collector.mark
-        ours, theirs = self._of(hunk)
+        ours, theirs = self.of(hunk)
         if len(ours) == len(theirs) == 1:
             place = self._place(hunk.left.start)
             return [marked((place, at), old, new, ours[0]) for at, old, new in self._changes(*ours, *theirs)]
@@ -141,9 +161,10 @@ class Lines:
 
     def _changes(self, old: bytes, new: bytes) -> list[tuple[int, bytes, bytes]]:
         """A whole tree can be on one line, so each run of words that differs is a change of its own."""
-        if self._split > _MOST_SPLIT or len(old) + len(new) > _LONGEST_SPLIT:
+        whole = self._whole or self
+        if whole._split > _MOST_SPLIT or len(old) + len(new) > _LONGEST_SPLIT:
             return [(-1, old, new)]
-        self._split += len(old)
+        whole._split += len(old)
         ours, theirs = (_PIECE.findall(self._collector.anonymous(line)) for line in (old, new))
         if len(ours) == len(theirs):
             changes = [(at, *pair) for at, pair in enumerate(zip(ours, theirs, strict=True)) if not eq(*pair)]
@@ -152,6 +173,8 @@ class Lines:
 
     def _place(self, index: int) -> object:
         """A line's place is its text."""
+        if self._whole:
+            return self._whole._place(self._start + index)
         if index >= len(self.left):
             return self._scope, "end"
         return self._scope, index if len(self.left) > _MOST_PLACED else self._places[index]
@@ -196,6 +219,19 @@ def _aligned(left: Sequence[bytes], right: Sequence[bytes], temporaries: re.Patt
             at = step.left[0] if step.left else step.right[0] - shift
             yield Hunk(range(at, at + len(step.left)), range(at + shift, at + shift + len(step.right)))
             shift += len(step.right) - len(step.left)
+
+
+def stretches(left: Sequence[bytes], right: Sequence[bytes], *, quickly: bool = False) -> Iterator[Stretch]:
+    """All the lines of both sides, in order. `quickly` looks for equal lines alone."""
+    likeness = Likeness(bytes, bytes, () if quickly else (_assigned, _opening), finds_moves=False)
+    ours = theirs = 0
+    for step in align(left, right, likeness):
+        if isinstance(step, Unmatched) and len(step.left) != len(step.right):
+            length = step.left[0] - ours if step.left else step.right[0] - theirs
+            yield Stretch(range(ours, ours + length), range(theirs, theirs + length))
+            ours, theirs = ours + length + len(step.left), theirs + length + len(step.right)
+            yield Stretch(range(ours - len(step.left), ours), range(theirs - len(step.right), theirs))
+    yield Stretch(range(ours, len(left)), range(theirs, len(right)))
 
 
 def _assigned(line: bytes) -> bytes | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -32,6 +32,12 @@ def unnumbered(text: bytes, temporaries: re.Pattern[bytes]) -> bytes:
         return b"0" if any(name.start() < digits.start() < name.end() for name in nearby) else digits[0]
 
     return _NUMBER_IN_NAME.sub(replacement, text)
+
+
+def summary(pairs: Sequence[tuple[str, str]], places: int) -> str:
+    note = ", ".join(f"{old} → {new}" for old, new in pairs[:_EXAMPLES])
+    note += f" and {len(pairs) - _EXAMPLES:,} more" if len(pairs) > _EXAMPLES else ""
+    return f"{note}, in {places:,} places"
 
 
 class _Uses(NamedTuple):
@@ -95,9 +101,8 @@ class Renaming:
         if len(marks) == 1 and not self._has_company:
             self._collector.add(*first)
             return
-        note = ", ".join(f"{printable(old)} → {printable(new)}" for old, new, _ in self._renamed[:_EXAMPLES])
-        note += f" and {len(self._renamed) - _EXAMPLES:,} more" if self._renamed[_EXAMPLES:] else ""
-        shown = replace(first.describe(), kind="renamed", note=f"{note}, in {len(marks):,} places")
+        note = summary([(printable(old), printable(new)) for old, new, _ in self._renamed], len(marks))
+        shown = replace(first.describe(), kind="renamed", note=note)
         self._collector.add(TITLE, lambda: shown, marks, minor=True)
 
     def _settle(self, left: Counter[bytes], right: Counter[bytes]) -> None:

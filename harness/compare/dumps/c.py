@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -26,6 +27,9 @@ TOKEN = re.compile(_TEXT + rb"|\.?\d[\w.]*+|[\w\x80-\xff]++|->|\+\+|--|&&|\|\||(
 _DIRECTIVE = rb"(?m:^)[ \t]*+(#)[ \t]*(\w*)[ \t]*([<\"][^>\"\n]*[>\"]|\w*)(?:\\\r?\n|[^\n])*+"
 _LANDMARK = re.compile(_TEXT + b"|" + _DIRECTIVE + b"|[{}]")
 _ENDS_AS_A_FUNCTION = re.compile(rb"[^={]*[)\]]\s*\{\s*\}")
+_OPENS = re.compile(rb"[A-Za-z_]\w*+(?!:)")
+_LONGEST_DECLARATION = 2_000  # lines
+_LONGEST_HEADING = 2_000  # bytes
 _C = Language(tree_sitter_c.language())
 
 
@@ -52,6 +56,18 @@ def split_declarations(code: bytes) -> list[Declaration]:
         start, counted_to = end, end - len(text)
         declarations.append(Declaration(kind, name.decode(errors="backslashreplace"), text, line))
     return declarations
+
+
+def declaration_at(lines: Sequence[bytes], index: int) -> Declaration:
+    """The one that holds a line, going by indentation, for C that is too long to split. It has one line."""
+    nearest = range(min(index, len(lines) - 1), max(-1, index - _LONGEST_DECLARATION), -1)
+    start = next((at for at in nearest if _OPENS.match(lines[at])), None)
+    if start is not None and len(heading := lines[start]) < _LONGEST_HEADING:
+        opened = b"}" * (heading.count(b"{") - heading.count(b"}"))
+        for ending in (opened, opened + b";", b"{}"):
+            with suppress(UnreadableError):
+                return split_declarations(heading + ending)[0]._replace(text=heading, line=start + 1)
+    return Declaration("declaration", "", b"", index + 1)
 
 
 def _outline(code: bytes) -> tuple[bytes, list[_End]]:
