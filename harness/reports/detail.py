@@ -124,16 +124,19 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
     lines += [f"also {brief(result, differences_of(result, ranked.cause))}" for result in others]
     if others and (rest := len(ranked.results) - 1 - len(others)):
         lines.append(f"… {counted(rest, 'more program')}")
-    return lines + reproduce_lines(example) + _explain_lines(ranked)
+    lines += reproduce_lines(example)
+    if command := explain_command(ranked):
+        lines.append(f"explain: {one_line(command, 4000)}")
+    return lines
 
 
-def _explain_lines(ranked: RankedCause) -> list[str]:
-    """The command takes the flags that reproduce the example."""
+def explain_command(ranked: RankedCause) -> str:
+    """With the flags that reproduce the example. Empty for a cause that it cannot help with."""
     example = ranked.example
     _, is_command, flags = example.reproduce.partition(f" --phase {example.phase}")
     if not is_command or ranked.follows or example.verdict in (Verdict.ERROR, Verdict.FLAKY):
-        return []
-    return [f"explain: phasediff explain {ranked.cause.id}{one_line(flags, 4000)}"]
+        return ""
+    return runnable(f"phasediff explain {ranked.cause.id}{flags}")
 
 
 def brief(result: Result, differences: list[Difference]) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from phasediff.model import Cause, Difference, Result, Verdict
-from phasediff.reports.detail import runnable
+from phasediff.reports.detail import explain_command, runnable
 from phasediff.reports.overview import Overview
 from phasediff.reports.page import difference_data, render_page
 from phasediff.suite.grouping import causes_of
@@ -59,6 +59,7 @@ def _page_data(run: Run, causes: list[RankedCause]) -> dict[str, Any]:
             {
                 "id": ranked.cause.id,
                 "title": ranked.cause.title,
+                "explain": explain_command(ranked),
                 "program": rows[ranked.example.file],
                 "phase": run.phases.index(ranked.cause.phase),
             }

@@ -13,7 +13,10 @@ function fillPanel(panel) {
     button("", "List its programs", () => setFilters({ cause: id })),
   ];
   panel.querySelector(".example").append(...exampleView(rank, actions).flat().filter(Boolean));
-  panel.querySelector(".explain")?.append(commandView(`phasediff explain ${id}`));
+  if (cause.explain && !panel.querySelector(".answer")) {
+    const offer = element("p", "faint", "To find the functions of the two compilers that lie behind it:");
+    panel.append(element("div", "explain", offer, commandView(cause.explain)));
+  }
 }
 
 function drawCauses(state) {

@@ -1,22 +1,37 @@
 // Draws one difference, with its two sides next to each other.
 
 const SHORT_GROUP = 60;
+const TELLING_LENGTH = 12; // of text that two sides would hardly share by chance
+
+// How many words of each side come before the end that they share.
+function differingWords(first, second) {
+  // Texts that were cut to one width end at different places, so one end need only begin the other.
+  const rest = (words, skipped) => words.slice(skipped).join("").replace(/…$/, "");
+  const isCut = first.at(-1) === "…" || second.at(-1) === "…";
+  for (let total = 1; isCut && total < 40; total += 1) {
+    for (let left = 0; left <= total; left += 1) {
+      const [short, long] = [rest(first, left), rest(second, total - left)].sort((a, b) => a.length - b.length);
+      if (short.length >= TELLING_LENGTH && long.startsWith(short)) return [left, total - left];
+    }
+  }
+  let end = 0;
+  while (end < Math.min(first.length, second.length) && first.at(-1 - end) === second.at(-1 - end)) end += 1;
+  return [first.length - end, second.length - end];
+}
 
 // Each text as its common start, the marked part that differs, and its common end.
 function marked(left, right) {
-  const [first, second] = [left, right].map((text) => text.match(/[\p{L}\p{N}_]{1,40}|[^]/gu) ?? []);
-  const shorter = Math.min(first.length, second.length);
+  if (!left || !right || left === right) return [left, right];
+  const sides = [left, right].map((text) => text.match(/[\p{L}\p{N}_]{1,40}|[^]/gu));
   let start = 0;
-  while (start < shorter && first[start] === second[start]) start += 1;
-  let end = 0;
-  while (end < shorter - start && first.at(-1 - end) === second.at(-1 - end)) end += 1;
-  return [first, second].map((words) => {
-    const middle = words.slice(start, words.length - end).join("");
-    const isWhole = !first.length || !second.length;
+  while (sides[0][start] === sides[1][start]) start += 1;
+  const lengths = differingWords(...sides.map((words) => words.slice(start)));
+  return sides.map((words, side) => {
+    const middle = words.slice(start, start + lengths[side]).join("");
     return [
       words.slice(0, start).join(""),
-      middle && !isWhole ? element("mark", "", middle) : middle,
-      words.slice(words.length - end).join(""),
+      middle && element("mark", "", middle),
+      words.slice(start + lengths[side]).join(""),
     ];
   });
 }
