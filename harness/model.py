@@ -158,6 +158,8 @@ class Result:
     gaps: tuple[Gap, ...] = ()  # what the ledger records, whether or not it still holds
     before_ledger: Verdict | None = None  # set when the ledger made the verdict `known` or `fixed`
     warnings: tuple[str, ...] = ()  # what is suspect about this comparison, whatever its verdict
+    # The keys of the configuration that match nothing in these dumps; None if there were no trees.
+    idle_keys: tuple[str, ...] | None = None
     output: str = ""  # a digest of the dump that was compared, if both sides gave one
     marks: tuple[tuple[str, str], ...] = ()  # each cause's id, and all its differences as the ledger has them
 

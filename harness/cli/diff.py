@@ -15,6 +15,7 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program, Status
 from phasediff.reports.publish import Reports
 from phasediff.suite.run import Run
+from phasediff.suite.summary import idle_keys
 
 
 @command
@@ -42,7 +43,10 @@ def diff(
         words += [name, str(value)] if value else []
     result = replace(result, reproduce=shlex.join(words) if result.reproduce else "")
     same_file = reference_dump.samefile(candidate_dump)
-    warnings = ("both dumps are the same file, so their agreement proves nothing",) if same_file else ()
+    warnings: tuple[str, ...] = (
+        ("both dumps are the same file, so their agreement proves nothing",) if same_file else ()
+    )
+    warnings = (*warnings, *idle_keys([result], in_dialect=False))
     run = Run((phase.name,), (result,), str(reference_dump), str(candidate_dump), warnings)
     finish(run, reports, config.project)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from phasediff.compare.diff.allowance import spelt
 from phasediff.compare.diff.marks import UNTITLED, mark, value_mark
+from phasediff.compare.idle import idle_names
 from phasediff.compare.normalise import Normaliser
 from phasediff.compare.symptoms import said, symptom
 from phasediff.config.corpus import as_typed
@@ -85,6 +86,7 @@ class _Case:
     def __post_init__(self) -> None:
         self.sides = dict(zip(SIDES, (self.reference, self.candidate), strict=True))
         self.normaliser = Normaliser(self.config, self.phase, self.sides.values())
+        self.idle_keys: list[str] = []
 
     def decide(self) -> Result:
         statuses = {self.reference.status, self.candidate.status}
@@ -218,7 +220,11 @@ class _Case:
                 return self.fail(Verdict.ERROR, "the output is empty on both sides")
             if empty:
                 return self._ended(Verdict.DIVERGE, f"{empty[0]} succeeds with empty output")
-        return self._concluded(self._compare_outputs(self.phase.format, loosely=True))
+        result = self._concluded(self._compare_outputs(self.phase.format, loosely=True))
+        if self.phase.format in ("c", "diagnostics"):
+            return result
+        self.idle_keys += idle_names(self.config, self.phase, (self.reference.stdout, self.candidate.stdout))
+        return replace(result, idle_keys=tuple(self.idle_keys))
 
     def _both_silent(self) -> bool:
         return all(is_blank(side.stdout) and is_blank(side.stderr) for side in self.sides.values())
@@ -250,6 +256,7 @@ class _Case:
             language=self.config.language,
             config=self.config,
             recompile=self.recompile,
+            idle_keys=self.idle_keys,
             file=self.normaliser.path(self.program.path),
             anonymous=self.normaliser.anonymous,
         )
@@ -262,13 +269,12 @@ class _Case:
         from phasediff.compare.diff.explain import explain
         from phasediff.compare.disassemble import disassembler
 
+        is_printed = self.phase.format == "run" and output_format == "text"  # by a program, so not a dump
         explanation = explain(
-            output_format,
+            "run" if is_printed else output_format,
             reference,
             candidate,
-            source=b""
-            if self.phase.format == "run" and output_format == "text"
-            else self.program.path.read_bytes(),
+            source=b"" if is_printed else self.program.path.read_bytes(),
             language=self.config.language,
             file=self.normaliser.path(self.program.path),
             anonymous=self.normaliser.anonymous,

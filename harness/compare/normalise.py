@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from phasediff.compare.dumps.values import on_decoded
 from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase, Rule
@@ -22,6 +23,7 @@ Span = tuple[int, int]
 # Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
 _LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
 _STRING = re.compile(rb'"[^"]*"?')
+_QUOTED = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _VALUE = re.compile(rb'"([^"]*)"|([^\s"(),\[\]{}]+)')
 _C_LITERAL = re.compile(rb""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|/\*.*?\*/|//[^\n]*""", re.DOTALL)
 
@@ -68,7 +70,9 @@ class Normaliser:
     def _apply(self, rules: Sequence[Rule], data: bytes, output_format: str) -> bytes:
         for rule in rules:
             spans = _open_spans(data, output_format, rule.field, self._language)
-            rewritten = _rewrite_spans(data, spans, self._rewriter(rule))
+            by_value = output_format == "json" and rule.field and self._phase.comparison.mode != "exact"
+            rewrite = on_decoded(self._rewriter(rule)) if by_value else self._rewriter(rule)
+            rewritten = _rewrite_spans(data, spans, rewrite)
             if rewritten != data:
                 self.applied[rule.name] = None
             data = rewritten
@@ -99,6 +103,8 @@ def _open_spans(data: bytes, output_format: str, field: str | None, language: La
     if output_format == "c":
         quoted = (found.span() for found in _C_LITERAL.finditer(data) if not found[0].startswith(b"/"))
         return _between(quoted, len(data))
+    if output_format == "tree" and field:
+        return _drawn_values(data, field)
     if output_format not in ("sexpr", "json"):
         return iter([(0, len(data))])
     # Only the dialect knows which quotes end a string; in what it returns, all do.
@@ -125,6 +131,14 @@ def _field_values(masked: bytes, key: bytes) -> Iterator[Span]:
         starts_a_word = masked[position - 1 : position] in b" \t\r\n({,"
         if quotes % 2 == 0 and starts_a_word and (value := _VALUE.match(masked, found.end())):
             yield value.span(value.lastindex or 0)
+
+
+def _drawn_values(data: bytes, field: str) -> Iterator[Span]:
+    """In a tree of calls or of indented lines. A field's name inside a string is none."""
+    value = rb"%b(?:=|: )(?:(%b)|([^\s,()\[\]{}]+))" % (re.escape(field.encode()), _QUOTED)
+    for found in re.finditer(rb"%b|(?<![\w.])%b" % (_QUOTED, value), data):
+        if found.lastindex:
+            yield (found.start(1) + 1, found.end(1) - 1) if found[1] else found.span(2)
 
 
 def _rewrite_spans(data: bytes, spans: Iterable[Span], rewrite: Rewrite) -> bytes:

@@ -28,6 +28,7 @@ def load_config(flags: Flags | None = None, cwd: Path | None = None) -> Config:
 
     language_name = typed.text("language", given.get("language"))
     language = load_language(language_name) if language_name else Language()
+    language = given["dialect"].applied_to(language) if "dialect" in given else language
     phases = read_phases(top.table("phases"), language.phases)
     warm = given.pop("warm", True) and not flags.no_warm
     for name in SIDES:

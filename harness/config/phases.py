@@ -22,7 +22,7 @@ from phasediff.config.table import Table
 from phasediff.errors import unknown
 
 # "run" compares both streams and the exit status of `execute` or, without one, of the call itself.
-FORMATS = ("sexpr", "json", "text", "c", "diagnostics", "run")
+FORMATS = ("sexpr", "json", "tree", "text", "c", "diagnostics", "run")
 
 # {file} the program; {out} a path in the scratch directory; {roots} as a word of its own, each module
 # root behind the language's flag; {project} the configuration's directory; {python} this interpreter.

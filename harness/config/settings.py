@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
+from phasediff.config.dialect_table import DialectTable
 from phasediff.config.keys import (
     FLAG,
     NAMED_TABLES,
@@ -18,6 +19,7 @@ from phasediff.config.keys import (
     count,
     keys_of,
     number,
+    subtable,
 )
 from phasediff.config.language import Language
 from phasediff.config.phases import FORMATS, PHASE_KEYS, Call, Phase, Rule
@@ -46,6 +48,7 @@ class Skip:
 
 
 _PERCENT = number(most=100)
+_DIALECT = subtable(DialectTable)("Which parts of a dump are kinds, names and positions")
 _SKIPS = TABLES("Programs that some phases leave out", name="skip", inside=keys_of(Skip))
 
 
@@ -67,6 +70,7 @@ class Config:
     exclude: Annotated[Words, TEXTS("Globs or directories to leave out of the corpus")] = ()
     roots: Annotated[tuple[Path, ...], TEXTS("Where modules are looked for; passed as {roots}")] = ()
     imports: Annotated[Words | None, TEXTS("What programs can import, if the profile cannot tell")] = None
+    dialect: Annotated[DialectTable, _DIALECT] = field(default_factory=DialectTable)
     skips: Annotated[tuple[Skip, ...], _SKIPS] = ()
     limits: Limits = Limits()
     reruns: Annotated[int, count()("How often each side is run again after a divergence")] = 1

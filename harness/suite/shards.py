@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from phasediff.config.dialect_table import DialectTable
 from phasediff.config.settings import Config
 from phasediff.model import SIDES, Program
 from phasediff.suite.ledger import Ledger
@@ -27,6 +28,7 @@ def shard_digests(config: Config, programs: Sequence[Program], ledger: Ledger | 
         "configuration": digest(config.phases, config.skips),
         "way of calling and judging the compilers": digest(
             (config.language.name, config.crash_patterns, config.usage_patterns),
+            *([vars(config.dialect)] if config.dialect != DialectTable() else []),
             [phase.expect_rejections for phase in config.phases],
             [(sorted(s.calls.items()), sorted(s.env.items()), s.build) for s in map(config.side, SIDES)],
             (len(config.roots), [str(root.relative_to(config.project)) for root in roots]),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 from collections import Counter, defaultdict
@@ -97,7 +98,22 @@ def suspicions(run: Run) -> list[str]:
             warnings.append(idle)
         results = run.of(phase)
         warnings += [f"{phase}: {warning}" for warning in (*_one_dump(results), *_summed_up(results))]
+        warnings += [f"{phase}: {warning}" for warning in idle_keys(results, in_dialect=False)]
+    if set(run.all_phases) <= set(run.phases):  # a dialect speaks for every phase
+        warnings += idle_keys(run.results, in_dialect=True)
     return warnings + loose_entries(run.results)
+
+
+def idle_keys(results: Sequence[Result], *, in_dialect: bool) -> list[str]:
+    """A key may well match nothing in one program, so only one that matches in none is suspect."""
+    found = [set(result.idle_keys) for result in results if result.idle_keys is not None]
+    keys = sorted(set.intersection(*found)) if found else []
+    return [
+        f"{key} matches nothing in {counted(len(found), 'pair')} of dumps"
+        + ("; to name an item, use `fields` under [dialect]" if re.search(r"\.\d+'$", key) else "")
+        for key in keys
+        if key.startswith("dialect.") == in_dialect
+    ]
 
 
 def _measures(config: Config) -> tuple[Measure, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from array import array
 from codecs import BOM_UTF8
 from collections import defaultdict
@@ -20,6 +21,7 @@ MOST_LISTED = 50
 MOST_TITLES = 500
 _MOST_GROUPS = 1_000
 _MOST_FOLDED = 40_000  # characters behind folded rows, past which only a title's first difference keeps them
+_STOPPED = "too much differs to read all of the dump"
 _TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
 
 
@@ -73,6 +75,19 @@ class Collector:
         if group is not None and len(self._groups) < _MOST_GROUPS:
             self._groups[group] = entry
 
+    def stop_short(self, reference: bytes, candidate: bytes) -> None:
+        """Some differences were never looked at, so the ledger holds every title to all the bytes."""
+        self.hold(UNTITLED, [self.mark("the rest", reference, candidate)])
+        for entry in self._entries[:1]:
+            entry.difference = replace(entry.difference, note=_joined(entry.difference.note, _STOPPED))
+
+    def is_program(self, file: str | None) -> bool:
+        """Whether a path that an output gives, whole or from some directory, is the program's."""
+        if not file or not self.file or file == self.file:
+            return True
+        spelt = os.fsdecode(self.anonymous(os.fsencode(os.path.normpath(file))))
+        return f"/{self.file}".endswith(f"/{spelt}")
+
     def hold(self, title: str, marks: Iterable[int]) -> None:
         """Takes marks without counting a difference."""
         self._marks[title].extend(marks)
@@ -95,7 +110,7 @@ class Collector:
 
     def line_in_program(self, line: int | None, file: str | None) -> tuple[int | None, str]:
         """The line or, if it is in another file such as an imported module, a note that says so."""
-        if line and file and self.file and file != self.file:
+        if line and not self.is_program(file):
             return None, f"at {file}:{line}"
         return line, ""
 

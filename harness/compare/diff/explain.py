@@ -22,7 +22,7 @@ from phasediff.compare.dumps.c import split_declarations
 from phasediff.compare.dumps.index import UnreadableError, refuse_oversized
 from phasediff.compare.dumps.listing import notation_of
 from phasediff.compare.dumps.node import Node
-from phasediff.compare.dumps.read import TREE_FORMATS, comparable_roots, read_tree
+from phasediff.compare.dumps.read import TREE_FORMATS, comparable_roots, draws_a_tree, read_tree
 from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.model import SIDES, Explanation, SideName
@@ -65,10 +65,15 @@ def explain(
     if disassemble or (format == "text" and is_binary(reference, source)):
         return explain_binary(reference, candidate, disassemble, again, anonymous)
     dialect = language.dialect()
+    trees = None
     if format in TREE_FORMATS:
+        trees = read_trees(format, reference, candidate, dialect)
+    elif format == "text" and draws_a_tree(reference) and draws_a_tree(candidate):
+        trees = read_trees("tree", reference, candidate, dialect)
+        trees = None if isinstance(trees, Explanation) else trees
+    if trees:
         from phasediff.compare.diff.tree import diff_trees  # only trees need DeepDiff, which is slow to load
 
-        trees = read_trees(format, reference, candidate, dialect)
         if isinstance(trees, Explanation):
             return trees
         diff_trees(*trees, collector)
@@ -112,7 +117,7 @@ def _layout(reference: bytes, candidate: bytes, contents: str) -> Explanation:
 
 
 def read_trees(
-    format: str, reference: bytes, candidate: bytes, dialect: Dialect
+    format: str, reference: bytes, candidate: bytes, dialect: Dialect, *, to_judge: bool = False
 ) -> tuple[Node, Node] | Explanation:
     """Both trees, with their strings escaped by one rule, or else why they cannot be read."""
     if format == "sexpr":
@@ -120,7 +125,7 @@ def read_trees(
         if respelt == candidate:
             reference = dialect.respell(reference, candidate)
         candidate = respelt
-    trees = read_each(reference, candidate, lambda dump: read_tree(dump, format, dialect))
+    trees = read_each(reference, candidate, lambda dump: read_tree(dump, format, dialect, to_judge=to_judge))
     return trees if isinstance(trees, Explanation) else comparable_roots(*trees)
 
 

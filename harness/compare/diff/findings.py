@@ -18,11 +18,13 @@ from phasediff.compare.diff.renaming import Renaming
 from phasediff.compare.diff.view import folded, sketch, with_trees
 from phasediff.compare.dumps.kinds import detailed_kind
 from phasediff.compare.dumps.node import Node, Value, text_of, written
-from phasediff.config.dialect import Dialect
+from phasediff.compare.dumps.positions import written_shift
+from phasediff.config.dialect import LINES, Dialect
 from phasediff.model import Difference, DifferenceKind
 from phasediff.text import counted
 
 _INTEGER = re.compile(rb"-?\d{1,18}")
+_NOTHING = re.compile(rb"\A(?!)")
 _TOKENS_SAMPLED = 100
 _NEAR = 400  # bytes of a neighbour, in which to find its position
 
@@ -33,20 +35,33 @@ class Findings:
         self._dialect = dialect
         self.has_shifts = False
         self.renaming = Renaming(dialect.temporaries, collector)
+        self.count = 0  # of places, whatever the collector makes of them
 
-    def shifted(self, place: Place, left: bytes, right: bytes) -> bool:
+    def stop_short(self) -> None:
+        """The uses of a temporary that were not reached are no evidence against its renaming."""
+        self.renaming.temporaries = _NOTHING
+
+    def shifted(self, place: Place, left: bytes, right: bytes, name: str | None = None) -> bool:
         """Reports the atoms if they are positions.
 
         One slip moves nodes of every kind, so the title names none, and equal shifts are one difference.
         """
-        name = self._dialect.positions.get(place.key) if isinstance(place.key, str) else None
-        if not name or not _INTEGER.fullmatch(left) or not _INTEGER.fullmatch(right):
-            return False
-        self.has_shifts = True
+        key = str(place.key)
+        name = name or self._dialect.positions.get(key)
         describe = partial(self._describe, "changed", place)
+        if not name or not _INTEGER.fullmatch(left) or not _INTEGER.fullmatch(right):
+            is_place = key in self._dialect.place_fields or key.endswith("_loc")
+            if shift := written_shift(left, right) if is_place else None:
+                self.count += 1
+                self._collector.add(
+                    f"{shift[0]} differ", describe, [self._mark(place)], minor=True, group=shift
+                )
+            return bool(shift)
+        self.has_shifts = True
+        self.count += 1
         old, new = int(left), int(right)
         is_plain = (left, right) == (b"%d" % old, b"%d" % new)
-        held = shift_mark(_holder(place), str(place.key), old, new) if is_plain else self._mark(place)
+        held = shift_mark(_holder(place), key, old, new) if is_plain else self._mark(place)
         self._collector.add(f"{name} differ", describe, [held], minor=True, group=(name, new - old))
         return True
 
@@ -64,6 +79,7 @@ class Findings:
 
     def atom(self, place: Place, left: bytes, right: bytes, title: str = "") -> str:
         """Returns the title."""
+        self.count += 1
         title = title or self._temporary(place) or self._atom_title(place, left, right)
         self.renaming.add(left, right, title, partial(self._describe, "changed", place), [self._mark(place)])
         return title
@@ -160,7 +176,7 @@ class Findings:
         label, where = b"", _where(place)
         if isinstance(place.key, str):
             # A position that only the candidate has moves with the reference's line.
-            label = b"line " if self._dialect.positions.get(place.key) == "line numbers" else b""
+            label = b"line " if self._dialect.positions.get(place.key) == LINES else b""
         elif left is None and (holder := place.holder):
             where = (holder.number, "before", before)
             near = holder.items[max(0, min(before, len(holder.items) - 1))] if holder.items else holder
@@ -172,6 +188,7 @@ class Findings:
         self, kind: DifferenceKind, place: Place, title: str, marks: list[int], note: str = "", **shown: Any
     ) -> None:
         """`shown` replaces fields of the Difference."""
+        self.count += 1
         self._collector.add(title, partial(self._describe, kind, place, note, **shown), marks)
 
     def _final(
@@ -182,7 +199,8 @@ class Findings:
         self._add(kind, place, title, marks, note)
 
     def _describe(self, kind: DifferenceKind, place: Place, note: str = "", **shown: Any) -> Difference:
-        found = self._collector.describe(kind, place.path(), (place.left, place.right), place.origin(), note)
+        origin = place.origin(self._collector)
+        found = self._collector.describe(kind, place.path(), (place.left, place.right), origin, note)
         return replace(with_trees(found, place), **shown)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Hashable
 from string import whitespace
@@ -11,10 +10,13 @@ from string import whitespace
 from phasediff.compare.diff.align import Likeness
 from phasediff.compare.diff.renaming import unnumbered
 from phasediff.compare.dumps.kinds import detailed_kind
-from phasediff.compare.dumps.node import Node, Value, fingerprint, same_bytes, written
+from phasediff.compare.dumps.node import DrawnDump, Node, Value, fingerprint, same_bytes, written
+from phasediff.compare.dumps.positions import WRITTEN_POSITION, is_bare_pair
 from phasediff.config.dialect import Dialect
 
 _WHITESPACE = whitespace.encode()
+_BRANCHES = re.compile(rb"\n[ |`+\\\x80-\xff]*+-*")
+_PAIR = re.compile(rb"\[\s*\d+,\s*\d+\s*\]")
 _LARGEST_EXPRESSION = 2_000  # operators and operands
 _MOST_WRAPPED = 8
 # Each level of a deep nest may be blurred, so the work for one is bounded.
@@ -25,19 +27,15 @@ _LONGEST_SHIFTED = 2_000  # bytes
 Shift = tuple[int, str, int, int]
 
 
-def _innermost(node: Node, offset: int) -> int:
-    number = bisect_right(node.dump.starts, offset, node.number, node.number + node.size) - 1
-    while node.dump.ends[number] <= offset:
-        number -= 1
-    return number
-
-
 class TreeLikeness:
     def __init__(self, dialect: Dialect) -> None:
         self._dialect = dialect
         names = b"|".join(re.escape(name.encode()) for name in dialect.positions)
         self._positions = re.compile(rb":(?:%b)\s+\w+" % names)
         self._json_positions = re.compile(rb'"(?:%b)"\s*:\s*\w+' % names)
+        self._drawn_positions = re.compile(
+            rb"\b(?:%b)(?:=|: )\w+|(?<= )(?:%b)|@\d+\.\.\d+" % (names, WRITTEN_POSITION)
+        )
         self._numbered_positions = re.compile(rb":(%b) (0|[1-9]\d{0,17})\b" % names)
         weaker = self.signature, self._detailed_kind
         self.siblings: Likeness[Value] = Likeness(
@@ -49,13 +47,22 @@ class TreeLikeness:
             return self.signature(value)
         text = written(value, _LONGEST_BLURRED)
         if isinstance(value, Node):
-            text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
+            if isinstance(value.dump, DrawnDump):
+                text = _BRANCHES.sub(b"", self._drawn_positions.sub(b"", text))
+            else:
+                text = (self._json_positions if value.dump.is_json else self._positions).sub(b"", text)
+            text = _PAIR.sub(b"", text) if value.dump.is_tagged and not is_bare_pair(value) else text
         return hash(unnumbered(text, self._dialect.temporaries).translate(None, _WHITESPACE))
 
     def shifts(self, left: Node, right: Node) -> list[Shift] | None:
         """Each position that moved, if two small S-expressions differ in nothing else."""
         size = left.size
-        if size != right.size or left.end - left.start > _LONGEST_SHIFTED or left.dump.is_json:
+        if (
+            size != right.size
+            or left.end - left.start > _LONGEST_SHIFTED
+            or left.dump.is_json
+            or isinstance(left.dump, DrawnDump)
+        ):
             return None
         ours = self._numbered_positions.split(written(left))
         theirs = self._numbered_positions.split(written(right, 2 * _LONGEST_SHIFTED))
@@ -69,7 +76,7 @@ class TreeLikeness:
             if ours[at] != theirs[at]:
                 holder = left.number
                 if size > 1:  # each position before this one lost a colon and a space to the split
-                    holder = _innermost(left, left.start + sum(map(len, ours[:at])) + at // 3 * 2)
+                    holder = left.dump.innermost(left.start + sum(map(len, ours[:at])) + at // 3 * 2)
                 shifts.append((holder, ours[at - 1].decode(), int(ours[at]), int(theirs[at])))
         return shifts
 
@@ -80,7 +87,10 @@ class TreeLikeness:
         head, _, fields, _ = value.parts
         positions = self._dialect.positions
         atoms = [held for key, held in fields.items() if isinstance(held, bytes) and key not in positions]
-        if not fields:
+        if isinstance(value.dump, DrawnDump):
+            atoms = [atom for atom in (*atoms, *value.items[:20]) if isinstance(atom, bytes)]
+            atoms = [self._drawn_positions.sub(b"", b" " + b" ".join(atoms))]
+        elif not fields:
             atoms = [(value.name or "").encode(errors="replace")]
         return head, unnumbered(b" ".join(atoms)[:_LONGEST_BLURRED], self._dialect.temporaries)
 

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, takewhile
 
-from phasediff.compare.dumps.index import SHORT_SPAN
-from phasediff.compare.dumps.node import Node, Value, descendants, text_of
+from phasediff.compare.diff.collect import Collector
+from phasediff.compare.diff.origin import origin_of
+from phasediff.compare.dumps.node import DrawnDump, Node, Value, text_of
 
 _LONGEST_PATH = 24  # steps
 _LONGEST_NAME = 120
-_LINE_NUMBER = re.compile(rb"[1-9]\d{0,8}")
 
 
 @dataclass(slots=True)
@@ -74,6 +72,8 @@ class Place:
                     steps.pop()
                 steps.append(f".{label}")
                 is_named = True
+            elif _goes_by_kind(place.value, holder.value):
+                steps.append(f"{'' if steps else _kind(root.value)}[{place.key}].{_kind(place.value)}")
             elif steps:
                 steps.append(f"[{place.key}]")
             else:
@@ -89,17 +89,14 @@ class Place:
         node = self.value
         if not isinstance(node, Node) or node.kind in node.dump.dialect.tokens:
             return None
-        if inside_named and not node.dump.dialect.declarations.search(node.kind):
+        if inside_named and not node.is_declaration:
             return None
         name = node.name
         return f"{node.kind or self.subject.rpartition('.')[2]}[{name[:_LONGEST_NAME]}]" if name else None
 
-    def origin(self) -> tuple[int | None, str | None]:
-        """The line and file of the nearest node that has a line: this one, one around it, or one in it."""
-        values = [side for place in self.lineage() for side in (place.left, place.right)]
-        nodes = [value for value in values if isinstance(value, Node)]
-        small = takewhile(lambda node: node.end - node.start <= SHORT_SPAN and node.number > 1, nodes[:8])
-        return next(filter(None, map(_origin_of, chain(nodes, *map(descendants, small)))), (None, None))
+    def origin(self, collector: Collector | None = None) -> tuple[int | None, str | None]:
+        """The line and the file in the source. Offsets need the collector's copy of the program."""
+        return origin_of([(place.left, place.right) for place in self.lineage()], collector or Collector())
 
 
 def place_of(root: Node, target: Node) -> Place:
@@ -124,19 +121,12 @@ def titled_kind(value: Value | None) -> str:
     return text_of(head) if head.startswith(value.dump.dialect.titled_namespaces) else kind
 
 
+def _goes_by_kind(value: Value | None, holder: Value | None) -> bool:
+    """Where children have no fields, indices alone would say little."""
+    if not isinstance(value, Node) or not value.kind:
+        return False
+    return value.dump.is_tagged or (isinstance(value.dump, DrawnDump) and bool(_kind(holder)))
+
+
 def _kind(value: Value | None) -> str:
     return value.kind if isinstance(value, Node) else ""
-
-
-def _origin_of(node: Node) -> tuple[int, str | None] | None:
-    dialect = node.dump.dialect
-    holder = node
-    # JSON trees often keep a position apart, as in "loc": {"start": {"line": 3}}.
-    for key in ("loc", "span", "start"):
-        if isinstance(inner := holder.fields.get(key), Node):
-            holder = inner
-    line = holder.first_atom(dialect.line_fields)
-    if not line or not _LINE_NUMBER.fullmatch(line):
-        return None
-    file = holder.first_atom(dialect.file_fields)
-    return int(line), text_of(file) if file else None

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import cached_property
+from itertools import count, takewhile
+from typing import TypeVar
 
 from phasediff.compare.diff.align import Moved, Paired, Step, Unmatched, align, placed
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.fields import field_changes
 from phasediff.compare.diff.findings import Findings
-from phasediff.compare.diff.layout import layout_change
+from phasediff.compare.diff.layout import escaped_names, layout_change, same_but_for_spacing
 from phasediff.compare.diff.likeness import TreeLikeness
 from phasediff.compare.diff.place import Place
-from phasediff.compare.dumps.node import Headless, Node, Value, canonical_atom, same_bytes
+from phasediff.compare.dumps.node import DrawnDump, Headless, Node, Value, same_bytes
+from phasediff.compare.dumps.positions import pair_titles, quotes_the_source
+from phasediff.compare.dumps.values import canonical_string, canonical_value
+
+T = TypeVar("T")
 
 # Past this many pairs of nodes in one dump, DeepDiff is not shown their atoms.
 _MOST_IN_FULL = 200
+# Explaining stops after this much work: the cost of reading so many pairs of nodes, or of their differences.
+MOST_WORK = 20_000
+_WORK_OF_A_SHIFT = 0.5
 
 
 class Leniency:
@@ -45,9 +54,12 @@ def diff_trees(
     )
     if leniency is None and ours != theirs:
         found.respelt(root, theirs)
+    walker = _Walk(root, found, leniency)
     with found.renaming.scope(reference, candidate):
-        walk(root, _Walk(reference, found, leniency).compare)
+        walk(root, walker.compare)
     found.renaming.finish()
+    if walker.has_stopped:
+        collector.stop_short(reference.dump.data, candidate.dump.data)
 
 
 def walk(root: Place, enter: Callable[[Place], Iterator[Place] | None]) -> bool:
@@ -66,24 +78,48 @@ def walk(root: Place, enter: Callable[[Place], Iterator[Place] | None]) -> bool:
 class _Walk:
     """Each method yields the places that are still to compare."""
 
-    def __init__(self, root: Node, found: Findings, leniency: Leniency | None) -> None:
-        self._dialect = root.dump.dialect
-        self._is_json = root.dump.is_json
+    def __init__(self, root: Place, found: Findings, leniency: Leniency | None) -> None:
+        assert isinstance(root.left, Node) and isinstance(root.right, Node)
+        self._dumps = root.left.dump, root.right.dump
+        self._dialect = root.left.dump.dialect
+        self._is_json = root.left.dump.is_json
         self._leniency = leniency or Leniency()
         self._is_exact = leniency is None
         self._likeness = TreeLikeness(self._dialect)
         self._found = found
         self._pairs = count()
+        self._work = 0.0
+        self.has_stopped = False
+
+    def _stops(self) -> bool:
+        """Never before there is something to say: trees that were not read cannot be called equal."""
+        if not self.has_stopped and self._work + self._found.count > MOST_WORK:
+            self.has_stopped = self._found.count > 0 or self._differ_in_spacing_alone
+            if self.has_stopped:
+                self._found.stop_short()
+        return self.has_stopped
+
+    @cached_property
+    def _differ_in_spacing_alone(self) -> bool:
+        return self._is_exact and same_but_for_spacing(*self._dumps)
 
     def compare(self, place: Place) -> Iterator[Place]:
         left, right = place.left, place.right
         assert left is not None and right is not None
-        if self._overlooks(place, left, right):
+        if self._stops() or self._overlooks(place, left, right):
             return
+        self._work += _WORK_OF_A_SHIFT
         if isinstance(left, bytes) and isinstance(right, bytes):
             self._found.atom(place, left, right)
-        elif isinstance(left, bytes) or isinstance(right, bytes) or left.is_object != right.is_object:
+        elif isinstance(left, bytes) or isinstance(right, bytes) or left.brackets != right.brackets:
             self._found.replaced(place)
+        elif (titles := pair_titles(place.holder, place.key, left)) and pair_titles(
+            place.holder, place.key, right
+        ):
+            self._layout(place, left, right)
+            for index, (old, new) in enumerate(zip(left.items, right.items, strict=True)):
+                if isinstance(old, bytes) and isinstance(new, bytes) and old != new:
+                    self._found.shifted(place.child(index, old, new), old, new, titles[index])
         elif self._found.has_shifts and self._found.shifted_again(self._likeness.shifts(left, right)):
             return  # a slip in positions touches every node, and they need not all be read
         elif not place.in_scope and isinstance(place.key, int) and self._is_scope(left):
@@ -92,11 +128,15 @@ class _Walk:
         else:
             yield from self._nodes(place, *self._leniency.as_compared(place, left, right))
 
+    def _until_stopped(self, steps: Iterable[T]) -> Iterator[T]:
+        return takewhile(lambda _: not self._stops(), steps)
+
     def _overlooks(self, place: Place, left: Value, right: Value) -> bool:
         if self._leniency.is_wildcard(left) or self._leniency.is_wildcard(right):
             return True
         if self._is_json and isinstance(left, bytes) and isinstance(right, bytes):
-            is_same = canonical_atom(left, is_json=True) == canonical_atom(right, is_json=True)
+            canonical = canonical_string if self._is_exact else canonical_value
+            is_same = canonical(left) == canonical(right)
             if is_same and self._is_exact:
                 self._found.respelt(place, right)
             return is_same
@@ -108,6 +148,7 @@ class _Walk:
         return bool(name and not self._dialect.is_temporary(name))
 
     def _nodes(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
+        self._work += 1 - _WORK_OF_A_SHIFT
         if (operands := self._likeness.regrouped_operands(left, right)) is not None:
             self._found.regrouped(place, left, right)
             for ours, theirs in operands:
@@ -135,10 +176,12 @@ class _Walk:
     def _layout(self, place: Place, left: Node, right: Node) -> None:
         if self._is_exact and (layout := layout_change(left, right)):
             self._found.respelt(place, layout)
+        if self._is_exact and self._is_json and (names := escaped_names(right)) != escaped_names(left):
+            self._found.respelt(place, names)
 
     def _are_json_leaves(self, left: Node, right: Node) -> bool:
         """In JSON a token's type looks like its kind, but is only one of its fields."""
-        return self._is_json and left.size == right.size == 1 and left.fields.keys() == right.fields.keys()
+        return left.is_object and left.size == right.size == 1 and left.fields.keys() == right.fields.keys()
 
     def _fields(self, place: Place, left: Node, right: Node) -> Iterator[Place]:
         _, kind, ours, _ = left.parts
@@ -159,7 +202,7 @@ class _Walk:
             elif not isinstance(old, bytes) or not isinstance(new, bytes):
                 yield child
             elif not self._overlooks(child, old, new) and not self._found.shifted(child, old, new):
-                is_derived = key in self._dialect.derived_fields
+                is_derived = key in self._dialect.derived_fields or quotes_the_source(old)
                 leading_title = self._found.atom(child, old, new, leading_title if is_derived else "")
         if (self._is_exact or not self._is_json) and list(ours) != list(theirs):
             shared = ours.keys() & theirs.keys() - ignored
@@ -176,6 +219,8 @@ class _Walk:
         if steps is None and len(left) == len(right) == 1:
             steps = () if same_bytes(left[0], right[0]) else (Paired(0, 0),)
         for step, before in placed(align(left, right, self._likeness.siblings) if steps is None else steps):
+            if self._stops():
+                return
             if isinstance(step, Paired):
                 yield place.child(step.left, left[step.left], right[step.right])
             elif isinstance(step, Moved):
@@ -188,23 +233,26 @@ class _Walk:
     ) -> Iterator[Place]:
         first = left[gap.left[0]] if gap.left else right[gap.right[0]]
         if len(gap.left) != len(gap.right) and isinstance(first, Node) and first.kind in self._dialect.tokens:
+            if len(gap.left) + len(gap.right) > MOST_WORK:
+                gap, self._work = Unmatched(gap.left[:MOST_WORK], gap.right[:MOST_WORK]), 2 * MOST_WORK
             self._found.tokens(place, gap, left, right, before)
+            self._stops()
             return
-        for ours, theirs in zip(gap.left, gap.right, strict=False):
+        for ours, theirs in self._until_stopped(zip(gap.left, gap.right, strict=False)):
             if self._likeness.are_unrelated(left[ours], right[theirs]):
                 self._found.absent(place.child(ours, left[ours], None))
                 self._found.absent(place.child(theirs, None, right[theirs]), min(ours + 1, before))
             elif not same_bytes(left[ours], right[theirs]):
                 yield place.child(ours, left[ours], right[theirs])
-        for index in gap.left[len(gap.right) :]:
+        for index in self._until_stopped(gap.left[len(gap.right) :]):
             self._found.absent(place.child(index, left[index], None))
-        for index in gap.right[len(gap.left) :]:
+        for index in self._until_stopped(gap.right[len(gap.left) :]):
             self._found.absent(place.child(index, None, right[index]), before)
 
 
 def _are_lists_of_symbols(left: Node, right: Node) -> bool:
     """Whether the first items only look like kinds, as in `(a b c)` against `(b c)`."""
-    if left.fields or right.fields:
+    if left.fields or right.fields or isinstance(left.dump, DrawnDump):
         return False
     return not left.kind or not right.kind or left.parts.head in right.items or right.parts.head in left.items
 

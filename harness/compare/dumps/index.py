@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -40,6 +41,16 @@ def refuse_oversized(data: bytes) -> None:
         raise PhasediffError(f"a dump of {len(data):,} bytes is over the limit of {LARGEST_DUMP >> 20} MB")
 
 
+def refuse_many(lists: int) -> None:
+    if lists > MOST_LISTS:
+        raise PhasediffError(f"a dump is over the limit of {MOST_LISTS:,} lists")
+
+
+def refuse_deep(levels: int) -> None:
+    if levels > DEEPEST_NESTING:
+        raise PhasediffError(f"a dump is nested over the limit of {DEEPEST_NESTING:,} levels")
+
+
 class Dump:
     """Lists are numbered in the order in which they open. List 0 is the whole dump, and has no brackets.
 
@@ -55,8 +66,20 @@ class Dump:
         self.ends = array("I", [len(data)])
         self.following = array("I", [0])  # the first list that is not inside this one
         self.recently_read: dict[int, Any] = {}  # by number, for node.py
-        self._match_brackets()
-        self._refuse_loose_text()
+        self.notes: dict[str, Any] = {}  # what else was worked out about the whole dump
+        self.is_tagged = False  # whether an array such as `["call", ...]` is a node
+        self._index()
+
+    @cached_property
+    def has_one_form(self) -> bool:
+        return self.following[1] == self.following[0]
+
+    def innermost(self, offset: int) -> int:
+        """The list that holds this byte."""
+        number = bisect_right(self.starts, offset) - 1
+        while self.ends[number] <= offset:
+            number -= 1
+        return number
 
     def children(self, number: int) -> array[int]:
         found = array("I")
@@ -94,9 +117,12 @@ class Dump:
             found.append(((found[-1] << 8 * _BLOCK) + block) % _PRIME)
         return found
 
+    def _index(self) -> None:
+        self._match_brackets()
+        self._refuse_loose_text()
+
     def _match_brackets(self) -> None:
-        if self.masked.count(b"(") > MOST_LISTS:
-            raise PhasediffError(f"a dump is over the limit of {MOST_LISTS:,} lists")
+        refuse_many(self.masked.count(b"("))
         starts, ends, following = self.starts, self.ends, self.following
         unclosed: list[int] = []
         for found in _UP_TO_BRACKET.finditer(self.masked):
@@ -107,7 +133,7 @@ class Dump:
                 ends.append(0)
                 following.append(0)
                 if len(unclosed) > DEEPEST_NESTING:
-                    raise PhasediffError(f"a dump is nested over the limit of {DEEPEST_NESTING:,} levels")
+                    refuse_deep(len(unclosed))
             elif bracket == _CLOSE:
                 if not unclosed:
                     raise UnreadableError("a bracket closes nothing", found.end() - 1)

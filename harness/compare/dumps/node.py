@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from phasediff.compare.dumps.index import SHORT_SPAN, Dump
 from phasediff.compare.dumps.level import read_level
+from phasediff.compare.dumps.values import canonical_string, canonical_value
 
 # Past either, the items of a list are kept as offsets and not as objects.
 _MOST_CHILDREN = 2_000
@@ -22,6 +22,11 @@ _PARTS_KEPT = 10_000
 _ATOM = re.compile(rb'"[^"]*+"|[^\s"]++')
 _FIRST_ATOM = re.compile(rb'\s*+([^\s()"]++)')
 _NOT_A_HEAD = re.compile(rb'[":]|[-+.]?\d|(?:nil|true|false)\Z')
+_TAG = re.compile(rb'"@?[A-Za-z_][\w:.-]*"')
+_ADDRESS = re.compile(rb'"?0x[0-9a-f]*"?')
+_WORD = re.compile(rb"""["':]?[A-Za-z_][\w.?!=]*["']?""")
+_DEFINITION = re.compile(r"(?i)^(def[ns]?|class|module|fn|func?|function|method|struct)(Node)?$")
+_NOT_NAMES = frozenset(b"nil null None used referenced implicit invalid prev struct union class".split())
 
 # An atom is its bytes as written, a string's quotes included.
 Value: TypeAlias = "Node | bytes"
@@ -32,6 +37,20 @@ class Parts(NamedTuple):
     kind: str  # the head without its namespace
     fields: dict[str, Value]
     items: Sequence[Value]  # whatever has no key
+
+
+class DrawnDump(Dump):
+    """A dump that is neither an S-expression nor JSON, and reads its own levels."""
+
+    def parts_of(self, node: Node) -> Parts:
+        raise NotImplementedError
+
+    def skeleton(self, node: Node) -> bytes:
+        """All of one level's bytes that its parts leave out, with `_` for each value."""
+        raise NotImplementedError
+
+    def brackets(self, node: Node) -> bytes:
+        return b""
 
 
 class Node:
@@ -55,13 +74,14 @@ class Node:
         if parts is None:
             if len(kept) >= _PARTS_KEPT:
                 kept.clear()
-            parts = kept[self.number] = self._read()
+            parts = self._read()
+            parts = kept[self.number] = self._named(parts) if self.dump.dialect.fields else parts
         return parts
 
     @property
     def kind(self) -> str:
         """Found without reading the rest of an S-expression."""
-        if self.dump.is_json or not self.number:
+        if self.dump.is_json or not self.number or isinstance(self.dump, DrawnDump):
             return self.parts.kind
         first = _FIRST_ATOM.match(self.dump.masked, self.start + 1)
         return _kind_of(self.dump.data[first.start(1) : first.end(1)]) if first else ""
@@ -84,31 +104,74 @@ class Node:
         return self.number > 0 and self.dump.is_json and self.dump.data[self.start] == ord("{")
 
     @property
+    def brackets(self) -> bytes:
+        """Two lists in other brackets are not equal."""
+        return self.dump.brackets(self) if isinstance(self.dump, DrawnDump) else b"{" * self.is_object
+
+    @property
     def name(self) -> str | None:
         """From a name field or, as in `(function main (...))`, from the atom after the head."""
         _, kind, fields, items = self.parts
-        if (name := self.first_atom(self.dump.dialect.name_fields)) is not None:
+        dump, dialect = self.dump, self.dump.dialect
+        if (name := self.first_atom(dialect.name_fields)) is not None and not _ADDRESS.fullmatch(name):
             return text_of(name)
+        if dump.is_json or isinstance(dump, DrawnDump):
+            if self.is_declaration:
+                return self._declared_name()
+            if not dump.is_json:
+                return None
         if kind[:1].isalpha() and not fields and len(items) > 1:
             first = items[0]
             if isinstance(first, bytes) and not first[:1].isdigit() and isinstance(items[-1], Node):
                 return text_of(first)
         return None
 
+    @property
+    def is_declaration(self) -> bool:
+        dump, kind = self.dump, self.kind
+        is_sexpr = not dump.is_json and not isinstance(dump, DrawnDump)
+        return bool(dump.dialect.declarations.search(kind) or (not is_sexpr and _DEFINITION.match(kind)))
+
+    def _declared_name(self, depth: int = 0) -> str | None:
+        """From a node that holds the name, as in ESTree and Ripper, or else from a word, as in clang."""
+        keys = (*self.dump.dialect.name_fields, *(("escapedText", "text", "value") if depth else ("key",)))
+        held = [*filter(None, map(self.fields.get, keys)), *self.items[:8]]
+        words = (value for value in held if isinstance(value, bytes) and _WORD.fullmatch(value))
+        word = next((word for word in words if word not in _NOT_NAMES), None)
+        if word and not (self.dump.is_json and isinstance(held[0], Node)):
+            return text_of(word)
+        inner = next((value for value in held[:2] if isinstance(value, Node)), None)
+        return inner._declared_name(depth + 1) if inner and inner.size <= 8 else None
+
     def first_atom(self, keys: Sequence[str]) -> bytes | None:
         """The first of these fields that holds an atom other than nil."""
         for value in map(self.fields.get, keys):
-            if isinstance(value, bytes) and value not in (b"nil", b"null"):
+            if isinstance(value, bytes) and value not in (b"nil", b"null", b"None"):
                 return value
         return None
 
     def children(self) -> Iterator[Node]:
+        if isinstance(self.dump, DrawnDump) and self.number:
+            return (value for value in (*self.fields.values(), *self.items) if isinstance(value, Node))
         return (Node(self.dump, child) for child in self.dump.children(self.number))
 
+    def _named(self, parts: Parts) -> Parts:
+        """Items become the fields that the dialect calls them."""
+        names = self.dump.dialect.fields_of(parts.kind) if parts.kind else ()
+        for name, item in zip(names, parts.items, strict=False):
+            add_field(parts.fields, name, item)
+        return parts._replace(items=parts.items[len(names) :]) if names else parts
+
     def _read(self) -> Parts:
+        if isinstance(self.dump, DrawnDump):
+            return self.dump.parts_of(self)
         values = self._values()
         if self.is_object:
             return self._object(values)
+        if self.dump.is_json and self.dump.is_tagged and values and isinstance(values[0], bytes):
+            tag = canonical_string(values[0])
+            if _TAG.fullmatch(tag):
+                return Parts(tag, text_of(tag), {}, values[1:])
         if self.dump.is_json or not values:
             return Parts(b"", "", {}, values)
         first = values[0]
@@ -122,7 +185,7 @@ class Node:
     def _object(self, values: Sequence[Value]) -> Parts:
         fields: dict[str, Value] = {}
         for index in range(0, len(values) - 1, 2):
-            _add_field(fields, text_of(written(values[index])), values[index + 1])
+            add_field(fields, text_of(canonical_string(written(values[index]))), values[index + 1])
         for head in map(fields.get, self.dump.dialect.kind_fields):
             if isinstance(head, bytes) and head.startswith(b'"'):
                 return Parts(head, text_of(head), fields, ())
@@ -156,7 +219,9 @@ class Headless(Node):
 
     @classmethod
     def of(cls, node: Node) -> Node:
-        return cls(node) if node.kind and not node.dump.is_json else node
+        return (
+            cls(node) if node.kind and not node.is_object and not isinstance(node.dump, DrawnDump) else node
+        )
 
 
 @dataclass(eq=False, slots=True)
@@ -215,13 +280,13 @@ def _split_fields(values: Sequence[Value]) -> tuple[dict[str, Value], Sequence[V
     remaining = iter(values)
     for value in remaining:
         if isinstance(value, bytes) and _is_keyword(value) and (held := next(remaining, None)) is not None:
-            _add_field(fields, value[1:].decode(errors="surrogateescape"), held)
+            add_field(fields, value[1:].decode(errors="surrogateescape"), held)
         else:
             items.append(value)
     return fields, items
 
 
-def _add_field(fields: dict[str, Value], key: str, value: Value) -> None:
+def add_field(fields: dict[str, Value], key: str, value: Value) -> None:
     """A repeated key keeps every value, so that none goes uncompared."""
     while key in fields:
         key = f"{key} #{len(fields) + 1}"
@@ -230,19 +295,13 @@ def _add_field(fields: dict[str, Value], key: str, value: Value) -> None:
 
 def text_of(atom: bytes) -> str:
     """An atom without a string's quotes or a keyword's colon."""
-    bare = atom[1:-1] if atom.startswith(b'"') else atom.removeprefix(b":")
+    is_quoted = atom.startswith(b'"') or (len(atom) > 1 and atom[0] == atom[-1] == ord("'"))
+    bare = atom[1:-1] if is_quoted else atom.removeprefix(b":")
     return bare.decode(errors="surrogateescape")
 
 
 def canonical_atom(atom: bytes, is_json: bool) -> bytes:
-    """JSON has several spellings for one string."""
-    if not is_json or b"\\" not in atom:
-        return atom
-    try:
-        text: str = json.loads(atom.decode(errors="surrogateescape"), strict=False)
-        return b'"%b"' % text.encode(errors="surrogatepass")
-    except json.JSONDecodeError:
-        return b"malformed " + atom
+    return canonical_value(atom) if is_json else atom
 
 
 def written(value: Value, most: int | None = None) -> bytes:

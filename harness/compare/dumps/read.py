@@ -1,4 +1,4 @@
-"""Turns the bytes of an S-expression or JSON dump into a tree."""
+"""Turns the bytes of a dump into a tree."""
 
 from __future__ import annotations
 
@@ -6,35 +6,57 @@ import json
 import re
 from codecs import BOM_UTF8
 
+from phasediff.compare.dumps.calls import CallDump, nests_calls, starts_with_a_call
+from phasediff.compare.dumps.indented import IndentedDump, is_indented
 from phasediff.compare.dumps.index import Dump, UnreadableError, refuse_oversized
 from phasediff.compare.dumps.node import Node
 from phasediff.config.dialect import Dialect
 
-TREE_FORMATS = ("sexpr", "json")
+TREE_FORMATS = ("sexpr", "json", "tree")
 
 # Parentheses are only ever inside JSON's strings, where masking them does no harm.
 _JSON_AS_LISTS = bytes.maketrans(b"{[]},:()", b"(())  __")
 _VISIBLE = re.compile(r"[^ \t\r\n]")
+_TAGGED_ARRAY = re.compile(rb'(?:\A|[\[,])\s*\[\s*(?:"@?[A-Za-z_\\][^" ]*"|:@?\w+|\[\d+, ?\d+\])\s*,')
+_SAMPLE = 16_384
 
 
-def read_tree(data: bytes, format: str, dialect: Dialect) -> Node:
+def draws_a_tree(text: bytes) -> bool:
+    """Whether the start of a plain text is clearly that of a tree."""
+    sample = text[:_SAMPLE].removeprefix(BOM_UTF8)
+    return nests_calls(sample) if starts_with_a_call(sample) else is_indented(sample)
+
+
+def read_tree(data: bytes, format: str, dialect: Dialect, *, to_judge: bool = False) -> Node:
     """The dump's one top-level form or, if it has several, a list of them.
 
     Raises UnreadableError for what is not a tree, and PhasediffError past the limits.
+    A tree that is `to_judge` by, and not only to explain, must be beyond doubt.
     """
     refuse_oversized(data)
     text = b"   " + data.removeprefix(BOM_UTF8) if data.startswith(BOM_UTF8) else data
     if format == "json":
         dump = Dump(data, Dialect().mask_escapes(text).translate(_JSON_AS_LISTS), dialect, is_json=True)
         _check_json(text)
+    elif format == "tree":
+        dump = (CallDump if starts_with_a_call(text[:_SAMPLE]) else IndentedDump)(data, text, dialect)
+        if to_judge and isinstance(dump, IndentedDump):
+            dump.refuse_open_strings()
     else:
         dump = Dump(data, dialect.mask_escapes(text), dialect)
-    has_one_form = dump.following[1] == dump.following[0]
-    return Node(dump, 1 if has_one_form else 0)
+    dump.is_tagged = _is_tagged(text[:_SAMPLE], dialect) if dialect.tagged is None else dialect.tagged
+    return Node(dump, 1 if dump.has_one_form else 0)
+
+
+def _is_tagged(sample: bytes, dialect: Dialect) -> bool:
+    """Where objects have kinds, an array that starts with a word is only a list of words."""
+    has_kinds = any(b'"%b":' % key.encode() in sample for key in dialect.kind_fields)
+    return not has_kinds and bool(_TAGGED_ARRAY.search(sample))
 
 
 def comparable_roots(reference: Node, candidate: Node) -> tuple[Node, Node]:
     """If either dump has several top-level forms, both are lists of forms."""
+    candidate.dump.is_tagged = reference.dump.is_tagged
     if reference.number == candidate.number:
         return reference, candidate
     return Node(reference.dump, 0), Node(candidate.dump, 0)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from phasediff.compare.diff.marks import Rewrite
 from phasediff.compare.dumps.read import TREE_FORMATS
+from phasediff.compare.idle import idle_comparisons
 from phasediff.compare.modes.outputs import Outputs, Recompile
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase
@@ -36,11 +37,19 @@ def compare_loosely(
     recompile: Recompile,
     file: str = "",
     anonymous: Rewrite = bytes,
+    idle_keys: list[str] | None = None,
 ) -> Explanation | None:
-    """None if the outputs pass. Raises PhasediffError if the mode can say nothing about them."""
+    """None if the outputs pass. Raises PhasediffError if the mode can say nothing about them.
+
+    It adds to `idle_keys` those of the mode's options that match nothing.
+    """
     outputs = Outputs(reference, candidate, source, phase, config, language, recompile, file, anonymous)
     compare = _comparison(phase, config)
-    return outputs.damage() or compare(outputs)
+    if damage := outputs.damage():
+        return damage
+    if idle_keys is not None and phase.comparison.mode == "structural":
+        idle_keys += idle_comparisons(phase, outputs.trees)
+    return compare(outputs)
 
 
 def check_mode(phase: Phase, config: Config) -> None:

@@ -53,7 +53,7 @@ class Equivalence(Leniency):
 
     def as_compared(self, place: Place, left: Node, right: Node) -> tuple[Node, Node]:
         """The first symbol of a list is an item if it faces a wildcard, or if the list is a set of them."""
-        if self._wildcard and self._wildcard in (left.parts.head, right.parts.head):
+        if self._wildcard and self._wildcard in map(_first, (left, right)):
             return Headless.of(left), Headless.of(right)
         if self._is_named(place):
             return left if left.fields else Headless.of(left), right if right.fields else Headless.of(right)
@@ -137,9 +137,9 @@ class Equivalence(Leniency):
         keys = [key for key in fields if not self.ignores(kind, key)] if self._ignore else list(fields)
         return sorted(keys) if self._is_json else keys
 
-    def _outline(self, node: Node) -> tuple[bytes, bool, list[str], int]:
+    def _outline(self, node: Node) -> tuple[bytes, bytes, list[str], int]:
         """All that must be equal but the values. A JSON object's head is one of its fields."""
-        return b"" if self._is_json else node.parts.head, node.is_object, self._keys(node), len(node.items)
+        return b"" if node.is_object else node.parts.head, node.brackets, self._keys(node), len(node.items)
 
     def _inside(self, place: Place, left: Node, right: Node, *, with_items: bool = True) -> Iterator[Place]:
         place, ours, theirs = Place(None, place.key, left, right), left.fields, right.fields
@@ -153,9 +153,8 @@ class Equivalence(Leniency):
         def enter(place: Place) -> Iterator[Place]:
             node = place.left or b""
             if isinstance(node, bytes):
-                finished.append(
-                    blake2b(canonical_atom(node, self._is_json), digest_size=16, person=b"atom").digest()
-                )
+                atom = canonical_atom(node, self._is_json)
+                finished.append(blake2b(atom, digest_size=16, person=b"atom").digest())
             elif known := self._digests.get(identity := (id(node.dump), node.number)):
                 finished.append(known)
             else:
@@ -172,6 +171,11 @@ class Equivalence(Leniency):
 
         walk(Place(None, 0, item, item), enter)
         return finished[0]
+
+
+def _first(node: Node) -> Value:
+    is_array = node.dump.is_json and node.items
+    return node.parts.head or (node.items[0] if is_array else b"")
 
 
 def _augment(start: int, size: int, partners: dict[int, int], fits: Callable[[int, int], bool]) -> bool:

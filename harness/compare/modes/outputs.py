@@ -70,4 +70,6 @@ class Outputs:
 
     @cached_property
     def _trees(self) -> tuple[Node, Node] | Explanation:
-        return read_trees(self.phase.format, self.reference, self.candidate, self.language.dialect())
+        return read_trees(
+            self.phase.format, self.reference, self.candidate, self.language.dialect(), to_judge=True
+        )

@@ -120,5 +120,7 @@ def _report(
     path, origin = f"{step}.{name}" if name else step, Place(None, None, node, None).origin
     place = (node_kind, collector.anonymous(label.encode(errors="surrogateescape")), earlier, name)
     collector.add(
-        title, lambda: collector.describe(kind, path, values, origin()), [collector.mark(place, *marked)]
+        title,
+        lambda: collector.describe(kind, path, values, origin(collector)),
+        [collector.mark(place, *marked)],
     )
