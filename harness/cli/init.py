@@ -1,6 +1,7 @@
 import glob
 import json
 import os
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +9,23 @@ import click
 
 from phasediff.cli.options import command, option, shared
 from phasediff.cli.schema import SCHEMA_NAME, schema_text
+from phasediff.compare.dumps.survey import survey
+from phasediff.config.corpus import find_programs
 from phasediff.config.language import Language, load_language, profiles
 from phasediff.config.load import FILE_NAME, Flags, load_config
+from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
+from phasediff.running.compiler import Compiler
+from phasediff.suite.doctor import sample_dump
+from phasediff.text import inert
 
-_PHASES_EXAMPLE = """
-# One table for each phase, in order. {file} is the program.
+_PHASE = """
+# One table for each phase, in order. {{file}} is the program.
 [phases.parse]
-args = "parse {file}"
-format = "sexpr"  # sexpr, json, text, c, diagnostics or run
+args = {args}
+format = "{format}"  # sexpr, json, tree, text, c, diagnostics or run
 """
+_USUAL_ARGS = ("parse {file}", "{file}")
 
 
 @command
@@ -26,6 +34,9 @@ def init(
     reference: Annotated[str | None, shared("reference")],
     candidate: Annotated[str | None, shared("candidate")],
     corpus: Annotated[tuple[str, ...], option("The programs to compare; repeatable.", "GLOB")],
+    args: Annotated[
+        str | None, option("What makes a compiler with no profile print a dump.", "'ARGS {file}'")
+    ],
     config: Annotated[Path, option("Write this file.", "FILE", default=FILE_NAME)],
     force: Annotated[bool, option("Replace the file if it exists.")],
     schema: Annotated[bool, option(f"Only write {SCHEMA_NAME}, as after an upgrade.")],
@@ -40,6 +51,8 @@ def init(
         raise PhasediffError(f"{config} exists; edit it, or pass --force to replace it")
     project = config.absolute().parent
     profile = load_language(language) if language else _likeliest_language(project, corpus)
+    if args and profile.name:
+        raise PhasediffError(f"--args: the {profile.name} profile has its own phases")
     patterns = list(corpus) or _corpus_patterns(project, profile.suffix or ".src")
 
     lines = [
@@ -56,11 +69,12 @@ def init(
         '# build = "make"  # run first, and again whenever what it reads changes',
         '# sources = ["src"]',
     ]
-    text = "\n".join(lines) + "\n" + ("" if profile.name else _PHASES_EXAMPLE)
+    text = "\n".join(lines) + "\n"
     draft = config.with_name(f".{config.name}.new")
-    draft.write_text(text, encoding="utf-8")
     try:
-        load_config(Flags(config=draft))
+        if not profile.name:
+            text += _phase(draft, text, (args,) if args else _USUAL_ARGS, can_run=bool(reference))
+        _drafted(draft, text)
         draft.replace(config)
     finally:
         draft.unlink(missing_ok=True)
@@ -74,6 +88,26 @@ def init(
     click.echo(
         "Next: `phasediff doctor` tries the set-up, and `phasediff check` or `pytest -n auto` compares."
     )
+
+
+def _drafted(draft: Path, text: str) -> Config:
+    draft.write_text(text, encoding="utf-8")
+    return load_config(Flags(config=draft))
+
+
+def _phase(draft: Path, top: str, choices: tuple[str, ...], *, can_run: bool) -> str:
+    """The tables for a phase and its dialect, from the first of these arguments that gives a dump."""
+    for args in choices if can_run else ():
+        config = _drafted(draft, top + _PHASE.format(args=_quoted(args), format="text"))
+        # The compiler may be unbuilt and the corpus unwritten, which `doctor` will say.
+        with suppress(PhasediffError), closing(Compiler(config, config.side("reference"))) as compiler:
+            if sample := sample_dump(compiler, config.phases[0], find_programs(config)):
+                program, dump = sample
+                click.echo(f"The format is that of the reference's output for {inert(program.name)}.")
+                found = survey(dump, program.path.read_bytes(), config.language.dialect())
+                phase = _PHASE.format(args=_quoted(args), format=found.format if found else "text")
+                return f"{phase}\n{found.table()}" if found and found.keys else phase
+    return _PHASE.format(args=_quoted(choices[0]), format="sexpr")
 
 
 def _likeliest_language(project: Path, corpus: tuple[str, ...]) -> Language:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from phasediff.config.dialect import COLUMNS, LINES, OFFSETS, UNITS, Dialect
-from phasediff.config.keys import FLAG, PATTERNS, TABLE, TEXT, TEXTS, Key, Words, choice, count
+from phasediff.config.keys import FLAG, PATTERNS, TABLE, TEXT, TEXTS, Key, Words, choice, count, keys_of
 from phasediff.config.language import Language
 
 
@@ -63,8 +63,13 @@ class DialectTable:
         given: dict[str, Any] = vars(self)
         return {key: tuple(value) for key, value in given.items() if isinstance(value, tuple | dict)}
 
-    def applied_to(self, language: Language) -> Language:
-        base = language.dialect()
+    @classmethod
+    def of(cls, written: Mapping[str, Any]) -> "DialectTable":
+        """From values that are known to be valid."""
+        keys = keys_of(cls)
+        return cls(**{name: keys[name].parse(value) for name, value in written.items()})
+
+    def over(self, base: Dialect) -> Dialect:
         dialect = copy.copy(base)
         for key, value in vars(self).items():
             if value is not None and hasattr(base, key):
@@ -72,7 +77,10 @@ class DialectTable:
         titled = {LINES: self.line_fields, COLUMNS: self.column_fields, OFFSETS: self.offset_fields}
         dialect.positions = {**base.positions, **{name: title for title in titled for name in titled[title]}}
         dialect.place_fields += self.offset_fields  # where a pair of offsets is looked for
-        language = copy.copy(language)
+        return dialect
+
+    def applied_to(self, language: Language) -> Language:
+        dialect, language = self.over(language.dialect()), copy.copy(language)
         vars(language)["dialect"] = partial(_itself, dialect)  # a lambda would not pickle
         return language
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 from phasediff.compare.dumps.index import UnreadableError
 from phasediff.compare.dumps.read import TREE_FORMATS, read_tree
+from phasediff.compare.dumps.survey import survey
 from phasediff.compare.symptoms import said
 from phasediff.config.corpus import find_programs, skip_reason
 from phasediff.config.settings import Config, Phase
@@ -23,6 +24,7 @@ from phasediff.text import counted, excerpt
 
 # A corpus holds programs that must be refused, so a refusal is followed by another try.
 _MOST_TRIES = 5
+_SAMPLE_SIZE = 4_000  # bytes of source
 _ADVICE = {
     Status.USAGE: "it does not understand this command line; set `args` under [{side}.phases.{phase}]",
     Status.CRASHED: "it crashed ({detail})",
@@ -73,7 +75,9 @@ def _examine_side(
         compiler.prepare()
         yield Remark("ok", side, str(compiler.side.recording or shlex.join(compiler.command)))
         for phase in phases if programs else ():
-            yield _try_phase(compiler, phase, programs)
+            yield (remark := _try_phase(compiler, phase, programs))
+            if side == "reference" and remark.level != "warning" and not config.language.name:
+                yield from _proposals(compiler, phase, programs)
         yield from (Remark("note", side, note) for note in compiler.notes())
 
 
@@ -101,6 +105,38 @@ def _try_phase(compiler: Compiler, phase: Phase, programs: list[Program]) -> Rem
     if problem := _problem(config, side, phase, outcome):
         return Remark("problem", subject, _with_call(problem, outcome))
     return Remark("ok", subject, f"{program.name} in {outcome.seconds:.2f} s")
+
+
+def sample_dump(
+    compiler: Compiler, phase: Phase, programs: Sequence[Program]
+) -> tuple[Program, bytes] | None:
+    """Of a middling program: a few lines show little, and a long one takes time."""
+    eligible = [program for program in programs if not skip_reason(compiler.config, program, phase)]
+    eligible.sort(key=lambda program: abs(_smallness(program)[1] - _SAMPLE_SIZE))
+    for program in eligible[:_MOST_TRIES]:
+        outcome = compiler.run(program, phase, fresh=True)
+        if outcome.status is Status.OK and outcome.stdout.strip():
+            return program, outcome.stdout
+        if outcome.status is not Status.REJECTED:
+            break
+    return None
+
+
+def _proposals(compiler: Compiler, phase: Phase, programs: list[Program]) -> Iterator[Remark]:
+    sample = sample_dump(compiler, phase, programs) if phase.format in (*TREE_FORMATS, "text") else None
+    if not sample:
+        return
+    program, dump = sample
+    found = survey(dump, program.path.read_bytes(), compiler.config.language.dialect())
+    subject = f"dumps of {phase.name}"
+    if found and found.format != phase.format:
+        yield Remark("note", subject, f'they are trees; write format = "{found.format}" in the phase')
+    if found and found.keys:
+        yield Remark("note", subject, f"to read them better, write\n{found.table()}".rstrip())
+    if found and not found.has_lines:
+        yield Remark(
+            "note", subject, f"no positions found in that of {program.name}; [dialect] can name them"
+        )
 
 
 def _problem(config: Config, side: SideName, phase: Phase, outcome: Outcome) -> str | None:

@@ -9,7 +9,7 @@ from itertools import islice
 
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.dumps.node import Node, Value
-from phasediff.compare.dumps.positions import Position, line_at, position_of
+from phasediff.compare.dumps.positions import Position, line_of, position_of
 
 _NEAR = 32_000  # bytes of the dump, before and after
 _MOST_TRIED = 8
@@ -62,8 +62,4 @@ def _hint(fields: tuple[str, ...], pattern: re.Pattern[bytes] | None) -> re.Patt
 
 
 def _line(position: Position, node: Node, collector: Collector) -> int | None:
-    if position.offset is None:
-        return position.line
-    return (
-        line_at(position.offset, collector.source, node.dump) if collector.is_program(position.file) else None
-    )
+    return line_of(position, collector.source if collector.is_program(position.file) else b"", node.dump)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from array import array
 from bisect import bisect_right
@@ -69,6 +70,12 @@ class Dump:
         self.notes: dict[str, Any] = {}  # what else was worked out about the whole dump
         self.is_tagged = False  # whether an array such as `["call", ...]` is a node
         self._index()
+
+    def read_as(self, dialect: Dialect) -> Dump:
+        """The same lists, with other meanings."""
+        other = copy.copy(self)
+        other.dialect, other.recently_read = dialect, {}
+        return other
 
     @cached_property
     def has_one_form(self) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from phasediff.compare.dumps.index import Dump
-from phasediff.compare.dumps.node import Node, Value, text_of
+from phasediff.compare.dumps.node import Node, Value, text_of, written
 from phasediff.config.dialect import COLUMNS, LINES, OFFSETS, UNITS
 
 _POINT = rb"(?:col:\d+|<invalid sloc>|(?:(?:<[\w -]+>|[^\s<>,:'\"()\[\]]+):)?\d+:\d+)"
@@ -28,6 +28,8 @@ _NEW_FILE = re.compile(rb":(?<!line:)(?<!col:)\d+:\d")
 _FILE_BEFORE = re.compile(rb"(?:<[\w -]+>|[^\s<>,]+)\Z")
 _PAIR = re.compile(rb"[(\[]\s*(\d{1,12})[\s,]+(\d{1,12})\s*[)\]]")
 _NUMBER = re.compile(rb"\d{1,12}")
+_NUMBERS = re.compile(rb'[(\[](?:"?[A-Za-z_]+"?)?(?:[\s,()\[\]]+\d+){2,}[\s)\]]+')
+_TRIVIA = re.compile(rb"(?:\s++|//[^\n]*+|/\*.*?\*/)*+", re.DOTALL)
 _LOOK_BACK = 20_000
 
 
@@ -35,6 +37,7 @@ class Position(NamedTuple):
     line: int | None = None
     offset: int | None = None
     file: str | None = None
+    skips_trivia: bool = False  # as TypeScript's `pos`, which is where the token before ends
 
 
 def position_of(node: Node, depth: int = 0) -> Position | None:
@@ -47,15 +50,20 @@ def position_of(node: Node, depth: int = 0) -> Position | None:
         held = ((key, fields[key]) for key in dialect.place_fields if key in fields and depth < 4)
         found = next(filter(None, (_held_in(node, key, value, depth) for key, value in held)), None)
     if not found and (offset := _number(node.first_atom(dialect.offset_fields))) is not None:
-        found = Position(offset=offset)
+        found = Position(offset=offset, skips_trivia="pos" in fields)
     if not found and (pair := next(filter(is_bare_pair, _outer_items(node)), None)):
         found = _held_in(node, "", pair, depth)
     if not found and dialect.position_pattern:
-        atoms = [atom for atom in (*fields.values(), *node.items[:20]) if isinstance(atom, bytes)]
-        found = _matched(dialect.position_pattern.search(b" ".join(atoms)), node.dump)
+        found = _matched(dialect.position_pattern.search(heading(node)), node.dump)
     if found and "includedFrom" in fields:  # clang names a file only where it changes
         file = file or "a header"
     return found and found._replace(file=found.file or file)
+
+
+def heading(node: Node) -> bytes:
+    """A node's atoms, and those of its lists that hold only numbers, as `(loc 3 14)` does."""
+    texts = ((value, written(value, 200)) for value in (*node.fields.values(), *node.items[:20]))
+    return b" ".join([text for value, text in texts if isinstance(value, bytes) or _NUMBERS.fullmatch(text)])
 
 
 def pair_titles(holder: Node | None, key: str | int | None, value: Value) -> tuple[str, str] | None:
@@ -92,13 +100,24 @@ def written_shift(left: bytes, right: bytes) -> tuple[str, int] | None:
     return None
 
 
-def line_at(offset: int, source: bytes, dump: Dump) -> int | None:
-    unit = dump.dialect.offset_unit or likeliest_unit(Node(dump, 1), source)
+def line_of(position: Position, source: bytes, dump: Dump) -> int | None:
+    """`source` is the text of the position's file."""
+    if (offset := position.offset) is None:
+        return position.line
+    unit = dump.dialect.offset_unit or _likeliest_unit(Node(dump, 1), source)
     ends = _line_ends(source, unit)
-    return min(bisect_left(ends, offset + 1) + 1, len(ends)) if ends and offset <= ends[-1] else None
+    if not ends or offset > ends[-1]:
+        return None
+    index = min(bisect_left(ends, offset + 1), len(ends) - 1)
+    if position.skips_trivia:
+        # What is left of this line is counted from its end, where there is seldom more than ASCII.
+        start = max(0, _line_ends(source, "bytes")[index] - (ends[index] - offset))
+        trivia = _TRIVIA.match(source, start)
+        index += trivia[0].count(b"\n") if trivia else 0
+    return min(index + 1, len(ends))
 
 
-def likeliest_unit(root: Node, source: bytes) -> str:
+def _likeliest_unit(root: Node, source: bytes) -> str:
     """The one in which the source's length is nearest to where the tree ends."""
     end = _number(root.first_atom(("end", "end_offset")))
     if pair := _pair(root.fields.get("range", b"")):
@@ -131,10 +150,10 @@ def _held_in(holder: Node, key: str, value: Value, depth: int) -> Position | Non
     if isinstance(value, Node):
         first = value.items[0] if value.items else b""
         return _held_in(holder, "", first, depth) if _pair(first) else position_of(value, depth + 1)
-    written = _WRITTEN.match(value)
-    if not written or not (found := _FIRST_PLACE.search(written[0].rpartition(b"location: ")[2])):
+    word = _WRITTEN.match(value)
+    if not word or not (found := _FIRST_PLACE.search(word[0].rpartition(b"location: ")[2])):
         return None
-    if found["column_only"] or written[0].lstrip(b"<").startswith(b"line:"):
+    if found["column_only"] or word[0].lstrip(b"<").startswith(b"line:"):
         return _carried_over(holder, None if found["column_only"] else int(found["line"]))
     return _matched(found, holder.dump)
 
