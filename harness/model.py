@@ -162,6 +162,9 @@ class Result:
     idle_keys: tuple[str, ...] | None = None
     output: str = ""  # a digest of the dump that was compared, if both sides gave one
     marks: tuple[tuple[str, str], ...] = ()  # each cause's id, and all its differences as the ledger has them
+    # Where the candidate first gave up on a program: all the features that it lacks, that one first,
+    needs: tuple[str, ...] = ()
+    untried: tuple[str, ...] = ()  # and the other kinds of node that it was never seen to take
 
     def to_data(self) -> dict[str, Any]:
         """The form that `--json` writes. `cause` is the first of `causes`."""

@@ -17,6 +17,7 @@ from phasediff.plugin.collect import COMPILERS, GATES, PASSED, RESULT_ATTRIBUTE
 from phasediff.plugin.project import the_project
 from phasediff.suite.gates import failed_phases
 from phasediff.suite.last_run import save_last_run
+from phasediff.suite.porting import with_needs
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import save_timings
 from phasediff.suite.summary import conclude
@@ -72,7 +73,9 @@ class _Closing:
             return
         self._run = self._conclude(session)
         save_timings(project.config, self._run.results)
-        save_last_run(project.config, self._run)
+        if session.exitstatus != pytest.ExitCode.INTERRUPTED:
+            self._run = with_needs(project.config, self._run)
+        self._run = save_last_run(project.config, self._run)
         if hasattr(self._config, "cache"):
             _remember(self._config.cache, self._run)
         self._add_to_junit(self._run)

@@ -12,6 +12,7 @@ import msgspec
 from phasediff.errors import PhasediffError
 from phasediff.model import Result, Verdict
 from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.porting.plan import porting_order
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Run
 
@@ -29,6 +30,7 @@ def to_json(run: Run) -> str:
             "files": sorted(result.file for result in ranked.results),
             "example": ranked.example.file,
             "turns_green": ranked.turns_green,
+            "upper_bound": ranked.is_upper_bound,
             "partners": ranked.partners,
             "follows": bool(ranked.follows),
             "after": ranked.follows,
@@ -54,6 +56,8 @@ def to_json(run: Run) -> str:
         "minimums": [vars(minimum) for minimum in run.minimums],
         "measures": [vars(measure) for measure in run.measures],
         "answers": msgspec.to_builtins(run.answers),
+        "changes": msgspec.to_builtins(run.changes),
+        "porting_order": [step.to_data() for step in porting_order(run)],
         "digests": dict(run.digests),
         "causes": causes,
         "results": [result.to_data() for result in run.results],

@@ -26,10 +26,14 @@ def to_markdown(run: Run) -> str:
         _bullets(
             [f"{side.title()}: {inline_text(command)}" for side, command in overview.commands]
             + [f"{name.title()}: {text}" for name, text in overview.measures]
+            + [inline_text(line) for line in overview.changes]
             + [f"Normalised: {inline_text(rule)}" for rule in overview.normalised]
             + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),
     ]
+    if steps := overview.porting_order[:MOST_IN_FULL]:
+        order = [f"1. {inline_text(step.feature)} (`{step.causes[0].id}`): {step.gain}" for step in steps]
+        blocks += ["### Port next", "\n".join(order)]
     if new:
         blocks += ["### Causes", _cause_table(new)]
     for ranked in [ranked for ranked in new if not ranked.follows][:MOST_IN_FULL]:
@@ -50,9 +54,7 @@ def _cause_table(causes: list[RankedCause]) -> str:
             inline_text(ranked.cause.phase),
             inline_text("; ".join([ranked.cause.title, *ranked.notes])),
             f"{len(ranked.results):,}",
-            inline_text(
-                f"after {' or '.join(ranked.follows)}" if ranked.follows else f"{ranked.turns_green:,}"
-            ),
+            f"follows `{ranked.leader.id}`" if ranked.leader else ranked.gain,
             inline_text(example_place(ranked)),
         ]
         for ranked in causes[:MOST_LISTED]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import shlex
+
 from phasediff.model import SIDES, Verdict
 from phasediff.reports.detail import runnable
 from phasediff.suite.parity import parity_by_phase
+from phasediff.suite.porting.plan import porting_order
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Run
-from phasediff.text import counted
+from phasediff.text import counted, one_line
 
+_MOST_NAMED = 3
 _ALWAYS_SHOWN = (Verdict.AGREE, Verdict.BOTH_REJECT, Verdict.DIVERGE, Verdict.KNOWN, Verdict.SKIPPED)
 
 
@@ -17,6 +21,7 @@ class Overview:
         self.run = run
         self.causes = rank_causes(run)
         self.new = [ranked for ranked in self.causes if ranked.new]
+        self.porting_order = porting_order(run)
         self.parities = parity_by_phase(run)
         self.verdicts = [each for each in Verdict if any(parity.verdicts[each] for parity in self.parities)]
         self.fixed = [result for result in run.results if result.verdict is Verdict.FIXED]
@@ -39,6 +44,29 @@ class Overview:
         if known := sum(parity.verdicts[Verdict.KNOWN] for parity in self.parities):
             text += f"; {counted(known, 'known gap')}"
         return text + (f" (shard {run.shard[0]} of {run.shard[1]})" if run.shard else "")
+
+    @property
+    def changes(self) -> list[str]:
+        """What was fixed and what broke since the last run: a sentence, then a line for each kind."""
+        if not (changes := self.run.changes):
+            return []
+        kinds = {"fixed": changes.fixed, "broke": changes.broke, "failing differently": changes.changed}
+        counts = [f"{len(items):,} {kind}" for kind, items in kinds.items() if items]
+        lines = [f"Since the last run: {', '.join(counts) or 'no change'}"]
+        for kind, items in kinds.items():
+            rest = f", and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
+            named = ", ".join(one_line(item) for item in items[:_MOST_NAMED])
+            lines += [f"{kind}: {named}{rest}"] if items else []
+        advice = "tells its changes from your own failures"
+        if changes.other_reference and counts:
+            flag = one_line(shlex.join(["--old-reference", changes.other_reference]), 1000)
+            lines.append(f"the reference is another one; `check {flag}` {advice}")
+        elif changes.reference_moved:
+            lines.append(
+                f"the reference's output changed in {changes.reference_moved:,} of those that broke; "
+                f"if it is a new version, `check --old-reference CMD` {advice}"
+            )
+        return lines
 
     @property
     def table(self) -> list[list[str]]:

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from phasediff.model import Result
-from phasediff.reports.detail import LINE_WIDTH, cause_lines, example_place, place, result_lines
+from phasediff.reports.detail import LINE_WIDTH, VALUE_WIDTH, cause_lines, example_place, place, result_lines
 from phasediff.reports.overview import Overview
+from phasediff.suite.porting.plan import PortingStep
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
@@ -23,6 +24,8 @@ _COLOURS = (
     (r" +(candidate|actual): ", "31"),
     (r" +(reproduce|explain): |normalised: ", "2"),
     (r"\d+\. |phase  |\S.*:$", "1"),
+    (r"   fixed: ", "32"),
+    (r"   broke: ", "31"),
     (r"warning: ", "33"),
     (r"FAILED: ", "1;31"),
 )
@@ -61,7 +64,7 @@ def _within(numbered: Numbered, room: int, is_one_program: bool) -> list[str]:
 
     def rest(most_following: int, most_known: int) -> list[str]:
         return [
-            *_in_brief("Only where an earlier phase fails too:", following, most_following),
+            *_in_brief("Probably fixed along with another cause:", following, most_following),
             *_in_brief("Known gaps, in the order in which to close them:", known, most_known),
         ]
 
@@ -117,14 +120,26 @@ def _closing(overview: Overview, most: int) -> list[str]:
     heading = "Gaps that are fixed; run `phasediff accept` to take them off the ledger:"
     return [
         *(["", heading, *_first(fixed, most, "gap")] if fixed else []),
+        *_porting_order(overview.porting_order, most + 2),
         "",
         *_aligned(overview.table),
         *(f"{name}: {text}" for name, text in overview.measures),
         *_first(labelled("normalised", overview.normalised, LINE_WIDTH), most + 1, "rule"),
         *_first(labelled("warning", overview.run.warnings), most + 2, "warning"),
         *_first(labelled("FAILED", overview.run.failures), most + 2, "failure"),
+        *overview.changes[:1],
+        *(f"   {line}" for line in overview.changes[1:]),
         overview.headline,
     ]
+
+
+def _porting_order(steps: Sequence[PortingStep], most: int) -> list[str]:
+    lines = [
+        f"{number:>4}) {one_line(step.feature, VALUE_WIDTH)} [{step.causes[0].id}] ({step.gain}) "
+        + one_line(step.example, LINE_WIDTH)
+        for number, step in enumerate(steps, 1)
+    ]
+    return ["", "Port next, in this order:", *_first(lines, most, "feature")] if lines else []
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:

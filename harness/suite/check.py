@@ -21,6 +21,7 @@ from phasediff.model import Program, Result, Verdict
 from phasediff.suite.gates import idle_phases, in_shard
 from phasediff.suite.last_run import save_last_run
 from phasediff.suite.ledger import Ledger
+from phasediff.suite.porting import with_needs
 from phasediff.suite.run import Run
 from phasediff.suite.schedule import expected_seconds, load_timings, save_timings
 from phasediff.suite.shards import compiler_digests
@@ -71,8 +72,7 @@ def check(
         programs=found,
         compilers=compilers,
     )
-    save_last_run(config, run)
-    return run
+    return save_last_run(config, with_needs(config, run))
 
 
 def exit_status(run: Run) -> int:

@@ -1,4 +1,4 @@
-"""Keeps the latest result of each program in each phase, for the commands that start from the last run."""
+"""Keeps the latest result of each program in each phase, and tells what a run changes about them."""
 
 from __future__ import annotations
 
@@ -7,17 +7,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from phasediff.config.load import absolute
 from phasediff.config.settings import Config
 from phasediff.model import Result, Verdict
-from phasediff.suite.run import Run
-from phasediff.system.state import state_directory, write_atomically
+from phasediff.suite.gates import in_shard
+from phasediff.suite.run import Changes, Run
+from phasediff.system.state import locked, state_directory, write_atomically
 
 _VERSION = 1
 _FILE_NAME = "last-run.json"
 
 
 def load_last_run(config: Config) -> Run | None:
-    """None if there was none, or if its file is damaged. A result that matched keeps only its verdict."""
+    """None if there was none, or if its file is damaged. A result that matched keeps little else."""
     try:
         data = json.loads((state_directory(config) / _FILE_NAME).read_bytes())
         if data["version"] != _VERSION:
@@ -27,33 +29,86 @@ def load_last_run(config: Config) -> Run | None:
         return None
 
 
-def save_last_run(config: Config, run: Run) -> None:
-    """A run of a few programs or phases leaves in place what the same compilers gave for the others."""
+def save_last_run(config: Config, run: Run) -> Run:
+    """Gives the run back with its `changes`.
+
+    A run of a few programs or phases leaves in place what the same compilers gave for the others.
+    """
+    # No verdict depends on it, so a full disk is no reason to fail.
+    with suppress(OSError), locked(state_directory(config) / "last-run.lock"):
+        earlier = load_last_run(config)
+        if earlier and earlier.candidate == run.candidate:
+            run = replace(run, changes=_changes(earlier, run))
+        is_same_pair = earlier and (earlier.reference, earlier.candidate) == (run.reference, run.candidate)
+        _write(config, run, _kept(config, earlier, run) if earlier and is_same_pair else [])
+    return run
+
+
+def _kept(config: Config, earlier: Run, run: Run) -> list[Result]:
+    phases, fresh = {phase.name for phase in config.phases}, set(map(_item, run.results))
+    return [
+        each
+        for each in earlier.results
+        if each.phase in phases
+        and _item(each) not in fresh
+        and not (each.phase in run.whole and in_shard(each.file, run.shard))
+        and absolute(config.project, each.file).exists()
+    ]
+
+
+def _write(config: Config, run: Run, kept: list[Result]) -> None:
     phases = [phase.name for phase in config.phases]
-    earlier = None if list(run.whole) == phases and not run.shard else load_last_run(config)
-    if earlier and (earlier.reference, earlier.candidate) == (run.reference, run.candidate):
-        kept = [each for each in earlier.results if each.phase in phases and each.phase not in run.whole]
-        latest = {(each.file, each.phase): each for each in (*kept, *run.results)}
-        ordered = sorted(latest.values(), key=lambda each: (each.file, phases.index(each.phase)))
-        run = replace(run, results=tuple(ordered))
+    results = sorted((*kept, *run.results), key=lambda each: (each.file, phases.index(each.phase)))
     data = {
         "version": _VERSION,
         "phases": phases,
         "commands": [run.reference, run.candidate],
-        "results": [_stored(result) for result in run.results],
+        "results": list(map(_stored, results)),
     }
-    # No verdict depends on it, so a full disk is no reason to fail.
-    with suppress(OSError):
-        write_atomically(state_directory(config) / _FILE_NAME, json.dumps(data).encode())
+    write_atomically(state_directory(config) / _FILE_NAME, json.dumps(data).encode())
+
+
+def _changes(earlier: Run, run: Run) -> Changes | None:
+    """Of the comparisons that both made. The ledger plays no part: to accept a gap fixes nothing."""
+    before = {_item(each): each for each in earlier.results if each.verdict is not Verdict.SKIPPED}
+    compared = (now for now in run.results if now.verdict is not Verdict.SKIPPED)
+    pairs = [(then, now) for now in compared if (then := before.get(_item(now)))]
+    if not pairs:
+        return None
+    fixed: list[str] = []
+    broke: list[str] = []
+    changed: list[str] = []
+    for then, now in pairs:
+        if agrees(then) != agrees(now):
+            (fixed if agrees(now) else broke).append(_item(now))
+        elif not agrees(now) and set(then.causes) != set(now.causes):
+            changed.append(_item(now))
+    moved = [now for then, now in pairs if then.output and now.output not in ("", then.output)]
+    return Changes(
+        tuple(fixed),
+        tuple(broke),
+        tuple(changed),
+        other_reference=earlier.reference if earlier.reference != run.reference else "",
+        reference_moved=len(set(map(_item, moved)) & set(broke)),
+    )
+
+
+def agrees(result: Result) -> bool:
+    """Whatever the ledger made of it."""
+    return (result.before_ledger or result.verdict).matches
+
+
+def _item(result: Result) -> str:
+    return f"{result.file}::{result.phase}"
 
 
 def _stored(result: Result) -> object:
     is_plain = result.verdict.matches or result.verdict is Verdict.SKIPPED
-    return (result.file, result.phase, result.verdict) if is_plain else result.to_data()
+    return (result.file, result.phase, result.verdict, result.output) if is_plain else result.to_data()
 
 
 def _result(stored: Any) -> Result:
     if isinstance(stored, dict):
         return Result.from_data(stored)
-    file, phase, verdict = stored
-    return Result(file, phase, Verdict(verdict))
+    file, phase, verdict, output = stored
+    return Result(file, phase, Verdict(verdict), output=output)

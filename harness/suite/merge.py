@@ -38,6 +38,7 @@ def merge_runs(parts: Sequence[Part]) -> Run:
         phases=phases,
         results=tuple(sorted(results, key=lambda result: (result.file, phases.index(result.phase)))),
         shard=None,
+        changes=None,
         warnings=_joined(map(_own_warnings, runs)),
         **{name: _joined(getattr(run, name) for run in runs) for name in _LISTS},
     )

@@ -23,6 +23,7 @@ class RankedCause:
     share: float  # and all of them, each divided among its causes
     follows: tuple[str, ...]  # the phases of the causes that explain it, if it leads nowhere
     leader: Cause | None = None  # then, the one to fix in its place
+    is_upper_bound: bool = False  # of `turns_green`: something else may keep those programs red
 
     @property
     def example(self) -> Result:
@@ -38,15 +39,17 @@ class RankedCause:
         text = counted(len(self.results), "program")
         if 0 < self.new < len(self.results):
             text += f", new in {self.new:,}"
-        if self.follows:
-            return f"{text}, after {' or '.join(self.follows)} fails"
+        if self.leader:
+            return f"{text}, follows {self.leader.id}"
         if not self.turns_green:
             return f"{text}, never alone"
         others = " and ".join(self.partners) if len(self.partners) <= 2 else f"{len(self.partners)} others"
         fix = f"fixing it with {others}" if others else "fixing it"
-        # Where a compiler gave up, nobody has seen what lies behind.
-        bound = "up to " if self.turns_green > 1 and not self.example.differences else ""
-        return f"{text}; {fix} turns {bound}{self.turns_green:,} green"
+        return f"{text}; {fix} turns {self.gain} green"
+
+    @property
+    def gain(self) -> str:
+        return f"{'up to ' * self.is_upper_bound}{self.turns_green:,}"
 
     @property
     def notes(self) -> list[str]:
@@ -65,6 +68,7 @@ def rank_causes(run: Run) -> list[RankedCause]:
         for sighting in seen
         if sighting.after is None
     )
+    counts = Counter(sighting.result.file for seen in sightings.values() for sighting in seen)
     steps: dict[object, list[Cause]] = defaultdict(list)
     for cause, seen in sightings.items():
         programs = tuple((sighting.result.file, sighting.is_new, sighting.after) for sighting in seen)
@@ -76,7 +80,9 @@ def rank_causes(run: Run) -> list[RankedCause]:
         return (not ranked.new, bool(ranked.follows), *gain, phase, ranked.cause.title)
 
     ranking = [
-        _rank(cause, step, sightings[cause], leaders, run.phases) for step in steps.values() for cause in step
+        _rank(cause, step, sightings[cause], leaders, counts, run.phases)
+        for step in steps.values()
+        for cause in step
     ]
     return sorted(ranking, key=position)
 
@@ -86,6 +92,7 @@ def _rank(
     step: list[Cause],
     sightings: list[Sighting],
     leaders: Counter[tuple[str, str, bool]],
+    counts: Counter[str],
     phases: tuple[str, ...],
 ) -> RankedCause:
     def merit(sighting: Sighting) -> tuple[bool, bool, bool, int, str]:
@@ -98,14 +105,21 @@ def _rank(
     earlier = {sighting.after for sighting in new or sightings}
     # A new cause is held back only by other new ones; a known one, by all the others.
     kinds = (True,) if new else (True, False)
-    obstacles = [sum(leaders[result.file, result.phase, kind] for kind in kinds) for result in leading]
+    features = {result.needs[0] for result in leading if result.needs}
+    obstacles = [
+        sum(leaders[result.file, result.phase, kind] for kind in kinds) + len(set(result.needs) - features)
+        for result in leading
+    ]
+    freed = [result for result, count in zip(leading, obstacles, strict=True) if count <= len(step)]
     return RankedCause(
         cause=cause,
         results=tuple(sighting.result for sighting in sorted(sightings, key=merit)),
         new=len(new),
         partners=tuple(other.id for other in step if other != cause),
-        turns_green=sum(count <= len(step) for count in obstacles),
+        turns_green=len(freed),
         share=fsum(1 / count for count in obstacles),
         follows=() if leading else tuple(phase for phase in phases if phase in earlier),
         leader=leader_of(sightings),
+        # Nobody has seen what lies behind a compiler's giving up, and the other causes need not follow.
+        is_upper_bound=any(not each.differences or counts[each.file] > len(step) for each in freed),
     )

@@ -72,6 +72,17 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Changes:
+    """What became of the comparisons, each named `file::phase`, since they were last made."""
+
+    fixed: tuple[str, ...] = ()
+    broke: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()  # they still fail, from other causes
+    other_reference: str = ""  # the last run's, if it is not this one's
+    reference_moved: int = 0  # of those that broke, the ones in which the reference's dump changed
+
+
+@dataclass(frozen=True)
 class Run:
     phases: tuple[str, ...]  # in their configured order
     results: tuple[Result, ...]  # sorted by file, then by phase
@@ -92,6 +103,7 @@ class Run:
     measures: tuple[Measure, ...] = ()  # those that hold for this reference and corpus
     min_measures: tuple[tuple[str, float], ...] = ()
     answers: tuple[Answer, ...] = ()  # those that still hold for its causes
+    changes: Changes | None = None  # if it shares a comparison with an earlier run
 
     def of(self, phase: str) -> list[Result]:
         return [result for result in self.results if result.phase == phase]

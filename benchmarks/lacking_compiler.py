@@ -1,0 +1,92 @@
+"""Stage 0 less some features, for porting_order.py. It refuses a program at the first that it meets.
+
+LACKING names the features, and STYLE says how much a refusal tells.
+"""
+
+import os
+import sys
+
+from phasediff_oracles.milktea.stage0 import main, modules
+from phasediff_oracles.milktea.stage0.source import CompileError, error
+from phasediff_oracles.milktea.stage0.tree import Node, children
+
+STYLES = ("named", "named, no line", "one message")
+
+
+def kind(tag, **fields):
+    return lambda node: node.tag == tag and all(getattr(node, key) == each for key, each in fields.items())
+
+
+def has(tag, field):
+    return lambda node: node.tag == tag and bool(getattr(node, field))
+
+
+def type_named(name):
+    return lambda node: node.tag == "TypeRef" and node.name.parts == [name]
+
+
+FEATURES = {
+    "structs": kind("StructDecl"),
+    "enumerations": kind("EnumDecl"),
+    "constants": kind("ConstDecl"),
+    "globals": kind("VarDecl"),
+    "aliases": kind("TypeAliasDecl"),
+    "counted loops": kind("ForStmt"),
+    "pattern matching": kind("MatchStmt"),
+    "deferred blocks": kind("DeferStmt"),
+    "leaving a loop": kind("BreakStmt"),
+    "skipping a turn": kind("ContinueStmt"),
+    "conditional values": kind("IfExpr"),
+    "characters": kind("CharLiteral"),
+    "sizes": kind("SizeofExpr"),
+    "null": kind("NullLiteral"),
+    "remainder": kind("BinaryOp", operator="%"),
+    "multiplication": kind("BinaryOp", operator="*"),
+    "left shift": kind("BinaryOp", operator="<<"),
+    "bit masks": kind("BinaryOp", operator="&"),
+    "conjunction": kind("BinaryOp", operator="and"),
+    "disjunction": kind("BinaryOp", operator="or"),
+    "inequality": kind("BinaryOp", operator="!="),
+    "negation": kind("UnaryOp", operator="not"),
+    "complement": kind("UnaryOp", operator="~"),
+    "subtracting in place": kind("Assignment", operator="-="),
+    "scaling in place": kind("Assignment", operator="*="),
+    "optional types": has("TypeRef", "nullable"),
+    "else branches": has("IfStmt", "else_body"),
+    "labelled arguments": has("Argument", "name"),
+    "guards": has("LocalDecl", "else_body"),
+    "C strings": has("StringLiteral", "cstring"),
+    "spans": type_named("span"),
+    "references": type_named("ref"),
+}
+
+
+def uses(node: Node, lacking, at=None):
+    """Each use of a lacking feature, with its position."""
+    at = node.at or at
+    yield from ((at, name) for name in lacking if FEATURES[name](node))
+    for child in children(node):
+        yield from uses(child, lacking, at)
+
+
+def first_use(tree: Node, lacking):
+    return min(uses(tree, lacking), key=lambda use: use[0][1:], default=None)
+
+
+def refusing(parse):
+    def parse_or_refuse(*arguments):
+        tree = parse(*arguments)
+        if use := first_use(tree, os.environ["LACKING"].split(",") if os.environ["LACKING"] else []):
+            at, name = use
+            if os.environ["STYLE"] == "named, no line":
+                raise CompileError(f"error[parse/error]: {name} not ported yet")
+            message = f"{name} not ported yet" if os.environ["STYLE"] == "named" else "syntax error"
+            raise error("parse/error", message, at)
+        return tree
+
+    return parse_or_refuse
+
+
+if __name__ == "__main__":
+    modules.parse = refusing(modules.parse)
+    sys.exit(main.main(sys.argv[1:]))
