@@ -79,9 +79,8 @@ def main():
             for feature, name, promised, green in trial(directory, removed, style):
                 is_kept = abs(green - promised) <= 0.2 * promised
                 tally[style, is_kept] += 1
-                print(
-                    f"  {'ok  ' if is_kept else 'MISS'} {promised:3} promised {green:3} green  {feature}: {name}"
-                )
+                mark = "ok" if is_kept else "MISS"
+                print(f"  {mark:4} {promised:3} promised {green:3} green  {feature}: {name}")
     for style in STYLES:
         print(f"{style}: {tally[style, True]} of {tally[style, True] + tally[style, False]} steps within 20%")
 

@@ -1,8 +1,9 @@
+from functools import partial
 from typing import Annotated
 
-from phasediff.cli.options import Jobs, Paths, Phases, command, shared
+from phasediff.cli.options import Jobs, Paths, Phases, command, option, shared
 from phasediff.cli.output import finish, progress_bar
-from phasediff.config.settings import Config
+from phasediff.config.load import Flags, load_config
 from phasediff.reports.publish import Reports
 from phasediff.suite.check import check as run_check
 from phasediff.suite.gates import parse_shard
@@ -11,15 +12,23 @@ from phasediff.suite.gates import parse_shard
 @command
 def check(
     paths: Paths,
-    config: Config,
+    flags: Flags,
     phases: Phases,
     jobs: Jobs,
     shard: Annotated[str | None, shared("shard")],
     no_ledger: Annotated[bool, shared("no-ledger")],
+    watch: Annotated[bool, option("Build and compare again on each save, until Ctrl-C.")],
     reports: Reports,
 ) -> None:
     """Compare the two compilers on the corpus, or on PATHS."""
+    config = load_config(flags)
     part = parse_shard(shard) if shard else None
+    chosen = partial(run_check, paths=paths, phases=phases, jobs=jobs, shard=part, use_ledger=not no_ledger)
+    if watch:
+        from phasediff.cli.watch import watch as keep_checking
+
+        config.select(phases)  # no save can mend a misspelt flag
+        keep_checking(flags, config.project, chosen, paths, reports)
     with progress_bar() as progress:
-        run = run_check(config, paths, phases, jobs, part, not no_ledger, progress, bool(reports.json))
+        run = chosen(config, progress=progress, to_merge=bool(reports.json))
     finish(run, reports, config.project)

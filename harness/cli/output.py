@@ -44,10 +44,13 @@ def hold_to_minimums(config: Config, measures: list[Measure]) -> None:
         sys.exit(1)
 
 
+def in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
 def show(run: Run, reports: Reports, project: Path) -> None:
     """Print the report and write the files."""
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    click.echo(reports.text(run, project, colour))
+    click.echo(reports.text(run, project, in_colour()))
     reports.write(run)
 
 

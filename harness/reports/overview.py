@@ -10,9 +10,8 @@ from phasediff.suite.parity import parity_by_phase
 from phasediff.suite.porting.plan import porting_order
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Run
-from phasediff.text import counted, one_line
+from phasediff.text import counted, first_few, one_line
 
-_MOST_NAMED = 3
 _ALWAYS_SHOWN = (Verdict.AGREE, Verdict.BOTH_REJECT, Verdict.DIVERGE, Verdict.KNOWN, Verdict.SKIPPED)
 
 
@@ -53,10 +52,7 @@ class Overview:
         kinds = {"fixed": changes.fixed, "broke": changes.broke, "failing differently": changes.changed}
         counts = [f"{len(items):,} {kind}" for kind, items in kinds.items() if items]
         lines = [f"Since the last run: {', '.join(counts) or 'no change'}"]
-        for kind, items in kinds.items():
-            rest = f", and {len(items) - _MOST_NAMED:,} more" if len(items) > _MOST_NAMED else ""
-            named = ", ".join(one_line(item) for item in items[:_MOST_NAMED])
-            lines += [f"{kind}: {named}{rest}"] if items else []
+        lines += [f"{kind}: {first_few(items)}" for kind, items in kinds.items() if items]
         advice = "tells its changes from your own failures"
         if changes.other_reference and counts:
             flag = one_line(shlex.join(["--old-reference", changes.other_reference]), 1000)

@@ -27,13 +27,19 @@ _COLOURS = (
     (r"   fixed: ", "32"),
     (r"   broke: ", "31"),
     (r"warning: ", "33"),
-    (r"FAILED: ", "1;31"),
+    (r"FAILED: |First failure: ", "1;31"),
 )
 
 
 def describe(result: Result) -> str:
     """One result in full, ending with the command that reproduces it."""
     return inert("\n".join(result_lines(result)))
+
+
+def first_failure(result: Result, colour: bool) -> str:
+    """What `--watch` shows while the run goes on."""
+    heading, *rest = result_lines(result, 1)
+    return _finished([f"First failure: {heading}", *(f"   {line}" for line in rest)], colour)
 
 
 def render(run: Run, *, verbose: bool = False, colour: bool = False) -> str:
@@ -45,7 +51,11 @@ def render(run: Run, *, verbose: bool = False, colour: bool = False) -> str:
     is_one_program = len({result.file for result in run.results}) == 1
     numbered = list(enumerate(overview.causes, 1))
     body = _all_in_full(numbered, 10) if verbose else _within(numbered, room, is_one_program)
-    lines = inert("\n".join([*opening, *body, *closing])).strip("\n").split("\n")
+    return _finished([*opening, *body, *closing], colour)
+
+
+def _finished(lines: list[str], colour: bool) -> str:
+    lines = inert("\n".join(lines)).strip("\n").split("\n")
     return "\n".join(map(_paint, lines) if colour else lines)
 
 

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.context import ForkContext, SpawnContext
 from multiprocessing.util import Finalize
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from phasediff.suite.last_run import save_last_run
 from phasediff.suite.ledger import Ledger
 from phasediff.suite.porting import with_needs
 from phasediff.suite.run import Run
-from phasediff.suite.schedule import expected_seconds, load_timings, save_timings
+from phasediff.suite.schedule import expected_seconds, likely_failures_first, load_timings, save_timings
 from phasediff.suite.shards import compiler_digests
 from phasediff.suite.summary import conclude
 from phasediff.system.janitor import end_with_parent, scratch_directory
@@ -46,19 +47,29 @@ def check(
     use_ledger: bool = True,
     progress: Progress | None = None,
     to_merge: bool = True,
+    earlier: Sequence[Result] | None = None,
+    on_result: Callable[[Result], None] | None = None,
 ) -> Run:
-    """Without `to_merge` the run is spared the digests that only `merge` reads."""
+    """Without `to_merge` the run is spared the digests of the compilers' files.
+
+    Given `earlier` results, it aims at an early failure and not at an early end.
+    """
     selected = config.select(phases)
     found = find_programs(config, paths)
     programs = [program for program in found if in_shard(program.name, shard)]
     ledger = Ledger.load(config.ledger) if use_ledger else None
     timings = load_timings(config)
     items = [(program, phase) for program in programs for phase in selected]
-    items.sort(key=lambda item: -expected_seconds(timings, *item))
+    if earlier is None:
+        items.sort(key=lambda item: -expected_seconds(timings, *item))
+    else:
+        items = likely_failures_first(items, timings, earlier)
     results = []
     compilers: dict[str, str] | None = {} if to_merge else None
     for result in compare_all(config, items, jobs, compilers):
         results.append(ledger.apply(result) if ledger else result)
+        if on_result:
+            on_result(results[-1])
         if progress:
             progress(len(results), len(items))
     save_timings(config, results)
@@ -105,10 +116,13 @@ def compare_all(
                 compilers |= json.loads(note.read_bytes())
 
 
-def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
+def process_context() -> ForkContext | SpawnContext:
     # A fork starts at once; macOS's system libraries do not survive one.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(min(jobs, len(items)), context, _start_worker, (config, notes))
+    return ForkContext() if sys.platform == "linux" else SpawnContext()
+
+
+def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
+    pool = ProcessPoolExecutor(min(jobs, len(items)), process_context(), _start_worker, (config, notes))
     others = set(multiprocessing.active_children())
     try:
         # Workers inherit the mask, so no signal reaches them before they have their own handlers.

@@ -51,5 +51,18 @@ def compiler_digests(compilers: Iterable[Compiler]) -> dict[str, str]:
     return found
 
 
+def files_behind(config: Config, digests: Iterable[tuple[str, str]]) -> list[str]:
+    """The paths of the files that `compiler_digests` names."""
+    from phasediff.running.command import side_environment
+    from phasediff.running.places import Places
+
+    places = {
+        str(side.name): Places(config, side, side_environment(config, side))
+        for side in map(config.side, SIDES)
+    }
+    named = [name.partition("'s ") for name, _ in digests]
+    return [places[side].path(file) for side, _, file in named if side in SIDES and file]
+
+
 def digest_of_names(names: Iterable[str]) -> str:
     return digest(sorted(names))

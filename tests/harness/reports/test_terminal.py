@@ -27,7 +27,7 @@ SMALL_REPORT = """
 reference: old
 candidate: new
 
-1. [b73162] parse: BinaryOp.operator differs (2 programs; fixing it turns 2 green)
+1. [b73162] parse: BinaryOp.operator differs (2 programs; fixing it turns up to 2 green)
    a.src:1: changed at Function[main].body[0].operator
              1 | return a + b
      reference: "+"
@@ -40,8 +40,8 @@ candidate: new
    reproduce: phasediff check a.src --phase parse
    explain: phasediff explain b73162
 
-Only where an earlier phase fails too:
-   2. [9d5666] lower: Add becomes Subtract (1 program, after parse fails) a.src:1
+Probably fixed along with another cause:
+   2. [9d5666] lower: Add becomes Subtract (1 program, follows b73162) a.src:1
 
 phase  programs  agree  both-reject  diverge  known  skipped  parity  comparison
 parse         3      0            1        2      0        0      0%  exact

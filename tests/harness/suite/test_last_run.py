@@ -1,3 +1,4 @@
+from phasediff.reports.terminal import render
 from phasediff.suite.check import check
 from phasediff.suite.last_run import load_last_run
 
@@ -12,3 +13,25 @@ def test_a_run_of_one_program_keeps_what_the_others_gave(project):
     (config.project / first.results[0].file).write_text("(Sum one)")
     check(config, [config.project / first.results[0].file])
     assert [result.verdict for result in load_last_run(config).results] == ["agree", "diverge"]
+
+
+def test_a_run_says_what_was_fixed_what_broke_and_what_fails_differently(project):
+    programs = {"a.src": "(A one)", "b.src": "(B two)", "c.src": "(C one two)", "d.src": "(D six)"}
+    project.set_up(programs, candidate='sed s/one/1/ "$2"')
+    assert "last run" not in render(check(project.config()))
+
+    project.script("candidate", 'sed "s/B two/B 2/; s/C/K/" "$2"')
+    said = project.pytest().output
+    assert (
+        "Since the last run: 1 fixed, 1 broke, 1 failing differently\n"
+        "   fixed: cases/a.src::parse\n   broke: cases/b.src::parse\n"
+        "   failing differently: cases/c.src::parse\n"
+    ) in said
+    assert "Since the last run: no change" in render(check(project.config()))
+
+
+def test_a_break_that_the_reference_brought_points_to_the_old_reference(project):
+    project.set_up({"a.src": "(A one)"})
+    check(project.config())
+    project.script("reference", 'sed s/one/1/ "$2"')
+    assert "output changed in 1 of those that broke" in render(check(project.config()))

@@ -1,0 +1,49 @@
+import json
+
+from phasediff.reports.data import load_run, to_json
+from phasediff.reports.markdown import to_markdown
+from phasediff.reports.terminal import render
+from phasediff.suite.check import check
+from phasediff.suite.porting.plan import porting_order
+from phasediff.suite.ranking import rank_causes
+
+# Five programs stop at Generic, but none needs that alone.
+PROGRAMS = [
+    *["(Let a)"] * 2,
+    *["(Generic a) (Match b)"] * 2,
+    *["(Generic a) (Defer b) (Match c)"] * 3,
+    *["(Let a) (Match b)"] * 3,
+    "(Defer a)",
+]
+
+
+def lacking(project, *kinds):
+    """The candidate refuses a program at the first of them."""
+    candidate = (
+        f"kind=$(grep -oE '{'|'.join(kinds) or 'Nothing'}' \"$2\" | head -1)\n"
+        '[ -z "$kind" ] || { echo "error: $kind is not ported" >&2; exit 1; }\ncat "$2"'
+    )
+    programs = {f"{number}.src": f"(Module {text})" for number, text in enumerate(PROGRAMS)}
+    return check(project.set_up(programs, candidate=candidate, top="reruns = 0").config())
+
+
+def test_each_step_turns_green_the_programs_that_it_promised(project):
+    left = ["Generic", "Match", "Defer"]
+    first = lacking(project, *left)
+    steps = porting_order(first)
+    assert [(step.feature, step.needed_by, len(step.files)) for step in steps] == [
+        ("Match", 8, 3),
+        ("Generic", 5, 2),
+        ("Defer", 4, 4),
+    ]
+    for step in steps:
+        left.remove(step.feature)
+        fixed = lacking(project, *left).changes.fixed
+        assert set(fixed) == {f"{file}::parse" for file in step.files}
+
+    generic = next(ranked for ranked in rank_causes(first) if len(ranked.results) == 5)
+    assert generic.reach == "5 programs, never alone"
+    promise = "needed by 8 programs; turns up to 3 green"
+    assert promise in render(first) and promise in to_markdown(first)
+    assert json.loads(to_json(first))["porting_order"][0]["turns_green"] == 3
+    assert porting_order(load_run(project.write("report.json", to_json(first)))) == steps
