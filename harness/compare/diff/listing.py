@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
-from operator import attrgetter, sub
+from functools import partial
+from operator import sub
 
 from phasediff.compare.diff.align import Likeness, Moved, align
 from phasediff.compare.diff.bulk import diff_in_bulk, is_vast
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.lines import Hunk, Lines, tokens_of
-from phasediff.compare.diff.marks import mark, numbered, without_digits
+from phasediff.compare.diff.marks import UNTITLED, mark, numbered, without_digits
 from phasediff.compare.diff.origins import Origin, first_known
 from phasediff.compare.diff.origins.listing import ListingOrigins
 from phasediff.compare.diff.relabel import Pair, Relabelling
 from phasediff.compare.diff.renaming import TITLE, summary
 from phasediff.compare.diff.text import Vocabulary, line_title
-from phasediff.compare.dumps.listing import Notation, Part, split_listing
+from phasediff.compare.dumps.listing import Notation, Part, part_at
 from phasediff.model import Difference
 from phasediff.text import printable
 
-_DEBUG = "the debug information differs"
+_METADATA = "debug information or other metadata differs"
 _COMMENT = "a comment differs"
 _NUMBER = re.compile(rb"\d{1,18}")
 _MOST_NAMED = 2_000_000  # bytes of a listing that is relabelled however many of its lines differ
@@ -39,11 +38,11 @@ class _ListingDiff:
         self._whole = Lines(reference, candidate, collector)
         self._origins = [ListingOrigins(text, notation, collector) for text in self._texts]
         self._words = Vocabulary(collector.source, b"")
-        self._left = split_listing(reference, notation)
+        self._left = self._origins[0].parts
 
-    @cached_property
+    @property
     def _right(self) -> list[Part]:
-        return split_listing(self._texts[1], self._notation)
+        return self._origins[1].parts
 
     def run(self) -> None:
         collector, whole = self._collector, self._whole
@@ -80,13 +79,16 @@ class _ListingDiff:
                 # A longer number leaves less space before a comment.
                 collector.hold(TITLE, lines.marks(hunk))
                 continue
+            if not hunk.left.start and not (old + new).strip() and len(self._left) != len(self._right):
+                # The blank lines before a symbol come and go with its neighbours.
+                collector.hold(UNTITLED, lines.marks(hunk))
+                continue
             title = self._title(ours, lines, hunk)
-            group = title if title == _DEBUG else None
-            is_minor = title in (_DEBUG, _COMMENT)
-            collector.add(title, partial(describe, hunk), lines.marks(hunk), minor=is_minor, group=group)
+            group = title if title in (_METADATA, _COMMENT) else None
+            collector.add(title, partial(describe, hunk), lines.marks(hunk), minor=bool(group), group=group)
 
     def _label_in_whole(self, whole: Lines, hunk: Hunk) -> tuple[str, Callable[[], Difference]]:
-        part = self._left[bisect_right(self._left, hunk.left.start, key=attrgetter("start")) - 1]
+        part = part_at(self._left, hunk.left.start)
 
         def describe() -> Difference:
             origin = self._origins[0].of(part, part.text.splitlines(), hunk.left.start - part.start)
@@ -99,8 +101,8 @@ class _ListingDiff:
     def _title(self, part: Part, lines: Lines, hunk: Hunk) -> str:
         notation = self._notation
         old, new = map(b"\n".join, lines.of(hunk))
-        if part.kind == "debug":
-            return _DEBUG
+        if part.kind == "metadata":
+            return _METADATA
         if (
             old.split() != new.split()
             and notation.comment.sub(b"", old).split() == notation.comment.sub(b"", new).split()
@@ -196,7 +198,8 @@ def _shifts(pairs: Sequence[Pair]) -> object:
 
 
 def _unpaired(part: Part, kind: str) -> str:
-    return _DEBUG if part.kind == "debug" else f"a {part.kind if part.name else 'line'} is {kind}"
+    subject = {"function": "function", "variable": "variable or constant"}.get(part.kind, "line")
+    return _METADATA if part.kind == "metadata" else f"a {subject} is {kind}"
 
 
 def _standing(parts: Sequence[Part], index: int) -> str:

@@ -21,7 +21,8 @@ _NAME = b"\0"
 _QUOTE = ord('"')
 _FRESH = b"00000000"  # makes a number that no listing has
 # The worth of finding two names at the same place. A definition outweighs any number of wrong uses.
-_DOUBTFUL, _USE, _DEFINITION = 1, 2, 1 << 40
+# Metadata has many lines that look alike, so the code that refers to it decides.
+_IN_METADATA, _DOUBTFUL, _USE, _DEFINITION = 1, 1 << 20, 1 << 21, 1 << 60
 
 
 class Named:
@@ -32,11 +33,15 @@ class Named:
         self._pieces = notation.made_up.split(part.text.replace(_NAME, b"\1"))
         self.names = self._pieces[1::2]
 
+    @property
+    def is_constant(self) -> bool:
+        return self._notation.is_constant(self.part)
+
     @cached_property
     def blurred(self) -> bytes:
         """The text without the numbers of its names, and without the spaces that align its comments."""
         pieces = self._pieces.copy()
-        pieces[1::2] = [name if name[0] == _QUOTE else without_digits(name) for name in self.names]
+        pieces[1::2] = [name if name[0] == _QUOTE else _stem(name) for name in self.names]
         pieces[2::2] = [_NAME + piece for piece in pieces[2::2]]
         return b"".join(pieces).translate(None, b" \t")
 
@@ -81,9 +86,10 @@ class Relabelling:
         shared: dict[Pair, int] = {}
         for ours, theirs in self.pairs.items():
             local: dict[Pair, int] = {}
+            most = _IN_METADATA if reference[ours].kind == "metadata" else _DEFINITION
             for pair, worth in _sightings(self._left[ours], self._right[theirs]):
                 votes = local if pair[0][0] in notation.local_starts else shared
-                votes[pair] = votes.get(pair, 0) + worth
+                votes[pair] = votes.get(pair, 0) + min(worth, most)
             self._local[theirs] = self._elected(local, self._right[theirs].names)
         self._shared = self._elected(shared, (name for named in self._right for name in named.names))
 
@@ -110,16 +116,21 @@ class Relabelling:
         return {new: old for new, old in names.items() if new != old}
 
     def _may_rename(self, old: bytes, new: bytes) -> bool:
-        is_alike = without_digits(old).rstrip(b".") == without_digits(new).rstrip(b".")
-        return is_alike and not old.startswith(b'"') and old not in self._types
+        return _stem(old) == _stem(new) and old[0] != _QUOTE and old not in self._types
+
+
+def _stem(name: bytes) -> bytes:
+    """`.str` is the first of `.str.1` and `.str.2`."""
+    return without_digits(name).rstrip(b".")
 
 
 def _paired(left: Sequence[Named], right: Sequence[Named]) -> dict[int, int]:
     """By content first, since a symbol's own name may be a number that has shifted."""
     pairs: dict[int, int] = {}
     for key in (
-        lambda named: named.blurred,
-        lambda named: named.part[:2],
+        lambda named: named.blurred.lstrip(),
+        lambda named: named.blurred.partition(_NAME + b":")[2] or None if named.is_constant else None,
+        lambda named: None if named.is_constant else named.part[:2],
         lambda named: (named.part.kind, without_digits(named.part.name.encode()), len(named.lines)),
         lambda named: named.blurred.replace(named.part.name.encode(), b""),
     ):

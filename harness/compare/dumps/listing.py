@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import NamedTuple
 
 _SAMPLE = 200_000  # bytes in which a listing must show what it is
 _MOST_STEMS = 50
-_NUMBERED = re.compile(rb"(?<![\w.])[A-Za-z_][\w.]*+(?<=\d)")
+_NUMBERED = re.compile(rb"(?<![\w.])[A-Za-z_.][\w.]*+(?<=\d)")
+_LABEL = re.compile(rb"\n[ \t]*([\w.]++):")
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class Notation:
     code: re.Pattern[bytes]  # shows that a symbol is a function
     last_line: re.Pattern[bytes]  # of a function; the last match counts
     body: re.Pattern[bytes]  # the lines of a symbol that has no such line
-    debug: re.Pattern[bytes]  # where the debug information starts
+    metadata: re.Pattern[bytes]  # where it starts; most is debug information
     # One group: a name that the compiler made up, or a string, in which nothing is a name.
     made_up: re.Pattern[bytes]
     local_starts: bytes  # names that start so are a function's own; the others are the whole file's
@@ -37,12 +40,21 @@ class Notation:
     sigil: bytes  # what `made_up` leaves off a local name
     own_words: re.Pattern[bytes]  # in one line, those that are never the program's
     comment: re.Pattern[bytes]
+    symbol_sigil: bytes
+
+    def spelt(self, part: Part) -> bytes:
+        """Its name as the code has it."""
+        return (b"" if part.kind == "attributes" else self.symbol_sigil) + part.name.encode()
+
+    def is_constant(self, part: Part) -> bool:
+        """Whether it is data under a name that the compiler made up."""
+        return part.kind != "function" and bool(self.made_up.fullmatch(self.spelt(part)))
 
 
 class Part(NamedTuple):
     """Whole lines. A symbol's part includes those that lead up to it, such as its constants."""
 
-    kind: str  # header, function, variable, trailer or debug
+    kind: str  # header, function, variable, attributes, trailer or metadata
     name: str
     text: bytes
     line: int  # in the listing, from 1
@@ -60,7 +72,9 @@ _NOTHING = _pattern(rb"\A(?!)")
 _STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
 _LLVM_NAME = rb'@("[^"\n]*"|[\w.$-]+)'
 _MACH_O_LABEL = rb"L(?:tmp|loh|set|func_\w+?|CPI|JTI|C|FB|FE|exception|ttbase\w*?|cst_\w+?)?\d+(?:_\d+)?"
-_SYMBOL = rb'(?!\.|LBB\d|[lL]_|l(?:CPI|JTI|tmp)\d|%b:|\d)("[^"\n]*"|[\w.$]++):' % _MACH_O_LABEL
+_MACH_O_OTHERS = rb"LBB\d|[lL]_|l(?:CPI|JTI|tmp)\d|L\w*(?:debug|section|line|info|names|types|objc|cu_)"
+_SYMBOL = rb'(?![.\d]|%b|%b:)("[^"\n]*"|[\w.$]++):' % (_MACH_O_OTHERS, _MACH_O_LABEL)
+_CONSTANT = rb"(?:\.L|[lL]_)\.str(?:\.\d+)?"
 _INSTRUCTION = rb"^[ \t]+[a-z][\w.]*+(?![ \t]*[:=])"
 DATA = rb"byte|\dbyte|short|value|[hx]?word|long|int|quad|octa|float|double|zero|space|skip|asci[iz]|string"
 
@@ -69,13 +83,13 @@ LLVM = Notation(
     ".ll",
     signs=(_pattern(rb'^(?:(?:define|declare) [^\n@]*@[^\n(]+\(|source_filename = "|; ModuleID = )'),),
     header=_pattern(rb"(?:(?:; ModuleID|source_filename|target |module |[%$]).*\n|\r?\n)*+"),
-    symbol=_pattern(rb"^(?:(?:define|declare) [^\n@]*+)?" + _LLVM_NAME),
+    symbol=_pattern(rb"^(?:(?:(?:define|declare) [^\n@]*+)?%b|attributes (#\d+))" % _LLVM_NAME),
     jump=_NOTHING,
     declared=_NOTHING,
     code=_pattern(rb"\Ade"),
     last_line=_pattern(rb"\n\}"),
     body=_pattern(rb".*\n?"),
-    debug=_pattern(rb"^!"),
+    metadata=_pattern(rb"^!"),
     made_up=_pattern(
         rb'("[^"\n]*+"|[!#]\d++|@(?:\d++|\.str(?![\w.])|[\w.]+\.\d++)(?![\w.])'
         rb"|(?<=%)[\w.]++|^[\w.]++(?=:))"
@@ -87,6 +101,7 @@ LLVM = Notation(
     sigil=b"%",
     own_words=_pattern(rb"(?<![%@\w.$])[a-z]+\b(?!:)"),
     comment=_pattern(rb';[^"\n]*$'),
+    symbol_sigil=b"@",
 )
 ASSEMBLY = Notation(
     "assembly",
@@ -102,7 +117,7 @@ ASSEMBLY = Notation(
         rb"(?:(?:[ \t]*\.(?:file|text|arch|cpu|intel_syntax|build_version|section\s+__TEXT,__text)\b.*"
         rb"|\.Ltext0:|\r?)\n)*+"
     ),
-    symbol=_pattern(rb"^(?:(?!L\w*(?:debug|section|line|info|names|types|objc|cu_))%b)" % _SYMBOL),
+    symbol=_pattern(rb"^(?:%b|(%b):|[ \t]*+\.l?comm[ \t]+([\w.$]+))" % (_SYMBOL, _CONSTANT)),
     jump=_pattern(rb"\n[ \t]+[jbc][\w.]*+[ \t]+(?:\w+, *)*+([A-Za-z_][\w.$]*+)"),
     declared=_pattern(rb"\n[ \t]*+(?:\.?globa?l|\.type|\.weak|call[lq]?|bl|jal)[ \t]+([\w.$]++)"),
     code=_pattern(_INSTRUCTION),
@@ -112,11 +127,10 @@ ASSEMBLY = Notation(
     ),
     # Up to the last instruction or, if there is none, the end of the data that follows the label.
     body=_pattern(rb"(?s:.*)%b.*\n?|.*\n?(?:[ \t]+\.(?:%b|size)\b.*\n?)*+" % (_INSTRUCTION, DATA)),
-    debug=_pattern(rb"^[ \t]*\.section\s+(?:\.debug_|__DWARF)"),
+    metadata=_pattern(rb"^[ \t]*\.section\s+(?:\.debug_|__DWARF)"),
     made_up=_pattern(
-        rb"(%b|BB\d++_\d++|%%bb\.\d++|(?<![\w.$])(?:(?:\.L|[lL]_)\.str(?:\.\d+)?|\.L(?!BB\d+_)[\w.]*\d"
-        rb"|%b|l(?:CPI|JTI|tmp)[\d_]+|[A-Za-z_][\w.]*\.\d+)(?![\w.])|(?<=\$)\.L[\w.]*\d)"
-        % (_STRING, _MACH_O_LABEL)
+        rb"(%b|BB\d++_\d++|%%bb\.\d++|(?<![\w.])(?:%b|@\.str(?:\.\d+)?|\.L(?!BB\d+_)[\w.]*\d"
+        rb"|%b|l(?:CPI|JTI|tmp)[\d_]+|[A-Za-z_][\w.]*\.\d+)(?![\w.]))" % (_STRING, _CONSTANT, _MACH_O_LABEL)
     ),
     local_starts=b"%",
     defining=(b":",),
@@ -125,6 +139,7 @@ ASSEMBLY = Notation(
     sigil=b"",
     own_words=_pattern(rb"^\s*[\w.]++(?!:)|%\w+"),
     comment=_pattern(rb'(?:^|(?<=\s))(?:#+|;|//) [^"\n]*$'),
+    symbol_sigil=b"",
 )
 
 
@@ -133,17 +148,17 @@ def notation_of(*texts: bytes) -> Notation | None:
     samples = [text[:_SAMPLE] for text in texts]
     for notation in (LLVM, ASSEMBLY):
         if all(sign.search(sample) for sign in notation.signs for sample in samples):
-            return _with_own_labels(notation, b"\n" + b"\n".join(samples))
+            return LLVM if notation is LLVM else _with_own_labels(notation, b"\n".join([b"", *samples]))
     return None
 
 
 def _with_own_labels(notation: Notation, sample: bytes) -> Notation:
     """A compiler may number labels of any spelling, such as `else_3`. They are used, and never exported."""
     counts = Counter(_NUMBERED.findall(sample))
-    labels = Counter(found[1] for found in notation.symbol.finditer(sample))
+    labels = Counter(_LABEL.findall(sample))
     used = {name for name in labels if counts[name] > labels[name] and not notation.made_up.fullmatch(name)}
     stems = set(map(_stem, used)).difference(map(_stem, notation.declared.findall(sample)))
-    if not stems or notation is LLVM:
+    if not stems:
         return notation
     own = rb"|(?<![\w.])(?:%b)\d++(?![\w.]))" % b"|".join(map(re.escape, sorted(stems)[:_MOST_STEMS]))
     return replace(notation, made_up=_pattern(notation.made_up.pattern[:-1] + own))
@@ -164,12 +179,21 @@ def split_listing(text: bytes, notation: Notation) -> list[Part]:
     return parts
 
 
+def part_at(parts: Sequence[Part], index: int) -> Part:
+    """The one that holds the line with this index."""
+    return parts[bisect_right(parts, index, key=attrgetter("start")) - 1]
+
+
+def _name(symbol: re.Match[bytes]) -> bytes:
+    return symbol[symbol.lastindex or 0]
+
+
 def _ends(text: bytes, notation: Notation) -> Iterator[tuple[int, str, bytes]]:
     header = notation.header.match(text)
     end = header.end() if header else 0
     yield end, "header", b""
     inner = set(notation.jump.findall(text)).difference(notation.declared.findall(b"\n" + text))
-    symbols = [symbol for symbol in notation.symbol.finditer(text) if symbol[1] not in inner]
+    symbols = [symbol for symbol in notation.symbol.finditer(text) if _name(symbol) not in inner]
     limits = [*(symbol.start() for symbol in symbols[1:]), len(text)]
     for symbol, limit in zip(symbols, limits, strict=False):
         rest = text[symbol.start() : limit]
@@ -180,7 +204,8 @@ def _ends(text: bytes, notation: Notation) -> Iterator[tuple[int, str, bytes]]:
         else:
             length = body.end() if (body := notation.body.match(rest)) else 0
         end = symbol.start() + length
-        yield end, "function" if is_function else "variable", symbol[1].strip(b'"')
-    debug = notation.debug.search(text, end)
-    yield debug.start() if debug else len(text), "trailer", b""
-    yield len(text), "debug", b""
+        kind = "function" if is_function else "attributes" if rest.startswith(b"attributes #") else "variable"
+        yield end, kind, _name(symbol).strip(b'"')
+    metadata = notation.metadata.search(text, end)
+    yield metadata.start() if metadata else len(text), "trailer", b""
+    yield len(text), "metadata", b""

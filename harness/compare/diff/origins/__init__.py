@@ -19,6 +19,8 @@ class Origin(NamedTuple):
 
 
 NOWHERE = Origin(None)
+USED = "it is used at this line"
+MOST_SEARCHED = 200_000_000  # bytes, for all the uses that are sought in one output
 
 
 def first_known(origins: Iterable[Origin]) -> Origin:

@@ -9,13 +9,12 @@ from functools import cached_property
 from operator import itemgetter
 
 from phasediff.compare.diff.collect import Collector
-from phasediff.compare.diff.origins import NOWHERE, Origin, origin_of, unescaped_path
+from phasediff.compare.diff.origins import MOST_SEARCHED, NOWHERE, USED, Origin, origin_of, unescaped_path
 from phasediff.compare.diff.origins.definitions import definitions_in, module_prefix
 from phasediff.compare.dumps.c import Declaration, declaration_at
 
 _DIRECTIVE = re.compile(rb'#[ \t]*(?:line[ \t]+)?(\d{1,9})(?:[ \t]+"((?:[^"\\\n]|\\.)*)")?[ \t\d\r]*$', re.M)
 _MOST_USES = 40  # that are followed from one declaration
-_SEARCHED = 200_000_000  # bytes, for all the uses in one dump
 
 
 class COrigins:
@@ -23,7 +22,7 @@ class COrigins:
 
     def __init__(self, code: bytes, collector: Collector) -> None:
         self._code, self._collector = code, collector
-        self._searches = _SEARCHED // (1 + len(code))
+        self._searches = MOST_SEARCHED // (1 + len(code))
         self._used: dict[str, Origin] = {}
 
     def of(self, declaration: Declaration, line: int | None = None) -> Origin:
@@ -83,7 +82,7 @@ class COrigins:
                 if user.name in seen or not user.name:
                     continue
                 if found := self._direct(user, line).line:
-                    return Origin(found, "it is used at this line")
+                    return Origin(found, USED)
                 seen.add(user.name)
                 pending.append(user.name)
                 if not (budget := budget - 1):

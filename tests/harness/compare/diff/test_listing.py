@@ -1,0 +1,140 @@
+"""Assembly and LLVM IR."""
+
+import shutil
+import subprocess
+from random import Random
+
+import pytest
+from accepting import accepting, compared, ledger_in
+from explaining import explained, only
+
+from phasediff.compare.dumps.listing import notation_of, split_listing
+from phasediff.model import Verdict
+
+SOURCE = """int puts(const char *);
+int first(int a) {
+#ifdef MORE
+    while (a--) puts("more");
+#endif
+    return 1;
+}
+int second(int a) {
+    int sum = 0;
+    while (a--)
+        if (a % 3) sum ^= a; else puts("third");
+    return sum;
+}
+"""
+COMMANDS = ["gcc", "gcc -g", "clang", "clang --target=arm64-apple-macos", "clang -emit-llvm -g"]
+
+
+def emitted(command, *flags):
+    if not shutil.which(command.split()[0]):
+        pytest.skip(f"needs {command.split()[0]}")
+    words = [*command.split(), *flags, "-S", "-x", "c", "-", "-o", "-"]
+    return subprocess.check_output(words, input=SOURCE, text=True)
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_later_functions_add_one_renaming_and_a_bug_in_them_is_still_found(command):
+    reference, candidate = emitted(command), emitted(command, "-DMORE")
+    differences = explained(reference, candidate, "text", source=SOURCE).differences
+    assert [each.kind for each in differences].count("renamed") == 1
+    assert [each for each in differences if "second" in each.path and each.kind != "renamed"] == []
+
+    wrong = candidate.replace("xor", "and").replace("eor", "and")
+    differences = explained(reference, wrong, "text", source=SOURCE).differences
+    (bug,) = [each for each in differences if "second" in each.path and each.kind != "renamed"]
+    assert "became `and" in bug.title
+    assert bug.line == (11 if "-g" in command else 8)
+
+
+def assembly(label, start, target=1):
+    functions = (
+        f"  .globl {name}\n{name}:\n{label}{at}:\n  dec eax\n  jz {label}{at + target}\n  jmp {label}{at}\n"
+        f"{label}{at + 1}:\n  ret\n"
+        for name, at in (("f1", start), ("f2", start + 2))
+    )
+    return "".join(functions)
+
+
+@pytest.mark.parametrize("label", [".L", "L", ".L.else.", ".LBB0_", "while_", ".loop"])
+def test_shifted_labels_are_one_renaming_and_a_wrong_jump_is_not(label):
+    difference = only(assembly(label, 8), assembly(label, 9), "text")
+    assert (difference.kind, difference.path) == ("renamed", "function[f1]")
+    differences = explained(assembly(label, 8), assembly(label, 9, target=0), "text").differences
+    assert [(each.kind, each.path) for each in differences if each.kind != "renamed"] == [
+        ("changed", "function[f1]"),
+        ("changed", "function[f2]"),
+    ]
+
+
+def test_a_label_of_assembly_belongs_to_the_whole_file():
+    reference = assembly(".L", 2) + "  .globl g\ng:\n  jmp .L2\n"
+    candidate = assembly(".L", 4) + "  .globl g\ng:\n  jmp .L6\n"
+    differences = explained(reference, candidate, "text").differences
+    assert [(each.kind, each.path) for each in differences] == [
+        ("changed", "function[g]"),
+        ("renamed", "function[f1]"),
+    ]
+
+
+def function(name, extra=0, operands="%{1}, %{2}"):
+    lines = [
+        "%{1} = load i32, ptr %0",
+        "%{2} = load i32, ptr %0",
+        "%{3} = sub i32 " + operands,
+        "ret i32 %{3}",
+    ]
+    body = "".join(f"  %{2 + at} = alloca i8\n" for at in range(extra))
+    body += "".join(f"  {line}\n" for line in lines).format(*range(1 + extra, 5 + extra))
+    return f"define i32 @{name}(ptr %0) {{\n{body}}}\n"
+
+
+def test_values_of_llvm_belong_to_their_function():
+    candidate = function("f", 1) + function("g", 2) + function("h")
+    differences = explained(function("f") + function("g") + function("h"), candidate, "text").differences
+    assert sorted((each.kind, each.path) for each in differences) == [
+        ("extra", "function[f]"),
+        ("extra", "function[g]"),
+        ("renamed", "function[f]"),
+    ]
+
+
+def test_swapped_operands_are_no_renaming():
+    assert only(function("f"), function("f", operands="%{2}, %{1}"), "text").kind == "changed"
+
+
+def test_a_missing_function_is_one_difference_at_its_definition():
+    difference = only(function("f") + function("g"), function("f"), "text", source="fn f() {}\nfn g() {}\n")
+    assert (difference.title, difference.path, difference.line) == ("a function is missing", "function[g]", 2)
+
+
+def test_an_instruction_is_named_even_if_the_program_has_its_word():
+    reference = "f:\n  add eax, 1\n  ret\n"
+    difference = only(reference, reference.replace("add", "sub"), "text", source="int add(int sub);")
+    assert difference.title == "`add` became `sub`"
+
+
+def test_c_with_a_label_and_a_field_named_text_is_no_assembly():
+    assert notation_of(b"void f(void) {\n  T t = {\n    .text = 1,\n  };\ndone:\n  return;\n}\n") is None
+
+
+@pytest.mark.parametrize(
+    ("reference", "accepted"),
+    [
+        (assembly(".L", 2), assembly(".L", 3)),
+        (function("f") + function("g"), function("f", 1) + function("g")),
+    ],
+)
+def test_no_damage_hides_behind_an_accepted_renaming(reference, accepted):
+    ledger = ledger_in(accepting(compared("text", reference, accepted)))
+    assert ledger.apply(compared("text", reference, accepted)).verdict is Verdict.KNOWN
+    random = Random(1)
+    for _ in range(60):
+        at = random.randrange(len(accepted))
+        damaged = accepted[:at] + random.choice(["", "7", "x", "\n", " "]) + accepted[at + 1 :]
+        notation = notation_of(reference.encode())
+        assert b"".join(part.text for part in split_listing(damaged.encode(), notation)) == damaged.encode()
+        if damaged != accepted:
+            assert not ledger.apply(compared("text", reference, damaged)).verdict.passes, damaged
