@@ -18,6 +18,7 @@ _LLVM_NAME = re.compile(rb'"[^"\n]*+"|[!#@][\w.$-]++')
 _LABEL = re.compile(
     rb"^([\w.$]+):.*\n((?:[ \t]+\.(?:%b)\b.*\n)*+)|^[ \t]*\.(?:l?comm|set)\s+([\w.$]+)" % DATA, re.M
 )
+_FILE = re.compile(rb"^[ \t]*\.file\s.*\n", re.M)
 _LLVM_DEFINITION = re.compile(rb"^(@[\w.$-]+) = (.*\n)|^(?:attributes )?([!#]\d+) = ", re.M)
 _LLVM_HEADING = re.compile(rb"^(?:source_filename|target) .*\n", re.M)
 _LLVM_TYPE = re.compile(rb'^(?:%\S+ = type|%".*" = type|\$\S+ = comdat) .*\n', re.M)
@@ -58,7 +59,8 @@ class Listing:
         theirs = b"".join(other._without(self.symbols.keys() - replaced, b".unused1"))
         theirs = _renamed(theirs, other._names, {name: _set_apart(name) for name in other._private})
         if self._notation is not LLVM:
-            return ours + b"\t.text\n" + theirs
+            files = set(_FILE.findall(ours))
+            return ours + b"\t.text\n" + _FILE.sub(lambda line: b"" if line[0] in files else line[0], theirs)
         # A type must be defined once, and before its use.
         types = dict.fromkeys(_LLVM_HEADING.findall(ours) + _LLVM_TYPE.findall(ours + theirs))
         rest = _LLVM_HEADING.sub(b"", ours + _LLVM_FLAGS.sub(b"", theirs))

@@ -21,6 +21,7 @@ _COLUMNS = (
     (re.compile(rb"(?m)^[0-9a-f]{8,} <(.+)>:$"), rb"\1:"),
     (re.compile(rb"(?m)^ +[0-9a-f]+:[ \t](?:[0-9a-f]{2} )+ *\n"), rb""),
     (re.compile(rb"(?m)^ +[0-9a-f]+:[ \t](?:(?:[0-9a-f]{2}){1,4} +)*\t?(?=\s*\S)"), rb"\t"),
+    (re.compile(rb"\b[0-9a-f]+ (?=<[^<\n]+>$)", re.MULTILINE), rb""),
 )
 
 

@@ -16,29 +16,30 @@ from random import Random
 from phasediff.compare.diff.collect import MOST_LISTED, Collector
 from phasediff.compare.diff.lines import Hunk, Label, Lines, stretches
 from phasediff.compare.diff.marks import without_digits
-from phasediff.compare.diff.renaming import TITLE, unnumbered
+from phasediff.compare.diff.renaming import TITLE
 from phasediff.model import Difference
 
 MOST_CHANGED = 20_000  # lines that are explained one by one
 _MOST_KINDS = 2_000
 _SAMPLES = 1_000
 _RUN = 3
+_LINE = 50  # bytes; a longer line counts as several
 
 
 def is_vast(left: Sequence[bytes], right: Sequence[bytes]) -> bool:
     """Estimated from how many short runs of the shorter side's lines the other side lacks."""
     shorter, longer = sorted((left, right), key=len)
-    if len(shorter) <= MOST_CHANGED:
+    weight = max(len(shorter), sum(map(len, shorter)) // _LINE)
+    if weight <= MOST_CHANGED or len(shorter) < 2:
         return False
-    starts = Random(0).sample(range(len(shorter) - _RUN), _SAMPLES)
-    runs = [tuple(shorter[at : at + _RUN]) for at in starts]
-    lacking = set(runs).difference(zip(*(islice(longer, at, None) for at in range(_RUN)), strict=False))
-    return sum(run in lacking for run in runs) * len(shorter) > MOST_CHANGED * _SAMPLES
+    length = 1 if len(shorter) < _SAMPLES else _RUN
+    starts = Random(0).choices(range(len(shorter) - length + 1), k=_SAMPLES)
+    runs = [tuple(shorter[at : at + length]) for at in starts]
+    lacking = set(runs).difference(zip(*(islice(longer, at, None) for at in range(length)), strict=False))
+    return sum(run in lacking for run in runs) * weight > MOST_CHANGED * _SAMPLES
 
 
-def diff_in_bulk(
-    lines: Lines, label: Label, collector: Collector, temporaries: re.Pattern[bytes] | None
-) -> None:
+def diff_in_bulk(lines: Lines, label: Label, collector: Collector, temporaries: re.Pattern[bytes]) -> None:
     """Lines that differ only in the numbers of `temporaries` are taken for a renaming, and not checked."""
     shapes = [without_digits(b"\n".join(side)).split(b"\n") for side in (lines.left, lines.right)]
     ours: list[int] = []
@@ -63,11 +64,15 @@ def diff_in_bulk(
     for hunk in hunks:
         title, describe = label(lines, hunk)
         old, new = map(b"\n".join, lines.of(hunk))
-        if temporaries and old and new and unnumbered(old, temporaries) == unnumbered(new, temporaries):
+        if old and new and temporaries.sub(_blurred, old) == temporaries.sub(_blurred, new):
             collector.add(TITLE, partial(_renamed, describe()), minor=True)
         else:
             collector.add(title, describe)
     collector.count = before + len(ours) + len(gaps)
+
+
+def _blurred(name: re.Match[bytes]) -> bytes:
+    return name[0] if name[0].startswith(b'"') else without_digits(name[0])
 
 
 def _renamed(difference: Difference) -> Difference:

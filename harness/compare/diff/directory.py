@@ -8,17 +8,17 @@ from functools import partial
 
 from phasediff.compare.diff.collect import Collector, single
 from phasediff.compare.diff.marks import UNTITLED, mark
-from phasediff.compare.diff.raw import byte_difference
 from phasediff.model import Difference, DifferenceKind, Explanation
 from phasediff.running.directory import Entry, is_packed, unpacked
 from phasediff.text import one_line
 
-Explain = Callable[[bytes, bytes], Explanation]
+Explain = Callable[[bytes, bytes], Explanation | None]
 
 
 def explain_directories(
     reference: bytes, candidate: bytes, explain: Explain, collector: Collector
-) -> Explanation:
+) -> Explanation | None:
+    """None if they have the same entries, and `explain` finds nothing in any two files that differ."""
     if is_packed(reference) != is_packed(candidate):
         kinds = ["directory" if is_packed(dump) else "file" for dump in (reference, candidate)]
         title = f"the output is a {kinds[1]} instead of a {kinds[0]}"
@@ -34,6 +34,8 @@ def explain_directories(
             collector.add(title, partial(replace, difference), [whole])
             continue
         within = explain(ours.content, theirs.content)
+        if within is None:
+            continue
         for difference in within.differences:
             placed = replace(difference, path=one_line(f"{one_line(name)}, {difference.path}", 400))
             collector.add(difference.title, partial(replace, placed))
@@ -41,7 +43,7 @@ def explain_directories(
         for title in within.titles:
             collector.hold(title, [mark(name, held) for held in within.marks.get(title, ())] or [whole])
         collector.hold(UNTITLED, [mark(name, held) for held in within.marks.get(UNTITLED, ())])
-    return collector.found() or single(byte_difference(reference, candidate, "the directories differ"))
+    return collector.found()
 
 
 def _about_entry(path: str, ours: Entry | None, theirs: Entry | None) -> tuple[str, Difference]:

@@ -61,7 +61,8 @@ def explain(
                 return explain_binary(ours, theirs, disassemble, again, anonymous)
             return again(ours, theirs)
 
-        return explain_directories(reference, candidate, each_file, collector)
+        found = explain_directories(reference, candidate, each_file, collector)
+        return found or _layout(reference, candidate, "the files")
     if disassemble or (format == "text" and is_binary(reference, source)):
         return explain_binary(reference, candidate, disassemble, again, anonymous)
     dialect = language.dialect()

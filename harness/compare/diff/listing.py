@@ -45,17 +45,26 @@ class _ListingDiff:
         return self._origins[1].parts
 
     def run(self) -> None:
-        collector, whole = self._collector, self._whole
-        if len(self._texts[0]) > _MOST_NAMED and is_vast(whole.left, whole.right):
-            diff_in_bulk(whole, self._label_in_whole, collector, self._notation.made_up)
+        names = self._relabelled()
+        if names is None:
+            diff_in_bulk(self._whole, self._label_in_whole, self._collector, self._notation.made_up)
             return
-        names = Relabelling(self._left, self._right, self._notation)
         places = numbered((part.kind, part.name) for part in self._left)
         for ours, theirs in names.pairs.items():
             self._compare(self._left[ours], theirs, names)
         self._add_unpaired(names, places)
         self._add_moves(names, places)
         self._add_renaming(names, places)
+
+    def _relabelled(self) -> Relabelling | None:
+        """None if too much differs: before that work in a long listing, or after it."""
+        whole = self._whole
+        differs_vastly = is_vast(whole.left, whole.right)
+        if differs_vastly and len(self._texts[0]) > _MOST_NAMED:
+            return None
+        names = Relabelling(self._left, self._right, self._notation)
+        renamed = map(names.text, range(len(self._right)))
+        return None if differs_vastly and is_vast(whole.left, b"".join(renamed).splitlines()) else names
 
     def _compare(self, ours: Part, index: int, names: Relabelling) -> None:
         collector, theirs, renamed = self._collector, self._right[index], names.text(index)

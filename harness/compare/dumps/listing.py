@@ -25,7 +25,7 @@ class Notation:
     signs: tuple[re.Pattern[bytes], ...]  # a text that has them all is in this notation
     header: re.Pattern[bytes]  # the lines at the top, which belong to no symbol
     symbol: re.Pattern[bytes]  # the line that defines one; the only group that matches is its name
-    jump: re.Pattern[bytes]  # finds a label that is jumped to, and so is no symbol ...
+    jump: re.Pattern[bytes]  # finds a label that is jumped to. One like it is no symbol ...
     declared: re.Pattern[bytes]  # ... unless this finds it too
     code: re.Pattern[bytes]  # shows that a symbol is a function
     last_line: re.Pattern[bytes]  # of a function; the last match counts
@@ -192,13 +192,15 @@ def _ends(text: bytes, notation: Notation) -> Iterator[tuple[int, str, bytes]]:
     header = notation.header.match(text)
     end = header.end() if header else 0
     yield end, "header", b""
-    inner = set(notation.jump.findall(text)).difference(notation.declared.findall(b"\n" + text))
-    symbols = [symbol for symbol in notation.symbol.finditer(text) if _name(symbol) not in inner]
+    declared = set(notation.declared.findall(b"\n" + text))
+    inner = set(map(_stem, set(notation.jump.findall(text)) - declared))
+    found = notation.symbol.finditer(text)
+    symbols = [symbol for symbol in found if _name(symbol) in declared or _stem(_name(symbol)) not in inner]
     limits = [*(symbol.start() for symbol in symbols[1:]), len(text)]
     for symbol, limit in zip(symbols, limits, strict=False):
         rest = text[symbol.start() : limit]
         is_function = bool(notation.code.search(rest))
-        marked = [found.end() - 1 for found in notation.last_line.finditer(rest)] if is_function else []
+        marked = [last.end() - 1 for last in notation.last_line.finditer(rest)] if is_function else []
         if marked:
             length = rest.find(b"\n", marked[-1]) + 1 or len(rest)
         else:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Callable
+from dataclasses import replace
 
+from phasediff.compare.diff.directory import explain_directories
 from phasediff.compare.diff.marks import Rewrite
 from phasediff.compare.dumps.read import TREE_FORMATS
 from phasediff.compare.idle import idle_comparisons
@@ -13,6 +15,7 @@ from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Explanation
+from phasediff.running.directory import is_packed
 
 __all__ = ["Outputs", "check_mode", "compare_loosely"]
 
@@ -45,11 +48,18 @@ def compare_loosely(
     """
     outputs = Outputs(reference, candidate, source, phase, config, language, recompile, file, anonymous)
     compare = _comparison(phase, config)
-    if damage := outputs.damage():
-        return damage
-    if idle_keys is not None and phase.comparison.mode == "structural":
-        idle_keys += idle_comparisons(phase, outputs.trees)
-    return compare(outputs)
+
+    def each(ours: bytes, theirs: bytes) -> Explanation | None:
+        pair = replace(outputs, reference=ours, candidate=theirs)
+        if damage := pair.damage():
+            return damage
+        if idle_keys is not None and phase.comparison.mode == "structural":
+            idle_keys.extend(idle_comparisons(phase, pair.trees))
+        return compare(pair)
+
+    if phase.format != "run" and (is_packed(reference) or is_packed(candidate)):
+        return explain_directories(reference, candidate, each, outputs.collector())
+    return each(reference, candidate)
 
 
 def check_mode(phase: Phase, config: Config) -> None:

@@ -1,6 +1,7 @@
 """A directory as {out}."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from accepting import accepting, compared, ledger_in, printed
@@ -17,9 +18,8 @@ def written(tmp_path_factory):
         out = tmp_path_factory.mktemp("out")
         for name, content in files.items():
             (out / name).parent.mkdir(exist_ok=True)
-            (out / name).write_bytes(content) if isinstance(content, bytes) else (out / name).symlink_to(
-                content
-            )
+            make = Path.write_bytes if isinstance(content, bytes) else Path.symlink_to
+            make(out / name, content)
         return replace(printed(""), stdout=read_output(out, 10_000))
 
     return write

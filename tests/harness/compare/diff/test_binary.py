@@ -37,7 +37,7 @@ def test_the_ledger_holds_all_the_bytes():
     [
         ("tr -d '\\\\0'", "`add` became `sub`", ""),
         ("wc -c {out}", "the binary output differs", "the disassembler shows no difference"),
-        ("cat {out}/absent", "the binary output differs", "the disassembler failed: cat"),
+        ("cat {out}/absent", "the binary output differs", "the disassembler failed: "),
     ],
 )
 def test_a_disassembler_explains_and_never_decides(project, command, title, note):

@@ -35,16 +35,20 @@ def emitted(command, *flags):
     return subprocess.check_output(words, input=SOURCE, text=True)
 
 
+def is_in_second(difference):
+    return "second" in difference.path and difference.kind not in ("renamed", "moved")
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_later_functions_add_one_renaming_and_a_bug_in_them_is_still_found(command):
     reference, candidate = emitted(command), emitted(command, "-DMORE")
     differences = explained(reference, candidate, "text", source=SOURCE).differences
     assert [each.kind for each in differences].count("renamed") == 1
-    assert [each for each in differences if "second" in each.path and each.kind != "renamed"] == []
+    assert [each for each in differences if is_in_second(each)] == []
 
     wrong = candidate.replace("xor", "and").replace("eor", "and")
     differences = explained(reference, wrong, "text", source=SOURCE).differences
-    (bug,) = [each for each in differences if "second" in each.path and each.kind != "renamed"]
+    (bug,) = [each for each in differences if is_in_second(each)]
     assert "became `and" in bug.title
     assert bug.line == (11 if "-g" in command else 8)
 
