@@ -18,6 +18,7 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Cause, SideName, Status, Verdict
 from phasediff.running.build import build
 from phasediff.running.command import anchor, fill, named_paths, project_values, resolve, side_environment
+from phasediff.running.crashes import wherever_it_moved
 from phasediff.system.janitor import scratch_directory
 from phasediff.system.mirror import mirror, mirrored
 from phasediff.text import excerpt, one_line
@@ -194,13 +195,19 @@ def _causes(failures: list[Failure]) -> list[Cause]:
     return [cause for failure in judged for cause in failure.result.causes]
 
 
+def _among(cause: Cause, others: list[Cause]) -> bool:
+    """Commits move the line at which a compiler crashes."""
+    title = wherever_it_moved(cause.title)
+    return any(each.phase == cause.phase and wherever_it_moved(each.title) == title for each in others)
+
+
 def _wanted(at_bad: list[Cause], at_good: list[Cause], name: str | None) -> Cause:
     """The first cause that --bad has and --good has not."""
     at_bad = [cause for cause in at_bad if name in (None, cause.id)]
     if not at_bad:
         raise PhasediffError(f"the program does not {f'have the cause {name}' if name else 'fail'} at --bad")
     for cause in at_bad:
-        if cause not in at_good:
+        if not _among(cause, at_good):
             return cause
     raise PhasediffError(
         f"the program fails in the same way at --good ({at_bad[0].title}). Go further back, "
@@ -210,13 +217,13 @@ def _wanted(at_bad: list[Cause], at_good: list[Cause], name: str | None) -> Caus
 
 def _judge(failures: list[Failure], wanted: Cause, before: list[Cause]) -> str:
     """A commit whose compiler stops short, in a way that it did not at --good, cannot show the cause."""
-    if wanted in _causes(failures):
+    if _among(wanted, _causes(failures)):
         return "bad"
     for failure in failures:
         stopped = failure.result.verdict is Verdict.ERROR or any(
             outcome.status is not Status.OK for outcome in failure.outcomes.values()
         )
-        if stopped and not set(failure.result.causes) <= set(before):
+        if stopped and not all(_among(cause, before) for cause in failure.result.causes):
             raise PhasediffError(f"it fails in another way: {failure.cause.title}")
     return "good"
 

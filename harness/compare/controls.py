@@ -42,7 +42,7 @@ class Controls:
         """The outcomes as they are to be judged. Two failures can be alike only past a control."""
         outcomes = {side: self.after_checking(side, program, phase, called[side]) for side in SIDES}
         first, second = outcomes.values()
-        if first.status is not second.status or not first.exit_code:
+        if first.status is not second.status or not (first.exit_code or second.exit_code):
             return outcomes
         if first.status is Status.REJECTED and (
             first.stdout or first.stderr or second.stdout or second.stderr
@@ -55,6 +55,8 @@ class Controls:
 
     def _are_alike(self, phase: Phase, first: Outcome, second: Outcome) -> bool:
         """Whether they may pass as the same. Only the judge can tell that for a looser comparison."""
+        if not phase.exit_status:
+            second = replace(second, exit_code=first.exit_code)
         return phase.comparison.mode != "exact" or repeats(self._config, phase, first, second)
 
     def suspicions(
@@ -62,7 +64,7 @@ class Controls:
     ) -> Iterator[str]:
         """What a side said that the comparison does not look at."""
         for name, outcome in outcomes.items():
-            if outcome.status is Status.OK and phase.format != "diagnostics":
+            if outcome.status is Status.OK and phase.format != "diagnostics" and phase.exit_status:
                 said = Transcript([outcome.stderr], self._config.language, program.path)
                 if error := outcome.detail if outcome.executed else said.first_error():
                     yield f"the {name} reports an error and exits with 0: {generalise(error)}"
@@ -102,7 +104,7 @@ class Controls:
     def failed_run(self, side: SideName, program: Program, phase: Phase, outcome: Outcome) -> Outcome:
         """One of two runs that are about to agree on a failure, which may be the runner's own."""
         execute = self._config.side(side).call(phase).execute
-        if execute and execute[0].startswith("{out}"):
+        if not outcome.exit_code or (execute and execute[0].startswith("{out}")):
             return outcome
         if execute:
             phase = replace(

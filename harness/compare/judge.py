@@ -26,7 +26,7 @@ from phasediff.model import (
     Status,
     Verdict,
 )
-from phasediff.running.classify import signal_name
+from phasediff.running.classify import is_signal, signal_name
 from phasediff.running.directory import is_blank
 from phasediff.text import counted, excerpt, one_line
 
@@ -63,7 +63,7 @@ def undecided(program: Program, phase: Phase, verdict: Verdict, summary: str) ->
     headline = one_line(summary.split("\n")[0], 300)
     causes = () if verdict.passes else (Cause(phase.name, headline),)
     evidence = (("error", excerpt(summary, lines=30)),) if "\n" in summary else ()
-    comparison = phase.comparison.describe()
+    comparison = phase.describe()
     return Result(
         program.name, phase.name, verdict, headline, causes, evidence=evidence, comparison=comparison
     )
@@ -107,7 +107,7 @@ class _Case:
             verdict,
             reference_status=self.reference.status,
             candidate_status=self.candidate.status,
-            comparison=self.phase.comparison.describe(),
+            comparison=self.phase.describe(),
             size=self.program.path.stat().st_size if self.program.path.exists() else 0,
             seconds=sum(outcome.seconds for outcome in self.sides.values() if not outcome.stored),
         )
@@ -302,6 +302,8 @@ class _Case:
 
     def _compare_exits(self) -> Explanation | None:
         codes = [side.exit_code for side in self.sides.values()]
+        if not self.phase.exit_status and not any(map(is_signal, codes)):
+            return None
         title = "exit status differs"
         for name, code in zip(SIDES, codes, strict=True):
             if code < 0:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from phasediff.compare.dumps.values import on_decoded
+from phasediff.compare.messages import in_order
 from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase, Rule
@@ -36,6 +37,7 @@ class Normaliser:
         self._phase = phase
         places = sorted({place for outcome in outcomes for place in outcome.places}, key=_precedence)
         self._labels = {os.fsencode(path): label.encode() for label, path in places if path != "/"}
+        self._labels = _from_scratch(places) | self._labels
         self.applied: dict[str, None] = {}
 
     def output(self, outcome: Outcome) -> bytes:
@@ -48,12 +50,24 @@ class Normaliser:
         if self._phase.format == "diagnostics":
             rules += self._phase.normalise
         gap = b"\n" if outcome.stderr and outcome.stdout[-1:] not in b"\n" else b""
-        return self._apply(rules, outcome.stdout + gap + outcome.stderr, "text")
+        said = self._apply(rules, outcome.stdout + gap + outcome.stderr, "text")
+        if self._phase.format != "diagnostics":
+            # Rules that keep only a part of a dump must not make all refusals alike.
+            rewritten = self._apply(self._refusal_rules, said, "text")
+            said = rewritten if rewritten.strip() else said
+        return said if self._phase.ordered else in_order(said, self._language)
+
+    @cached_property
+    def _refusal_rules(self) -> list[Rule]:
+        """The configuration's. A profile has other rules for messages, and a message has no fields."""
+        of_profile = {rule for phase in self._language.phases for rule in phase.normalise}
+        return [rule for rule in self._phase.normalise if rule.field is None and rule not in of_profile]
 
     def program_errors(self, outcome: Outcome) -> bytes:
         """The standard error of a program that was run, whose messages may start with its own path."""
         own_path = Rule("scratch directory in messages", r"^{dir}(?=/)", "{dir}")
-        return self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
+        said = self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
+        return said if self._phase.ordered else in_order(said, self._language)
 
     def path(self, path: os.PathLike[str]) -> str:
         """A path as the normalised outputs spell it."""
@@ -92,6 +106,17 @@ class Normaliser:
             return found.expand(replacement.replace(b"{dir}", self._labels.get(found["dir"], b"")))
 
         return lambda text: re.sub(pattern, labelled, text, flags=re.MULTILINE) if b"/" in text else text
+
+
+def _from_scratch(places: Sequence[tuple[str, str]]) -> dict[bytes, bytes]:
+    """Each directory as a compiler spells it from where it runs, which depends on the machine."""
+    starts = [path for label, path in places if label == "<scratch>"]
+    spelt = ((os.path.relpath(path, start), label) for start in starts for label, path in places)
+    return {
+        os.fsencode(path): b"../../.." + label.encode()
+        for path, label in spelt
+        if label != "<scratch>" and path.strip("./")
+    }
 
 
 def _precedence(place: tuple[str, str]) -> int:

@@ -35,9 +35,10 @@ def symptom(outcome: Outcome, language: Language) -> str:
 def first_error(text: str, language: Language) -> str:
     """The message of the first error or, if none is in the language's form, the first line."""
     lines = [line for line in text.split("\n") if line.strip()]
-    for line in lines:
-        found = language.diagnostic_pattern.match(line)
+    for line, below in zip(lines, [*lines[1:], ""], strict=False):
+        found = language.match_diagnostic(line, below)
         record = found.groupdict() if found else {}
-        if record.get("message") and "error" in (record.get("severity") or "error"):
-            return record["message"]
+        if found and record.get("message") and "error" in (record.get("severity") or "error").lower():
+            # A line that holds no position is the message, label and all.
+            return line if "\n" in found[0] else record["message"]
     return lines[0] if lines else ""

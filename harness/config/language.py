@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from phasediff.config.phases import Phase, Rule
-from phasediff.config.runtimes import RUNTIMES
+from phasediff.config.runtimes import GNU_DIAGNOSTIC, OTHER_DIAGNOSTICS, RUNTIMES, WARNINGS
 from phasediff.config.source import Source
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Program
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from phasediff.config.sample import BuildVariant, Derivation, Generator
 
 ENTRY_POINTS = "phasediff.languages"
+_OTHER_DIAGNOSTICS = tuple(map(re.compile, OTHER_DIAGNOSTICS))
 _UNKNOWN = r"^(\S+: ){0,2}(?i:unknown|unrecogni[sz]ed|invalid|illegal) "
 
 
@@ -69,20 +70,18 @@ class Language:
     program_signals: frozenset[int] = frozenset()
 
     # One diagnostic. The groups severity, code, path, line, column and message are each optional.
-    diagnostic_pattern: re.Pattern[str] = re.compile(
-        r"^(?P<path>[^\n:]+):(?P<line>\d+):(?:(?P<column>\d+):)? "
-        r"(?:(?P<severity>(?:fatal )?error|warning|note|hint): )?"
-        r"(?P<message>.*?)(?: \[(?P<code>-W[^\]]+)\])?$"
-    )
+    diagnostic_pattern: re.Pattern[str] = re.compile(GNU_DIAGNOSTIC)
+    declared_diagnostic: re.Pattern[str] | None = None  # the configuration's, which is tried first
     # Applied to diagnostics and rejections; the second list only under `warnings = false`.
-    message_rules: tuple[Rule, ...] = (Rule("directories in diagnostics", r"^{dir}(?=/)", "{dir}"),)
-    warning_rules: tuple[Rule, ...] = (
-        Rule("warnings left out", r"^(\S.*?: )?(warning|note|hint)\b.*\n( .*\n)*"),
-    )
+    message_rules: tuple[Rule, ...] = (Rule("directories in diagnostics", r"{dir}(?![\w-])", "{dir}"),)
+    warning_rules: tuple[Rule, ...] = tuple(Rule("warnings left out", pattern) for pattern in WARNINGS)
 
     # A refusal that matches one of these says "not implemented", and nothing about the program.
     unsupported_patterns: tuple[str, ...] = ()
     variants: tuple[BuildVariant, ...] = ()
+    # Builds that must all repeat what a program did, or a reduction takes it to have undefined behaviour.
+    # By default, the first of `variants` that sanitizes.
+    witnesses: tuple[BuildVariant, ...] = ()
     # The phase that dumps the syntax tree, and what in that dump depends on the layout of the source.
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None
@@ -93,6 +92,18 @@ class Language:
     tags: tuple[str, ...] = ()
 
     conventions: Conventions = Conventions()  # for `phasediff bootstrap`
+
+    def match_diagnostic(self, line: str, below: str = "") -> re.Match[str] | None:
+        """The diagnostic that starts on this line, and may go on in the one below."""
+        # A profile that knows its form is not second-guessed.
+        others = _OTHER_DIAGNOSTICS if self.diagnostic_pattern.pattern == GNU_DIAGNOSTIC else ()
+        patterns = [each for each in (self.declared_diagnostic, self.diagnostic_pattern, *others) if each]
+        for text in (line, f"{line}\n{below}") if below else (line,):
+            for pattern in patterns:
+                found = pattern.match(text)
+                if found and not any("\n" in (group or "") for group in found.groupdict().values()):
+                    return found
+        return None
 
     def skip_reason(self, program: Program, phase: Phase) -> str | None:
         """Why this phase makes no sense for this program, if it does not."""

@@ -1,6 +1,8 @@
 """Reads the configuration, with command-line flags on top."""
 
 import os
+import re
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,6 +31,9 @@ def load_config(flags: Flags | None = None, cwd: Path | None = None) -> Config:
     language_name = typed.text("language", given.get("language"))
     language = load_language(language_name) if language_name else Language()
     language = given["dialect"].applied_to(language) if "dialect" in given else language
+    if "diagnostic_pattern" in given:
+        language = copy(language)  # a profile is shared
+        language.declared_diagnostic = re.compile(given["diagnostic_pattern"])
     phases = read_phases(top.table("phases"), language.phases)
     warm = given.pop("warm", True) and not flags.no_warm
     for name in SIDES:

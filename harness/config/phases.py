@@ -86,6 +86,28 @@ class Phase:
         Words,
         template(("out", "project", "python"))("Prints a binary {out} as text, to explain a difference"),
     ] = field(default=(), repr=False)
+    exit_status: Annotated[bool, FLAG("False ignores the exit status, but not a signal")] = field(
+        default=True, repr=False
+    )
+    ordered: Annotated[bool, FLAG("False lets diagnostics come in any order")] = field(
+        default=True, repr=False
+    )
+    default_crash_patterns: Annotated[bool, FLAG("False leaves only signals and `crash_patterns`")] = field(
+        default=True, repr=False
+    )
+
+    @property
+    def loosenings(self) -> tuple[str, ...]:
+        strict = {
+            "exit status ignored": self.exit_status,
+            "diagnostics in any order": self.ordered,
+            "no default crash patterns": self.default_crash_patterns,
+        }
+        return tuple(loosening for loosening, holds in strict.items() if not holds)
+
+    def describe(self) -> str:
+        """How it is compared, as reports state it."""
+        return ", ".join((self.comparison.describe(), *self.loosenings))
 
 
 _ENABLED = FLAG("False removes the phase", default=True)

@@ -1,6 +1,7 @@
 """A project's configuration, checked and with its profile's defaults filled in."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
@@ -16,6 +17,7 @@ from phasediff.config.keys import (
     TEXTS,
     TIMEOUT,
     Words,
+    among,
     count,
     keys_of,
     number,
@@ -23,6 +25,7 @@ from phasediff.config.keys import (
 )
 from phasediff.config.language import Language
 from phasediff.config.phases import FORMATS, PHASE_KEYS, Call, Phase, Rule
+from phasediff.config.runtimes import DIAGNOSTIC_GROUPS
 from phasediff.config.side import Side
 from phasediff.config.table import Table
 from phasediff.errors import PhasediffError, unknown
@@ -47,6 +50,14 @@ class Skip:
     reason: Annotated[str, TEXT("What reports give as the reason")] = "skipped by [[skip]]"
 
 
+def _with_known_groups(pattern: str) -> str:
+    groups = among("group", re.compile(PATTERNS.parse(pattern)[0]).groupindex, DIAGNOSTIC_GROUPS)
+    if "message" not in groups:
+        raise ValueError("needs a group (?P<message>...)")
+    return pattern
+
+
+_DIAGNOSTIC = TEXT.then(_with_known_groups)
 _PERCENT = number(most=100)
 _DIALECT = subtable(DialectTable)("Which parts of a dump are kinds, names and positions")
 _SKIPS = TABLES("Programs that some phases leave out", name="skip", inside=keys_of(Skip))
@@ -80,6 +91,7 @@ class Config:
     usage_patterns: Annotated[Words, PATTERNS("More regular expressions that show a usage error")] = ()
     min_reach: Annotated[float, _PERCENT("Fail if the corpus runs a smaller percentage of lines")] = 0.0
     min_strength: Annotated[float, _PERCENT("Fail if it may catch a smaller percentage of slips")] = 0.0
+    diagnostic_pattern: Annotated[str, _DIAGNOSTIC("A regular expression for one diagnostic")] = ""
     flags: tuple[str, ...] = ()  # the command-line words that select this configuration again
     # Shared by the workers of one run, so that they build a compiler once between them.
     run_id: str = field(default_factory=lambda: os.urandom(8).hex(), compare=False)

@@ -6,8 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from phasediff.config.language import Language
 from phasediff.config.sample import Sample
-from phasediff.model import Cause, SideName, Verdict
+from phasediff.model import Cause, SideName, Status, Verdict
+from phasediff.running.crashes import crashes_in
+from phasediff.running.transcript import Transcript
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
 
@@ -19,11 +22,12 @@ class Held:
     tolerated: tuple[str, ...]  # ids of the causes that may come with it; any other is a new bug
     variant: str = ""
     witness: SideName | None = None  # the side whose build must stay clean under the sanitizers
+    places: tuple[str, ...] = ()  # of crashes, to the line: a cause may name only the function
 
     @classmethod
     def of(cls, failure: Failure, disregard: Collection[str] = ()) -> Held:
         tolerated = (*(cause.id for cause in failure.result.causes), *disregard)
-        return cls(failure.cause, failure.result.verdict, tolerated, failure.variant)
+        return cls(failure.cause, failure.result.verdict, tolerated, failure.variant, places=_places(failure))
 
     def test(self, bench: Bench, sample: Sample, like: Failure | None = None) -> Failure | None:
         found = bench.recheck(sample, self.cause, self.variant, like=like)
@@ -32,6 +36,8 @@ class Held:
         if {cause.id for cause in found.result.causes} - {*self.tolerated, *bench.settings.disregard}:
             return None
         if like and sample.expected and found.wrong != like.wrong:
+            return None
+        if self.places and _places(found) != self.places:
             return None
         if self.witness and not _is_clean(bench, sample, found, self.witness):
             return None
@@ -65,5 +71,18 @@ def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
 
 
 def _is_clean(bench: Bench, sample: Sample, failure: Failure, side: SideName) -> bool | None:
-    printed = failure.outcomes[side].stdout if failure.printed is None else failure.printed
-    return bench.is_clean(sample, side, bench.config.phase(failure.cause.phase), printed)
+    phase, outcome = bench.config.phase(failure.cause.phase), failure.outcomes[side]
+    if failure.printed is not None:
+        return bench.is_clean(sample, side, phase, failure.printed)
+    status = outcome.exit_code if outcome.status is Status.OK else None
+    return bench.is_clean(sample, side, phase, outcome.stdout, status)
+
+
+def _places(failure: Failure) -> tuple[str, ...]:
+    return tuple(
+        f"{side} {crash.place.position}"
+        for side, outcome in sorted(failure.outcomes.items())
+        if outcome.status is Status.CRASHED and outcome.detail in failure.cause.title
+        for crash in crashes_in(Transcript((outcome.stderr, outcome.stdout), Language(), None))
+        if crash.place and crash.title == outcome.detail
+    )

@@ -7,9 +7,11 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
+from phasediff.config.language import Language
 from phasediff.config.runtimes import RUNTIMES, SANITIZER_REPORTS
-from phasediff.config.settings import Config
+from phasediff.config.settings import Config, Phase
 from phasediff.model import Status
+from phasediff.running.crashes import crashes_in
 from phasediff.running.transcript import Transcript
 from phasediff.system.process import CANNOT_EXECUTE, NOT_FOUND, Finished
 from phasediff.text import one_line
@@ -25,16 +27,18 @@ _VARYING = re.compile(r" -- .*|[^\s'\"`(]*/[^\s'\"`)]*|\b0x[0-9a-f]+|\b\d+")
 class Classifier:
     """`source` is the program that was given to the call, and `argv` is the call."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, phase: Phase | None = None) -> None:
         self._config, self._language = config, config.language
+        self._uses_defaults = not phase or phase.default_crash_patterns
 
     def compiler(self, finished: Finished, source: Path | None = None, argv: Sequence[str] = ()) -> Ending:
         """How a call of the compiler ended."""
         code = finished.exit_code
         if stopped := _stopped(finished):
             return stopped
-        if code < 0 or code in _SHELL_SIGNALS:
-            return Status.CRASHED, signal_name(-code if code < 0 else code - 128)
+        if is_signal(code):
+            said = Transcript([finished.stderr], self._language, source, argv)
+            return Status.CRASHED, _title(said) or signal_name(-code if code < 0 else code - 128)
         said = Transcript((finished.stderr, finished.stdout if code else b""), self._language, source, argv)
         if code in (CANNOT_EXECUTE, NOT_FOUND) or (code and said.find(_NOT_STARTED)):
             return _COULD_NOT_START
@@ -64,30 +68,42 @@ class Classifier:
         code = finished.exit_code
         if stopped := _stopped(finished):
             return stopped
-        if report := _sanitizer_report(Transcript([finished.stderr], self._language, None)):
-            return report
         said = Transcript([finished.stderr], self._language, source, argv, prints=True)
+        # A place in a compiled program would make a cause of each program.
+        if report := self._sanitizer_report(Transcript([finished.stderr], self._language, None)):
+            return Status.CRASHED, (interpreted and _title(said, True)) or report
         if code < 0 and -code not in self._language.program_signals:
-            return Status.CRASHED, signal_name(-code)
+            return Status.CRASHED, (interpreted and _title(said, True)) or signal_name(-code)
+        if interpreted and is_signal(code) and code > 0 and (title := _title(said, True)):
+            return Status.CRASHED, title
         if code > 0 and not finished.stdout and (found := said.find(_NOT_STARTED)) and not found.start():
             return _COULD_NOT_START
         if code in _SHELL_SIGNALS and re.search(
             "Segmentation fault|Bus error|Illegal instruction", said.text
         ):
             return Status.CRASHED, signal_name(code - 128)
-        complaint = self._crash(said, code) or self._misuse(said, argv) if interpreted else None
+        complaint = self._crash(said, code, True) or self._misuse(said, argv) if interpreted else None
         compiling = Transcript((compiled.stderr, compiled.stdout) if compiled else (), self._language, source)
         return complaint or (Status.OK, _general(compiling.first_error()))
 
-    def _crash(self, said: Transcript, code: int) -> Ending | None:
-        if report := _sanitizer_report(said):
-            return report
-        found = said.find((*self._config.crash_patterns, *self._language.crash_patterns))
+    def _crash(self, said: Transcript, code: int, interpreted: bool = False) -> Ending | None:
+        if report := self._sanitizer_report(said):
+            return Status.CRASHED, _title(said) or report
+        defaults = self._language.crash_patterns if self._uses_defaults else ()
+        crashes = list(crashes_in(said)) if interpreted and said.text else []
+        threw = bool(crashes) and all(crash.is_the_programs(said) for crash in crashes)
+        if threw:
+            defaults = tuple(each for each in defaults if each not in Language.crash_patterns)
+        found = said.find((*self._config.crash_patterns, *defaults))
         # An interpreter's warnings have positions too, so those count only in a call that failed.
         if found and (code or "file" not in found.groupdict()):
-            return Status.CRASHED, _exception(said.text) or _general(_line_of(found))
-        line = said.own_position() if code else ""
+            return Status.CRASHED, _title(said, interpreted) or _general(_line_of(found))
+        line = said.own_position() if code and self._uses_defaults and not threw else ""
         return (Status.CRASHED, _general(line)) if line else None
+
+    def _sanitizer_report(self, said: Transcript) -> str:
+        found = said.find(SANITIZER_REPORTS) if self._uses_defaults else None
+        return found["kind"] if found else ""
 
     def _misuse(self, said: Transcript, argv: Sequence[str]) -> Ending | None:
         found = said.find(self._config.usage_patterns)
@@ -119,17 +135,15 @@ def signal_name(number: int) -> str:
         return f"signal {number}"
 
 
-def _sanitizer_report(said: Transcript) -> Ending | None:
-    found = said.find(SANITIZER_REPORTS)
-    return (Status.CRASHED, found[1]) if found else None
+def is_signal(code: int) -> bool:
+    """Whether an exit status tells of a signal, directly or through a shell."""
+    return code < 0 or code in _SHELL_SIGNALS
 
 
-def _exception(text: str) -> str:
-    """The class of an uncaught exception and the function that raised it."""
-    for runtime in RUNTIMES:
-        if runtime.place and (places := list(re.finditer(runtime.place, text, re.MULTILINE))):
-            return " in ".join(filter(None, places[-1].group("kind", "function")))
-    return ""
+def _title(said: Transcript, interpreted: bool = False) -> str:
+    """The kind and the place of the crash, if they are told. What a program throws is no such crash."""
+    crashes = (crash for crash in crashes_in(said) if not (interpreted and crash.is_the_programs(said)))
+    return next((crash.title for crash in crashes if crash.is_placed), "")
 
 
 def _line_of(found: re.Match[str]) -> str:

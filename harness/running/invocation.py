@@ -37,7 +37,7 @@ class Invocation:
         self.execute = resolve(call.execute, config.project, config, env) if call.execute else ()
         self.limits = replace(config.limits, timeout=config.timeout(phase))
         self._config, self._env = config, env
-        self._classifier = Classifier(config)
+        self._classifier = Classifier(config, phase)
         self._is_interpreted = phase.format == "run" and not self.execute
         self._writes_dump = phase.format != "run" and any("{out}" in word for word in self.args)
         has_placeholder = any(re.search(r"\{(file|out|roots)\}", word) for word in installation.command)
@@ -94,6 +94,12 @@ class Invocation:
                 ending = self._classifier.program(finished, program.path, argv, interpreted=True)
             else:
                 ending = self._classifier.compiler(finished, program.path, argv)
+            if (
+                ending[0] is Status.REJECTED
+                and not self.phase.exit_status
+                and self._answered(finished, scratch)
+            ):
+                ending = Status.OK, ""
             if ending[0] is Status.OK and self._writes_dump:
                 finished, ending = self._read_dump(finished, scratch / OUT)
             elif ending[0] is Status.OK and self.execute:
@@ -121,6 +127,13 @@ class Invocation:
             places=tuple((label, str(path)) for label, path in places if path),
             seconds=seconds,
         )
+
+    def _answered(self, finished: Finished, scratch: Path) -> bool:
+        """Whether the call left what the phase compares. If not, it is a refusal whatever its status."""
+        if self.execute or self._writes_dump:
+            return (scratch / OUT).exists()
+        said = finished.stderr if self.phase.format == "diagnostics" else b""
+        return bool(finished.stdout.strip() or said.strip())
 
     def _execute(self, program: Program, scratch: Path, reads: Reads | None) -> Finished:
         first, *rest = self._fill(runner(self._execute_as_written, self.execute, scratch), program, scratch)

@@ -50,6 +50,7 @@ class Keys:
             (call.installation.command, call.args, call.execute, call.phase.format, repr(call.limits)),
             [str(path) for path in (config.project, call.installation.home, *config.roots)],
             (config.crash_patterns, config.usage_patterns, config.language.name, surroundings(env)),
+            (config.diagnostic_pattern, call.phase.loosenings),
         )
 
     def key(self, program: Program) -> str:

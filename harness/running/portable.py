@@ -36,7 +36,9 @@ def portable_key(
         *(path for path in named if path.is_file()),
     )
     files = {(name(path), found) for path in paths if (found := content_digest(path)) != ABSENT}
-    return digest(call.args, call.execute, phase.format, list(map(name, config.roots)), sorted(files))
+    # A recorded outcome holds a status, which these two decide.
+    lax = [key for key in ("exit_status", "default_crash_patterns") if not getattr(phase, key)]
+    return digest(call.args, call.execute, phase.format, list(map(name, config.roots)), sorted(files), *lax)
 
 
 def compiler_digest(config: Config, side: Side, env: Mapping[str, str]) -> str | None:

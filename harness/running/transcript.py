@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from phasediff.config.language import Language
 from phasediff.config.runtimes import ANY_ERROR, CARET, ERROR_LABEL, GUTTER, LINE_NUMBER
@@ -26,6 +28,7 @@ class Transcript:
     ) -> None:
         self.text = "\n".join(_ends(stream) for stream in streams if stream)
         self._language, self._program, self._prints = language, program, prints
+        self._runs_itself = command.count(str(program)) > 1
         # Only the script itself can be in the program's language; any other such file is an input.
         inputs = [word for word in command[2:] if program and Path(word).suffix == program.suffix]
         self._own_files = [word for word in command if "/" in word and word not in (str(program), *inputs)]
@@ -50,10 +53,22 @@ class Transcript:
         name = self._program and re.escape(self._program.name)
         return bool(name and re.search(rf"(?<![\w.-]){name}{LINE_NUMBER}", self.text))
 
+    def is_program(self, file: str) -> bool:
+        """Whether a frame's file is the program. Some runtimes give only its name, or the end of its path."""
+        if not self._program or not file or self._runs_itself:
+            return False
+        file = unquote(file.removeprefix("file://")) if file.startswith("file://") else file
+        if file.startswith("/"):
+            return os.path.realpath(file) == os.path.realpath(self._program)
+        return f"/{self._program}".endswith("/" + re.sub(r"^(\.*/)+", "", file))
+
     @cached_property
     def has_diagnostic(self) -> bool:
         """Whether any line has the form of an error, located or not."""
         forms = (ERROR_LABEL, *self._language.refusal_patterns)
+        declared = self._language.declared_diagnostic
+        if declared and any(map(declared.match, self.lines)):
+            return True
         return self.is_located or any(re.search(form, self.text, re.MULTILINE) for form in forms)
 
     def find(self, patterns: Iterable[str]) -> re.Match[str] | None:
@@ -61,16 +76,17 @@ class Transcript:
         for pattern in patterns if self.text else ():
             for found in re.finditer(pattern, self.text, re.MULTILINE):
                 file = found.groupdict().get("file")
-                if not (file and self._is_source_file(file)) and not self._is_quoted(found):
+                if not (file and self._is_source_file(file)) and not self.is_quoted(found):
                     return found
         return None
 
     def first_error(self) -> str:
         """The message of the first diagnostic of severity error."""
         for line in self.lines:
-            found = self._language.diagnostic_pattern.match(line)
+            found = self._language.match_diagnostic(line)
             record = found.groupdict() if found else {}
-            is_error = "error" in record["severity"] if record.get("severity") else re.match(ANY_ERROR, line)
+            severity = (record.get("severity") or "").lower()
+            is_error = "error" in severity if severity else re.match(ANY_ERROR, line)
             if is_error and line.strip() not in self._source_lines:
                 return record.get("message") or line
         return ""
@@ -97,7 +113,7 @@ class Transcript:
             return False
         return file.endswith(program.suffix or program.name)
 
-    def _is_quoted(self, found: re.Match[str]) -> bool:
+    def is_quoted(self, found: re.Match[str]) -> bool:
         start = self.text.rfind("\n", 0, found.start()) + 1
         line, below, *_ = *self.text[start : start + 2002].split("\n", 2), ""
         if re.match(GUTTER, line) or (re.match(CARET, below) and not self._position(line)):
@@ -106,7 +122,7 @@ class Transcript:
             return True
         # A message may repeat the line that it points at, as that of `#error` does.
         position = self._position(line)
-        if not position or not (diagnostic := self._language.diagnostic_pattern.match(line)):
+        if not position or not (diagnostic := self._language.match_diagnostic(line)):
             return False
         pointed_at = self._source_lines[int(position["line"]) - 1 :][:1]
         message = diagnostic.groupdict().get("message")

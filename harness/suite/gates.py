@@ -11,7 +11,7 @@ from dataclasses import replace
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Cause, Result, SideName, Status, Verdict
-from phasediff.suite.parity import Parity
+from phasediff.suite.parity import parity_of
 from phasediff.suite.run import COMMAND_OF, Measure, Minimum, Run
 from phasediff.text import counted
 
@@ -125,7 +125,7 @@ def _succeeded(result: Result, side: SideName) -> bool:
 def shortfalls(run: Run, minimums: Sequence[Minimum]) -> list[str]:
     missed = []
     for minimum in (minimum for minimum in minimums if minimum.phase in run.phases):
-        parity = Parity(minimum.phase, run.of(minimum.phase))
+        parity = parity_of(run, minimum.phase)
         if parity.compared < minimum.programs:
             compared = counted(parity.compared, "program")
             missed.append(f"{minimum.phase}: compared {compared}, and min_programs is {minimum.programs:,}")

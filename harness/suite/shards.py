@@ -32,6 +32,8 @@ def shard_digests(config: Config, programs: Sequence[Program], ledger: Ledger | 
             [phase.expect_rejections for phase in config.phases],
             [(sorted(s.calls.items()), sorted(s.env.items()), s.build) for s in map(config.side, SIDES)],
             (len(config.roots), [str(root.relative_to(config.project)) for root in roots]),
+            *((phase.name, phase.loosenings) for phase in config.phases if phase.loosenings),
+            *filter(None, [config.diagnostic_pattern]),
         ),
     }
 

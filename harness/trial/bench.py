@@ -136,24 +136,31 @@ class Bench:
         again = (self.recheck(sample, failure.cause, failure.variant, cold=True) for _ in tries)
         return next(filter(None, again), None)
 
-    def is_clean(self, sample: Sample, side: SideName, phase: Phase, printed: bytes) -> bool | None:
+    def is_clean(
+        self, sample: Sample, side: SideName, phase: Phase, printed: bytes, status: int | None = None
+    ) -> bool | None:
         """Whether the program passes its checks and, under the sanitizers, ends and prints the same.
 
         None if there is no build with sanitizers. Output that changes with the build gives away what
         they miss, such as a read of unset memory.
         """
-        variant = next((each for each in self.config.language.variants if each.sanitizes), None)
-        if variant is None or not phase.call.execute:
+        language = self.config.language
+        variants = language.witnesses or [each for each in language.variants if each.sanitizes][:1]
+        if not variants or not phase.call.execute:
             return None
         with self._attempt(sample, cold=False) as attempt:
             # A build can let through what `check` refuses, such as a missing return.
             for checking in (each for each in self.config.phases if each.format == "diagnostics"):
                 if attempt.call(side, checking).status is Status.REJECTED:
                     return False
-            outcome = attempt.call(side, phase, variant)
-            if attempt.lacks(side, variant, outcome):
-                return None
-        return outcome.executed and outcome.status is Status.OK and outcome.stdout == printed
+            for variant in variants:
+                outcome = attempt.call(side, phase, variant)
+                if attempt.lacks(side, variant, outcome):
+                    return None
+                ran = outcome.executed and outcome.status is Status.OK
+                if not ran or outcome.stdout != printed or status not in (None, outcome.exit_code):
+                    return False
+        return True
 
     def _phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
         """Those that can say something about this sample."""

@@ -6,6 +6,7 @@ import signal
 
 from phasediff.config.language import Language
 from phasediff.config.settings import Call, Phase, Rule
+from phasediff_oracles.c.witnesses import WITNESSES
 
 # A preprocessor may space its output as it likes. Space is dropped only beside punctuation that joins
 # no other token, so that `+ +` and `++` stay different.
@@ -42,6 +43,7 @@ class C(Language):
         r"^\S+: (fatal error: \w+ signal terminated program|error: unable to execute command:) ",
     )
     program_signals = frozenset({signal.SIGABRT})
+    witnesses = WITNESSES
 
 
 PROFILE = C()

@@ -15,7 +15,7 @@ from phasediff.text import one_line
 
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 # Generated programs free nothing, and a leak is not a miscompilation.
-_WITHOUT_LEAK_CHECK = ("env", "ASAN_OPTIONS=detect_leaks=0")
+WITHOUT_LEAK_CHECK = ("env", "ASAN_OPTIONS=detect_leaks=0")
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class CVariant(BuildVariant):
         args = (word.replace("{cc}", str(script)) for word in self.args)
         call = replace(ordinary, args=(*ordinary.args, *args))
         if self.sanitizes and call.execute:
-            return replace(call, execute=(*_WITHOUT_LEAK_CHECK, *call.execute))
+            return replace(call, execute=(*WITHOUT_LEAK_CHECK, *call.execute))
         return call
 
     def works_here(self, side: Side) -> bool:
@@ -54,7 +54,7 @@ def _builds_an_empty_program(c_compiler: tuple[str, ...]) -> bool:
 
     with scratch_directory() as scratch:
         (scratch / "empty.c").write_text("int main(void) { return 0; }\n")
-        for words in ((*c_compiler, "empty.c", "-o", "empty"), (*_WITHOUT_LEAK_CHECK, "./empty")):
+        for words in ((*c_compiler, "empty.c", "-o", "empty"), (*WITHOUT_LEAK_CHECK, "./empty")):
             finished = run_process(words, cwd=scratch, limits=Limits())
             if not finished.succeeded:
                 reason = one_line(finished.stderr)

@@ -5,39 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from phasediff.compare.diff.align import Likeness, Moved, Paired, align
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.lines import split_lines
 from phasediff.compare.diff.marks import UNTITLED, line_places, mark, numbered
-from phasediff.compare.diff.titles import generalise
+from phasediff.compare.messages import BARE, Diagnostic, read_diagnostics
 from phasediff.config.language import Language
+from phasediff.config.runtimes import EXCERPT, TOTALS
 from phasediff.model import DifferenceKind
 
-_LONGEST_RECORD = 10_000
 _GUTTER = re.compile(rb"^ *\d+ ?\|", re.MULTILINE)
-_BARE = "bare message"
-
-
-class Diagnostic(NamedTuple):
-    """A line that the language's pattern does not match is a bare message."""
-
-    text: bytes
-    severity: str = ""
-    code: str = ""
-    path: str = ""
-    line: str = ""
-    column: str = ""
-    message: str = ""
-
-    @property
-    def label(self) -> str:
-        return f"{self.severity}[{self.code}]" if self.code else self.severity or _BARE
-
-    @property
-    def general(self) -> str:
-        return f"{self.label}: {generalise(self.message)}"
 
 
 _FIELDS = Diagnostic._fields[1:]
@@ -45,20 +23,8 @@ _FIELDS = Diagnostic._fields[1:]
 _FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",)}
 
 
-def read_diagnostics(output: bytes, pattern: re.Pattern[str]) -> list[Diagnostic]:
-    records = []
-    for line in split_lines(output):
-        text = line.decode(errors="surrogateescape")
-        if len(text) <= _LONGEST_RECORD and (found := pattern.match(text)):
-            groups = found.groupdict()
-            records.append(Diagnostic(line, *(groups.get(name) or "" for name in _FIELDS)))
-        elif text.strip():
-            records.append(Diagnostic(line, message=text))
-    return records
-
-
 def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, language: Language) -> None:
-    left, right = (read_diagnostics(output, language.diagnostic_pattern) for output in (reference, candidate))
+    left, right = (read_diagnostics(output, language) for output in (reference, candidate))
     left, right = _essentials(left, right, language.dialect().all_is_well)
     likeness: Likeness[Diagnostic] = Likeness(
         exact=lambda record: record,
@@ -96,12 +62,12 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
                     text = re.sub(rb"(?<=[:( ])%d\b|^%d\b" % (line, line), b"", text, count=1)
                 held = collector.mark(line and source_line(line), b"", text)
                 add(f"extra {theirs.general}", held, "extra", None, theirs)
-    _hold_the_rest(reference, candidate, {record.text for record in (*left, *right)}, collector)
+    compared = {record.text.partition(b"\n")[0] for record in (*left, *right)}
+    _hold_the_rest(reference, candidate, compared, collector)
 
 
 def _line(record: Diagnostic, collector: Collector) -> int | None:
-    number = int(record.line) if record.line.isdecimal() and len(record.line) < 10 else None
-    return collector.line_in_program(number or None, record.path)[0]
+    return record.number if not collector.file or record.is_in(collector.file) else None
 
 
 def _changes(ours: Diagnostic, theirs: Diagnostic) -> Iterator[tuple[str, str]]:
@@ -113,7 +79,7 @@ def _changes(ours: Diagnostic, theirs: Diagnostic) -> Iterator[tuple[str, str]]:
     elif not fields:
         yield "", "diagnostics are laid out differently"
     else:
-        message = f"{'differing' if ours.label == _BARE else 'message differs in'} {ours.general}"
+        message = f"{'differing' if ours.label == BARE else 'message differs in'} {ours.general}"
         titles = {"message": message, "severity": relabelled, "code": relabelled}
         for name in fields:
             if not any(cause in fields for cause in _FOLLOWS_FROM.get(name, ())):
@@ -146,11 +112,11 @@ def _followers(output: bytes, compared: set[bytes], collector: Collector) -> dic
 def _essentials(
     left: list[Diagnostic], right: list[Diagnostic], all_is_well: re.Pattern[str]
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
-    """Quoted source and "all is well" follow from the records, so they count only if those agree."""
+    """Quoted source, totals and "all is well" follow from the records, so they count only if those agree."""
 
     def is_essential(record: Diagnostic) -> bool:
         text = record.text.decode(errors="surrogateescape")
-        return not text[0].isspace() and not all_is_well.match(text)
+        return not (re.match(EXCERPT, text) or re.match(TOTALS, text) or all_is_well.match(text))
 
     ours, theirs = list(filter(is_essential, left)), list(filter(is_essential, right))
     return (left, right) if ours == theirs else (ours, theirs)

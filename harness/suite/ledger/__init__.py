@@ -12,6 +12,7 @@ from phasediff.compare.diff.allowance import allows, change
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.model import Gap, Result, Verdict
+from phasediff.running.crashes import wherever_it_moved
 from phasediff.suite.ledger.file import Document, parse
 from phasediff.text import counted, one_line
 
@@ -48,7 +49,7 @@ class Ledger:
 
     def apply(self, result: Result) -> Result:
         """The result as `known`, `fixed`, or failing as before with its new and worsened causes first."""
-        gaps = tuple(self._gaps.get((result.file, result.phase), ()))
+        gaps = tuple(_followed(gap, result) for gap in self._gaps.get((result.file, result.phase), ()))
         if not gaps:
             return result
         recorded = {gap.id for gap in gaps}
@@ -121,6 +122,15 @@ def loose_entries(results: Iterable[Result]) -> list[str]:
         return []
     where = shrunk[0] + (f" and {len(shrunk) - 1:,} more" if len(shrunk) > 1 else "")
     return [f"fewer differences than the ledger allows in {where}; `phasediff accept` would tighten it"]
+
+
+def _followed(gap: Gap, result: Result) -> Gap:
+    """A crash that is named by its line is the same gap after an edit moves that line."""
+    if all(cause.id != gap.id for cause in result.causes):
+        for cause in result.causes:
+            if cause.title != gap.title and wherever_it_moved(cause.title) == wherever_it_moved(gap.title):
+                return replace(gap, id=cause.id, title=cause.title)
+    return gap
 
 
 def _judged(result: Result, gaps: tuple[Gap, ...], verdict: Verdict, summary: str) -> Result:
