@@ -126,7 +126,7 @@ def _write_script(
         reason = guard.note or "only the expected result shows this failure, and an edited text has none"
         raise PhasediffError(f"no script can test for this cause: {reason}")
     _remark(guard.note)
-    script.write_text(script_text(flags, file, replace(Held.of(failure), witness=guard.witness)))
+    script.write_text(script_text(flags, file, Held.of(failure).under(guard)))
     script.chmod(0o755)
     click.echo(
         inert(f"wrote {script}; C-Vise and shrinkray edit in place, so give them a copy of {file.name}")

@@ -55,8 +55,6 @@ class Controls:
 
     def _are_alike(self, phase: Phase, first: Outcome, second: Outcome) -> bool:
         """Whether they may pass as the same. Only the judge can tell that for a looser comparison."""
-        if not phase.exit_status:
-            second = replace(second, exit_code=first.exit_code)
         return phase.comparison.mode != "exact" or repeats(self._config, phase, first, second)
 
     def suspicions(

@@ -189,7 +189,7 @@ class _Case:
 
     def _one_rejected(self) -> Result:
         name = next(name for name, side in self.sides.items() if side.status is Status.REJECTED)
-        reason = symptom(self.sides[name], self.config.language)
+        reason = symptom(self.sides[name], self.config.language, self.normaliser.refusal)
         return self._ended(Verdict.DIVERGE, f"only the {name} rejects it: {reason}")
 
     def _both_rejected(self) -> Result:

@@ -72,7 +72,8 @@ def in_order(output: bytes, language: Language) -> bytes:
     blocks: list[list[Diagnostic]] = []
     for record, below in zip(records, [*records[1:], Diagnostic(b"")], strict=False):
         is_note = record.severity == "note" or record.text.startswith((b"note: ", b"help: "))
-        is_quoted = not record.line and (re.match(EXCERPT, record.message) or re.match(CARET, below.message))
+        has_caret = re.match(CARET, record.message) or re.match(CARET, below.message)
+        is_quoted = not record.line and (re.match(EXCERPT, record.message) or has_caret)
         if blocks and (is_note or is_quoted):
             blocks[-1].append(record)
         else:

@@ -52,10 +52,13 @@ class Normaliser:
         gap = b"\n" if outcome.stderr and outcome.stdout[-1:] not in b"\n" else b""
         said = self._apply(rules, outcome.stdout + gap + outcome.stderr, "text")
         if self._phase.format != "diagnostics":
-            # Rules that keep only a part of a dump must not make all refusals alike.
-            rewritten = self._apply(self._refusal_rules, said, "text")
-            said = rewritten if rewritten.strip() else said
+            said = self.refusal(said)
         return said if self._phase.ordered else in_order(said, self._language)
+
+    def refusal(self, said: bytes) -> bytes:
+        """Rules that keep only a part of a dump must not make all refusals alike, so some of it is left."""
+        rewritten = self._apply(self._refusal_rules, said, "text")
+        return rewritten if rewritten.strip() else said
 
     @cached_property
     def _refusal_rules(self) -> list[Rule]:

@@ -13,7 +13,7 @@ def repeats(config: Config, phase: Phase, first: Outcome, second: Outcome) -> bo
     """The text of a crash or of a C error is free to vary."""
     if first.status is not second.status or first.status not in (Status.OK, Status.REJECTED):
         return first.status is second.status
-    if first.exit_code != second.exit_code:
+    if phase.exit_status and first.exit_code != second.exit_code:
         return False
     if (first.stdout, first.stderr) == (second.stdout, second.stderr):
         return True

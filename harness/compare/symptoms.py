@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from phasediff.compare.diff.titles import generalise
 from phasediff.config.language import Language
@@ -18,7 +19,7 @@ def said(outcome: Outcome) -> bytes:
     return outcome.stderr if outcome.stderr.strip() or outcome.executed else outcome.stdout
 
 
-def symptom(outcome: Outcome, language: Language) -> str:
+def symptom(outcome: Outcome, language: Language, normalise: Callable[[bytes], bytes] = bytes) -> str:
     text = printable(said(outcome)[:_READ_BYTES])
     if outcome.status is Status.CRASHED:
         # An internal error's message holds names from the program; a signal or a stack frame does not.
@@ -28,7 +29,7 @@ def symptom(outcome: Outcome, language: Language) -> str:
         error = _C_ERROR.search(text)
         found = generalise(error[1]) if error else "the C compiler failed"
     else:
-        found = generalise(first_error(text, language))
+        found = generalise(printable(normalise(first_error(text, language).encode())))
     return one_line(found or outcome.detail or f"exit status {outcome.exit_code}")
 
 

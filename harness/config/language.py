@@ -82,6 +82,7 @@ class Language:
     # Builds that must all repeat what a program did, or a reduction takes it to have undefined behaviour.
     # By default, the first of `variants` that sanitizes.
     witnesses: tuple[BuildVariant, ...] = ()
+    lint: BuildVariant | None = None  # one more, unless the program failed it before it was cut
     # The phase that dumps the syntax tree, and what in that dump depends on the layout of the source.
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None

@@ -23,7 +23,7 @@ class Runtime:
     kind: str = "exception"  # where the heading has none
     innermost_last: bool = False
     first_counts: bool = False  # of several reports. Otherwise the last does
-    kind_is_vague: bool = False  # without a group `kind`, a function is too wide a place
+    titles_line: bool = True  # False where stored cause ids name only the function
 
 
 _NO_DIAGNOSTIC = r"(?!error\b|[^:\n]+:\d+:(?:\d+:)? )"
@@ -47,6 +47,23 @@ _SANITIZED = (
     r"^WARNING: (?P<kind>ThreadSanitizer: [a-z ]+[a-z])",
 )
 SANITIZER_REPORTS = (*_SANITIZED, *_UNDEFINED)
+# A signal that a shell, a driver or a handler turned into an exit status. No setting turns these off.
+SIGNALLED = (
+    r"^(?:[^:\n]+: line \d+: +\d+ (?:Aborted|Killed|Illegal instruction|Floating point exception)"
+    r"|(?:[^:\n]+: line \d+: +\d+ )?(?:Segmentation fault|Bus error)(?:$|: \d+|  )"
+    r"|[A-Z][a-z/ ]+ \(core dumped\))",
+    r"^\w+Sanitizer:DEADLYSIGNAL$",
+    r"^\[signal SIG[A-Z]+: ",
+    r"^#  SIG[A-Z]+ \(0x\w+\) at pc=",
+    r"^\S+: (?:(?:fatal|internal compiler) error: [\w ]+ signal terminated program "
+    r"|error: .* command failed due to signal)",
+    r"^[^:\n]+(?::\d+)*: internal compiler error: (?:Segmentation fault|Aborted|Bus error)$",
+)
+# How a shell words a signal. Its exit status alone could be a program's own.
+SHELL_SIGNAL_WORDS = (
+    r"Segmentation fault|Bus error|Illegal instruction"
+    r"|(?:^|\d )(?:Aborted|Abort trap|Killed|Floating point exception|Trace/breakpoint trap)(?:$|[ :])"
+)
 # Where the stack runs out is chance, so the place of such a crash is the recursion.
 STACK_OVERFLOW = r"RecursionError|RangeError: Maximum call stack|(?i:stack[ _-]?overflow)"
 
@@ -62,6 +79,7 @@ RUNTIMES = (
         frames=(r'^  (?:\|   )?File "(?P<file>.*)", line (?P<line>\d+), in (?P<function>\S+)$',),
         library=r'/python3[\d.]*/(?!site-packages|dist-packages)|"<frozen ',
         innermost_last=True,
+        titles_line=False,
     ),
     Runtime(
         "Ruby",
@@ -72,6 +90,7 @@ RUNTIMES = (
         library=r":in (?:'(?:Kernel|Integer|Float|String|Array|Hash|IO|File)[#.]"
         r"|`(?:fetch|Integer|Float|\W+)')",
         first_counts=True,
+        titles_line=False,
     ),
     Runtime(
         "Rust",
@@ -100,7 +119,6 @@ RUNTIMES = (
         rf"|^(?:\S+\.)?{_GIVES_UP}\(",
         kind="panic",
         first_counts=True,
-        kind_is_vague=True,
     ),
     Runtime(
         "Java",

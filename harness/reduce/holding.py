@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from phasediff.config.language import Language
@@ -14,6 +14,8 @@ from phasediff.running.transcript import Transcript
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
 
+_WARNED = "the program draws warnings already, so only the sanitizers guard it against undefined behaviour"
+
 
 @dataclass(frozen=True)
 class Held:
@@ -23,11 +25,15 @@ class Held:
     variant: str = ""
     witness: SideName | None = None  # the side whose build must stay clean under the sanitizers
     places: tuple[str, ...] = ()  # of crashes, to the line: a cause may name only the function
+    lint: bool = False  # whether the witness must also pass the language's lint
 
     @classmethod
     def of(cls, failure: Failure, disregard: Collection[str] = ()) -> Held:
         tolerated = (*(cause.id for cause in failure.result.causes), *disregard)
         return cls(failure.cause, failure.result.verdict, tolerated, failure.variant, places=_places(failure))
+
+    def under(self, guard: Guard) -> Held:
+        return replace(self, witness=guard.witness, lint=guard.lint)
 
     def test(self, bench: Bench, sample: Sample, like: Failure | None = None) -> Failure | None:
         found = bench.recheck(sample, self.cause, self.variant, like=like)
@@ -39,7 +45,7 @@ class Held:
             return None
         if self.places and _places(found) != self.places:
             return None
-        if self.witness and not _is_clean(bench, sample, found, self.witness):
+        if self.witness and not _is_clean(bench, sample, found, self.witness, self.lint):
             return None
         return found
 
@@ -48,6 +54,7 @@ class Guard(NamedTuple):
     witness: SideName | None = None
     may_cut: bool = True
     note: str = ""
+    lint: bool = False
 
 
 def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
@@ -59,6 +66,9 @@ def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
     answers = []
     for side in sides:
         answers.append(_is_clean(bench, sample, failure, side))
+        if answers[-1] and bench.config.language.lint:
+            lint = bool(_is_clean(bench, sample, failure, side, lint=True))
+            return Guard(side, note="" if lint else _WARNED, lint=lint)
         if answers[-1]:
             return Guard(side)
     if False in answers:
@@ -70,12 +80,14 @@ def find_witness(bench: Bench, sample: Sample, failure: Failure) -> Guard:
     return Guard(note="there is no build with sanitizers, so the result may have undefined behaviour")
 
 
-def _is_clean(bench: Bench, sample: Sample, failure: Failure, side: SideName) -> bool | None:
+def _is_clean(
+    bench: Bench, sample: Sample, failure: Failure, side: SideName, lint: bool = False
+) -> bool | None:
     phase, outcome = bench.config.phase(failure.cause.phase), failure.outcomes[side]
     if failure.printed is not None:
-        return bench.is_clean(sample, side, phase, failure.printed)
+        return bench.is_clean(sample, side, phase, failure.printed, lint=lint)
     status = outcome.exit_code if outcome.status is Status.OK else None
-    return bench.is_clean(sample, side, phase, outcome.stdout, status)
+    return bench.is_clean(sample, side, phase, outcome.stdout, status, lint)
 
 
 def _places(failure: Failure) -> tuple[str, ...]:

@@ -91,11 +91,9 @@ def reduce_sample(
         if text and failure.needs_expectation:
             note = "only the expected result shows this failure, so the program was not cut as text"
         elif text:
-            witness, may_cut, note = (
-                find_witness(bench, search.sample, search.failure) if sanitize else Guard()
-            )
-            held = replace(held, witness=witness)
-            if may_cut:
+            guard = find_witness(bench, search.sample, search.failure) if sanitize else Guard()
+            held, note = held.under(guard), guard.note
+            if guard.may_cut:
                 reduce_text(search, bench.config.language.line_comment, leave)
     except OutOfBudget:
         return state(search)

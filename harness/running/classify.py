@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from phasediff.config.language import Language
-from phasediff.config.runtimes import RUNTIMES, SANITIZER_REPORTS
+from phasediff.config.runtimes import RUNTIMES, SANITIZER_REPORTS, SHELL_SIGNAL_WORDS, SIGNALLED
 from phasediff.config.settings import Config, Phase
 from phasediff.model import Status
 from phasediff.running.crashes import crashes_in
@@ -78,8 +78,11 @@ class Classifier:
             return Status.CRASHED, title
         if code > 0 and not finished.stdout and (found := said.find(_NOT_STARTED)) and not found.start():
             return _COULD_NOT_START
-        if code in _SHELL_SIGNALS and re.search(
-            "Segmentation fault|Bus error|Illegal instruction", said.text
+        is_allowed = code - 128 in self._language.program_signals
+        if (
+            code in _SHELL_SIGNALS
+            and not is_allowed
+            and re.search(SHELL_SIGNAL_WORDS, said.text, re.MULTILINE)
         ):
             return Status.CRASHED, signal_name(code - 128)
         complaint = self._crash(said, code, True) or self._misuse(said, argv) if interpreted else None
@@ -94,7 +97,7 @@ class Classifier:
         threw = bool(crashes) and all(crash.is_the_programs(said) for crash in crashes)
         if threw:
             defaults = tuple(each for each in defaults if each not in Language.crash_patterns)
-        found = said.find((*self._config.crash_patterns, *defaults))
+        found = said.find((*self._config.crash_patterns, *defaults, *SIGNALLED))
         # An interpreter's warnings have positions too, so those count only in a call that failed.
         if found and (code or "file" not in found.groupdict()):
             return Status.CRASHED, _title(said, interpreted) or _general(_line_of(found))

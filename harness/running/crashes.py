@@ -53,11 +53,10 @@ class Crash:
 
     @property
     def title(self) -> str:
-        """It names a function where it can, since that stays when the compiler is edited."""
         place, title = self.place, one_line(self.kind or self.runtime.kind, 100)
         if place and place.function:
             title += f" in {place.function}"
-        if place and place.line and (not place.function or (self.runtime.kind_is_vague and not self.kind)):
+        if place and place.line and self.runtime.titles_line:
             title += f" at {place.position}"
         return title
 

@@ -137,7 +137,13 @@ class Bench:
         return next(filter(None, again), None)
 
     def is_clean(
-        self, sample: Sample, side: SideName, phase: Phase, printed: bytes, status: int | None = None
+        self,
+        sample: Sample,
+        side: SideName,
+        phase: Phase,
+        printed: bytes,
+        status: int | None = None,
+        lint: bool = False,
     ) -> bool | None:
         """Whether the program passes its checks and, under the sanitizers, ends and prints the same.
 
@@ -153,7 +159,7 @@ class Bench:
             for checking in (each for each in self.config.phases if each.format == "diagnostics"):
                 if attempt.call(side, checking).status is Status.REJECTED:
                     return False
-            for variant in variants:
+            for variant in (language.lint, *variants) if lint and language.lint else variants:
                 outcome = attempt.call(side, phase, variant)
                 if attempt.lacks(side, variant, outcome):
                     return None

@@ -6,7 +6,7 @@ import signal
 
 from phasediff.config.language import Language
 from phasediff.config.settings import Call, Phase, Rule
-from phasediff_oracles.c.witnesses import WITNESSES
+from phasediff_oracles.c.witnesses import LINT, WITNESSES
 
 # A preprocessor may space its output as it likes. Space is dropped only beside punctuation that joins
 # no other token, so that `+ +` and `++` stay different.
@@ -44,6 +44,7 @@ class C(Language):
     )
     program_signals = frozenset({signal.SIGABRT})
     witnesses = WITNESSES
+    lint = LINT
 
 
 PROFILE = C()

@@ -14,7 +14,7 @@ Words = tuple[str, ...]
 
 # What the sanitizers miss and a compiler can see. A cut easily makes each of these.
 _ERRORS = (
-    *("uninitialized", "return-type", "format", "sequence-point", "main"),
+    *("uninitialized", "return-type", "format", "sequence-point", "main", "incompatible-pointer-types"),
     *("implicit-function-declaration", "implicit-int", "int-conversion", "pointer-to-int-cast"),
 )
 _GCC = ("builtin-declaration-mismatch", "return-local-addr", "maybe-uninitialized")
@@ -32,10 +32,17 @@ int main(void) { void (*volatile linked)(void) = __asan_init; return !linked; }
 class Witness(BuildVariant):
     """Built by the side's own compiler if that has sanitizers, and otherwise by the system's."""
 
+    minds_warnings: bool = False
+
     def call(self, ordinary: Call, side: Side, scratch: Path) -> Call:
         # With no such compiler the build fails, and `works_here` is asked why.
         command, strictness = _strict_compiler(side.command, side.base) or (("false",), ())
-        args = (*_with_warnings(ordinary.args), *strictness, *self.args)
+        args = (
+            *_with_warnings(ordinary.args),
+            *strictness,
+            *self.args,
+            *(() if self.minds_warnings else ("-w",)),
+        )
         execute = (*WITHOUT_LEAK_CHECK, *(ordinary.execute or ()))
         return replace(ordinary, args=args, execute=execute, command=command)
 
@@ -48,6 +55,8 @@ WITNESSES = (
     Witness("zeroed", ("-ftrivial-auto-var-init=zero",)),
     Witness("sanitized", (*SANITIZERS, "-ftrivial-auto-var-init=pattern")),
 )
+# gcc follows the flow of values only when it optimises.
+LINT = Witness("warned", ("-O1",), minds_warnings=True)
 
 
 def _with_warnings(words: Words) -> Words:

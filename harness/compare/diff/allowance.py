@@ -26,6 +26,10 @@ def allows(accepted: str, found: str) -> bool:
     return accepted == found or (bool(found) and _listed(found) <= _listed(accepted))
 
 
+def overlap(first: str, second: str) -> bool:
+    return bool(_listed(first) & _listed(second))
+
+
 def common(first: str, second: str) -> str:
     """What both allow. An empty word, from version 1, allows anything."""
     if first == second or not first or not second:

@@ -16,8 +16,6 @@ from phasediff.config.runtimes import EXCERPT, TOTALS
 from phasediff.model import DifferenceKind
 
 _GUTTER = re.compile(rb"^ *\d+ ?\|", re.MULTILINE)
-
-
 _FIELDS = Diagnostic._fields[1:]
 # A diagnostic in another file is on another line too, and so on.
 _FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",)}

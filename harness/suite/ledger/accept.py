@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import stat
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from phasediff.compare.diff.allowance import overlap
+from phasediff.compare.messages import BARE
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Gap, Result
 from phasediff.suite.ledger import ACCEPTABLE
@@ -46,6 +48,10 @@ def updated(
             entry = entries.pop(old)
             gap = replace(entry.gap, id=new.cause, title=found[new].title)
             entries[new] = replace(entry, gap=gap)
+    for key, sources in _regrouped(document.entries, closed, found):
+        if request.covers(key.cause):
+            entry = entries.get(key, GapEntry(found[key]))
+            entries[key] = replace(entry, gap=_inheriting(entry.gap, sources))
     for key, gap in found.items():
         if request.covers(key.cause):
             entry = entries.get(key, GapEntry(gap))
@@ -77,6 +83,31 @@ def _retitled(
                 pairs.append((old, alike[0]))
                 news.remove(alike[0])
     return pairs
+
+
+def _regrouped(
+    entries: dict[GapKey, GapEntry], closed: list[GapKey], found: dict[GapKey, Gap]
+) -> Iterator[tuple[GapKey, list[Gap]]]:
+    """Each new cause with the closed entries that it splits or joins.
+
+    They share a difference, or the entry dates from when its diagnostics were read as bare messages.
+    """
+    went = defaultdict(list)
+    for key in closed:
+        went[key.file, key.phase].append(entries[key].gap)
+    still_bare = {(key.file, key.phase) for key, gap in found.items() if BARE in gap.title}
+    for key, gap in found.items():
+        if key not in entries:
+            olds = went[key.file, key.phase]
+            reread = [old for old in olds if BARE in old.title and (key.file, key.phase) not in still_bare]
+            if sources := [old for old in olds if overlap(old.marks, gap.marks)] or reread:
+                yield key, sources
+
+
+def _inheriting(gap: Gap, sources: list[Gap]) -> Gap:
+    reasons = dict.fromkeys(source.reason for source in sources if source.reason)
+    at_fault = all(source.reference_at_fault for source in sources)
+    return replace(gap, reason="; ".join(reasons), reference_at_fault=at_fault)
 
 
 def save(document: Document, path: Path) -> None:
