@@ -165,6 +165,7 @@ class Result:
     # Where the candidate first gave up on a program: all the features that it lacks, that one first,
     needs: tuple[str, ...] = ()
     untried: tuple[str, ...] = ()  # and the other kinds of node that it was never seen to take
+    inherited: tuple[str, ...] = ()  # the ids of the causes that a new version of the reference brought
 
     def to_data(self) -> dict[str, Any]:
         """The form that `--json` writes. `cause` is the first of `causes`."""

@@ -18,12 +18,19 @@ def check(
     shard: Annotated[str | None, shared("shard")],
     no_ledger: Annotated[bool, shared("no-ledger")],
     watch: Annotated[bool, option("Build and compare again on each save, until Ctrl-C.")],
+    old_reference: Annotated[
+        str | None, option("The reference's earlier version: list what changed since, by cause.", "CMD")
+    ],
     reports: Reports,
 ) -> None:
     """Compare the two compilers on the corpus, or on PATHS."""
     config = load_config(flags)
     part = parse_shard(shard) if shard else None
     chosen = partial(run_check, paths=paths, phases=phases, jobs=jobs, shard=part, use_ledger=not no_ledger)
+    if old_reference is not None:
+        from phasediff.suite.upgrade import check_upgrade
+
+        chosen = partial(check_upgrade, chosen, old_reference, jobs)
     if watch:
         from phasediff.cli.watch import watch as keep_checking
 

@@ -84,13 +84,17 @@ def _read_side(name: SideName, table: Table, project: Path, phases: tuple[Phase,
     return Side(name, given.pop("command", ()), project, **given)
 
 
+def with_command(side: Side, command: tuple[str, ...], cwd: Path) -> Side:
+    """What the file says about building and locating its own compiler is not true of this one."""
+    return Side(side.name, command, cwd, side.calls, env=side.env, warm=side.warm)
+
+
 def _with_flags(side: Side, typed: Table, cwd: Path) -> Side:
     command = typed.words(side.name)
     if command == ():
         raise typed.error(side.name, "is empty")
     if command:
-        # What the file says about building and locating its own compiler is not true of this one.
-        side = Side(side.name, command, cwd, side.calls, env=side.env, warm=side.warm)
+        side = with_command(side, command, cwd)
     replay = typed.data["replay"] if side.name == "reference" else None
     return replace(side, recording=absolute(cwd, replay)) if replay else side
 

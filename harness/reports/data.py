@@ -57,6 +57,7 @@ def to_json(run: Run) -> str:
         "measures": [vars(measure) for measure in run.measures],
         "answers": msgspec.to_builtins(run.answers),
         "changes": msgspec.to_builtins(run.changes),
+        "upgrade": msgspec.to_builtins(run.upgrade),
         "porting_order": [step.to_data() for step in porting_order(run)],
         "digests": dict(run.digests),
         "causes": causes,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from phasediff.reports.detail import cause_lines, example_place
-from phasediff.reports.overview import Overview
+from phasediff.reports.overview import Overview, change_lines
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
@@ -26,11 +26,14 @@ def to_markdown(run: Run) -> str:
         _bullets(
             [f"{side.title()}: {inline_text(command)}" for side, command in overview.commands]
             + [f"{name.title()}: {text}" for name, text in overview.measures]
-            + [inline_text(line) for line in overview.changes]
+            + [inline_text(line) for line in (*overview.changes, *overview.blame)]
             + [f"Normalised: {inline_text(rule)}" for rule in overview.normalised]
             + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),
     ]
+    if run.upgrade and run.upgrade.changes:
+        changes = [inline_text(" ".join(change_lines(change))) for change in run.upgrade.changes]
+        blocks += ["### What the reference changed", _bullets(changes)]
     if steps := overview.porting_order[:MOST_IN_FULL]:
         order = [f"1. {inline_text(step.feature)} (`{step.causes[0].id}`): {step.gain}" for step in steps]
         blocks += ["### Port next", "\n".join(order)]

@@ -5,14 +5,25 @@ from __future__ import annotations
 import shlex
 
 from phasediff.model import SIDES, Verdict
-from phasediff.reports.detail import runnable
+from phasediff.reports.detail import LINE_WIDTH, runnable, values
 from phasediff.suite.parity import parity_by_phase
 from phasediff.suite.porting.plan import porting_order
 from phasediff.suite.ranking import rank_causes
-from phasediff.suite.run import Run
+from phasediff.suite.run import ReferenceChange, Run
 from phasediff.text import counted, first_few, one_line
 
 _ALWAYS_SHOWN = (Verdict.AGREE, Verdict.BOTH_REJECT, Verdict.DIVERGE, Verdict.KNOWN, Verdict.SKIPPED)
+
+
+def change_lines(change: ReferenceChange) -> list[str]:
+    """What the reference changed, and then an example."""
+    reach = f"{counted(len(change.files), 'program')}; {change.failing:,} failing for it"
+    reach += f"; follows {change.leader}" if change.leader else ""
+    example = one_line(change.files[0], LINE_WIDTH)
+    if difference := change.difference:
+        new, old = values(difference, 40)
+        example += f"{f':{difference.line}' if difference.line else ''}: {old} → {new}"
+    return [f"[{change.id}] {change.phase}: {one_line(change.title, LINE_WIDTH)} ({reach})", example]
 
 
 class Overview:
@@ -54,6 +65,8 @@ class Overview:
         lines = [f"Since the last run: {', '.join(counts) or 'no change'}"]
         lines += [f"{kind}: {first_few(items)}" for kind, items in kinds.items() if items]
         advice = "tells its changes from your own failures"
+        if self.run.upgrade:
+            return lines
         if changes.other_reference and counts:
             flag = one_line(shlex.join(["--old-reference", changes.other_reference]), 1000)
             lines.append(f"the reference is another one; `check {flag}` {advice}")
@@ -63,6 +76,19 @@ class Overview:
                 f"if it is a new version, `check --old-reference CMD` {advice}"
             )
         return lines
+
+    @property
+    def blame(self) -> list[str]:
+        """With an old version of the reference: a sentence on whose the failures are, known gaps included."""
+        if not self.run.upgrade:
+            return []
+        if not self.run.upgrade.changes:
+            return ["The two versions of the reference agree, so any failure is your own"]
+        failing = [each for each in self.run.results if each.causes]
+        own = sum(not each.inherited for each in failing)
+        theirs = sum(len(each.inherited) == len(each.causes) for each in failing)
+        both = len(failing) - own - theirs
+        return [f"Failures: {theirs:,} from the new reference, {own:,} your own, {both:,} from both"]
 
     @property
     def table(self) -> list[list[str]]:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from phasediff.model import Result
 from phasediff.reports.detail import LINE_WIDTH, VALUE_WIDTH, cause_lines, example_place, place, result_lines
-from phasediff.reports.overview import Overview
+from phasediff.reports.overview import Overview, change_lines
 from phasediff.suite.porting.plan import PortingStep
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
@@ -130,6 +130,7 @@ def _closing(overview: Overview, most: int) -> list[str]:
     heading = "Gaps that are fixed; run `phasediff accept` to take them off the ledger:"
     return [
         *(["", heading, *_first(fixed, most, "gap")] if fixed else []),
+        *_reference_changes(overview.run, 3 * most),
         *_porting_order(overview.porting_order, most + 2),
         "",
         *_aligned(overview.table),
@@ -139,8 +140,16 @@ def _closing(overview: Overview, most: int) -> list[str]:
         *_first(labelled("FAILED", overview.run.failures), most + 2, "failure"),
         *overview.changes[:1],
         *(f"   {line}" for line in overview.changes[1:]),
+        *overview.blame,
         overview.headline,
     ]
+
+
+def _reference_changes(run: Run, most: int) -> list[str]:
+    changes = run.upgrade.changes if run.upgrade else ()
+    entries = ["   {}\n      {}".format(*change_lines(change)) for change in changes]
+    heading = "What the reference changed, old → new:"
+    return ["", heading, *"\n".join(_first(entries, most, "change")).split("\n")] if entries else []
 
 
 def _porting_order(steps: Sequence[PortingStep], most: int) -> list[str]:

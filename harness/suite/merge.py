@@ -39,6 +39,7 @@ def merge_runs(parts: Sequence[Part]) -> Run:
         results=tuple(sorted(results, key=lambda result: (result.file, phases.index(result.phase)))),
         shard=None,
         changes=None,
+        upgrade=runs[0].upgrade if len(runs) == 1 else None,
         warnings=_joined(map(_own_warnings, runs)),
         **{name: _joined(getattr(run, name) for run in runs) for name in _LISTS},
     )

@@ -39,6 +39,9 @@ class RankedCause:
         text = counted(len(self.results), "program")
         if 0 < self.new < len(self.results):
             text += f", new in {self.new:,}"
+        if inherited := sum(self.cause.id in result.inherited for result in self.results):
+            some = f"in {inherited:,} " if inherited < len(self.results) else ""
+            text += f", {some}from the new reference"
         if self.leader:
             return f"{text}, follows {self.leader.id}"
         if not self.turns_green:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from phasediff.model import Result, SideName, Verdict
+from phasediff.model import Difference, Result, SideName, Verdict
 
 COMMAND_OF = {"reach": "coverage", "strength": "strength"}  # what takes each measure
 
@@ -83,6 +83,25 @@ class Changes:
 
 
 @dataclass(frozen=True)
+class ReferenceChange:
+    """One cause by which two versions of the reference differ."""
+
+    id: str
+    phase: str
+    title: str
+    files: tuple[str, ...]  # the best example first
+    failing: int  # how many of them the candidate fails for want of it
+    difference: Difference | None = None  # in the example; its `candidate` is the old version
+    leader: str | None = None
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    old_reference: str
+    changes: tuple[ReferenceChange, ...]
+
+
+@dataclass(frozen=True)
 class Run:
     phases: tuple[str, ...]  # in their configured order
     results: tuple[Result, ...]  # sorted by file, then by phase
@@ -104,6 +123,7 @@ class Run:
     min_measures: tuple[tuple[str, float], ...] = ()
     answers: tuple[Answer, ...] = ()  # those that still hold for its causes
     changes: Changes | None = None  # if it shares a comparison with an earlier run
+    upgrade: Upgrade | None = None  # if it was given the reference's old version
 
     def of(self, phase: str) -> list[Result]:
         return [result for result in self.results if result.phase == phase]
