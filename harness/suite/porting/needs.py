@@ -109,7 +109,7 @@ def _refusal(config: Config, result: Result, survey: Survey, known: set[str]) ->
 def _place(said: str, files: Sequence[str], may_omit_file: bool) -> tuple[str, int]:
     """The file and line first complained of, or -1 for the line."""
     by_name = {Path(file).name: file for file in reversed(files)}
-    for found in re.finditer(r"([^\s/'\"]+)['\"]?(?:[:(]|,? line )(\d{1,9})", said):
+    for found in re.finditer(r"([^\s/:('\"]+)['\"]?(?:[:(]|,? line )(\d{1,9})", said):
         if found[1] in by_name:
             return by_name[found[1]], int(found[2])
     bare = re.search(r"(?:\bline |^(?=\d+:))(\d{1,9})", said, re.MULTILINE) if may_omit_file else None
