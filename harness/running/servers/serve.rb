@@ -31,6 +31,8 @@ lambda do
   end
 
   preload.each { |entry| File.directory?(entry) ? $LOAD_PATH.unshift(entry) : require(entry) }
+  # Putting the first directory first again changes no search, but has every fork examine the path anew.
+  $LOAD_PATH.define_singleton_method(:unshift) { |*new| new == first(new.size) ? self : super(*new) }
   raise "a thread started while loading would not survive a fork" if Thread.list.size > 1
   raise "a script with __END__ needs DATA" if File.binread(script).match?(/^__END__\r?$/)
 
