@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import weakref
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +22,9 @@ from phasediff.system.state import state_directory
 Call = Callable[[Reads | None], Outcome]
 # Sent from outside: by the user, or by a system that ran out of memory.
 _OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
+# Observing adds some 4 ms to a call. A reference's outcome is reused for months, a candidate's seldom.
+_SECONDS_WORTH_OBSERVING = {"reference": 0.006, "candidate": 0.03}
+_CALLS_TIMED = 64
 
 
 class Cache:
@@ -28,6 +32,8 @@ class Cache:
         self.last_doubt = ""  # why the latest call that could not be cached was not
         self._config, self._side = config, side
         self._wants_reads = config.cache or always_observe
+        self._pays_at_any_speed = always_observe
+        self._seconds: dict[Keys, deque[float]] = defaultdict(lambda: deque(maxlen=_CALLS_TIMED))
         # By the identity of each outcome that is still in use: its key, its inputs, and if they are sure.
         self._given: dict[int, tuple[str, Entry, bool]] = {}
 
@@ -37,9 +43,17 @@ class Cache:
             return call(None)
         entry = self._store.find(key) if self._config.cache else None
         if entry and not entry.is_flaky:
+            self._pays_at_any_speed = True  # this compiler outlives a run
             return self._give(key, entry, is_sure=True)
-        fresh, is_sure = self._observed(program, call) if self._can_observe else (Entry(call(None)), True)
-        return self._give(key, replace(fresh, is_flaky=bool(entry)), is_sure)
+        if not self._can_observe:
+            return self._give(key, Entry(call(None), is_flaky=bool(entry)), is_sure=True)
+        if self._is_too_quick(keys):
+            outcome = call(None)
+        else:
+            fresh, is_sure = self._observed(program, call)
+            outcome = self._give(key, replace(fresh, is_flaky=bool(entry)), is_sure)
+        self._seconds[keys].append(outcome.seconds)
+        return outcome
 
     def inputs(self, outcome: Outcome) -> tuple[Inputs, ...] | None:
         """What the call behind an outcome read, if that is known for sure."""
@@ -88,6 +102,12 @@ class Cache:
             return keys.key(program)
         is_declared = self._side.name == "reference" and self._side.sources is not None
         return keys.declared_key(program) if is_declared else None
+
+    def _is_too_quick(self, keys: Keys) -> bool:
+        """Whether the latest calls of a phase cost less than observing them would save."""
+        seconds, least = self._seconds[keys], _SECONDS_WORTH_OBSERVING[self._side.name]
+        is_quick = len(seconds) == _CALLS_TIMED and sum(seconds) < least * _CALLS_TIMED
+        return is_quick and not self._pays_at_any_speed
 
     def _observed(self, program: Program, call: Call) -> tuple[Entry, bool]:
         reads = Reads()

@@ -9,12 +9,15 @@ from pathlib import Path
 from phasediff.config.settings import Config, Limits, Side
 from phasediff.running.bytecode import has_stale_bytecode
 from phasediff.running.command import named_paths, read_script, resolve
-from phasediff.running.warm import SERVERS, WarmPool
+from phasediff.running.warm import LAUNCHER, SERVERS, WarmPool
 from phasediff.system.digests import digest, expand, walk
 from phasediff.system.inputs import Reads
 from phasediff.system.observe import run_observed
 from phasediff.system.process import Finished
 from phasediff.system.watch import content_digest
+
+# A launcher takes as long to start as strace does for this many calls.
+_CALLS_BEFORE_LAUNCHER = 8
 
 
 class Installation:
@@ -37,6 +40,8 @@ class Installation:
         self.pools: list[WarmPool] = []
         if self.script and self.can_be_warm and side.warm and self.is_known and preload is not None:
             self.pools = [WarmPool(self.script, preload, config.limits) for _ in range(2)]
+        self._launcher = WarmPool(LAUNCHER, (), config.limits)
+        self._observed_calls = 0
         self._bytecode_version, self._has_stale_bytecode = "", False
 
     def paths(self) -> list[Path]:
@@ -55,11 +60,17 @@ class Installation:
     def call_cold(
         self, argv: Sequence[str], scratch: Path, limits: Limits, reads: Reads | None = None
     ) -> Finished:
-        env = {**self._environment(self.version() if self.is_known else ""), "TMPDIR": str(scratch)}
+        env = self._environment(self.version() if self.is_known else "")
+        self._observed_calls += bool(reads)
+        if reads and self._observed_calls > _CALLS_BEFORE_LAUNCHER:
+            edition = env.get("PYTHONPYCACHEPREFIX", "")  # all that can change in it
+            if finished := self._launcher.call(argv, edition, env, scratch, limits, reads):
+                return finished
+        env = {**env, "TMPDIR": str(scratch)}
         return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=limits)
 
     def close(self) -> None:
-        for pool in self.pools:
+        for pool in (*self.pools, self._launcher):
             pool.close()
 
     def _environment(self, version: str) -> Mapping[str, str]:

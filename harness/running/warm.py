@@ -6,6 +6,7 @@ import os
 import select
 import socket
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -23,6 +24,8 @@ from phasediff.text import one_line
 
 _SCRIPTS = Path(__file__).resolve().parent / "servers"
 SERVERS = {"ruby": _SCRIPTS / "serve.rb", "python": _SCRIPTS / "serve.py"}
+# Loads nothing, and starts any command. Starting strace takes longer than a quick compiler does.
+LAUNCHER = Script("python", (sys.executable, "-I", "-S", "-B"), "", False, ())
 # For a reply that needs only a fork or a wait. A server that misses it costs one cold call.
 _REPLY_SECONDS = 3.0
 _LOAD_OUTPUT_BYTES = 1 << 15
@@ -92,7 +95,7 @@ class Server:
             raise ServerLostError("it prints too much while loading")
         if self._log:
             self._log.drain(loading, directory)
-            loaded = snapshot(loading)
+            loaded = Inputs({}) if script is LAUNCHER else snapshot(loading)
             self.loaded = loaded if is_steady(loading, loaded) else None
 
     def call(self, args: Sequence[str], cwd: Path, limits: Limits, trace: Trace | None = None) -> Finished:
@@ -207,7 +210,7 @@ class WarmPool:
         try:
             finished = server.call((*self.script.args, *args), cwd, limits, reads.trace if reads else None)
             if reads and server.loaded:
-                reads.loaded = (server.loaded,)
+                reads.loaded = (server.loaded,) if server.loaded.states else ()
             elif reads:
                 reads.trace.blind = "a file changed while its server loaded"
             with self._lock:

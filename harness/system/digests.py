@@ -34,13 +34,13 @@ def settle() -> None:
     time.sleep(_TICK / _SECOND)
 
 
-def file_digest(path: str | Path) -> str:
+def file_digest(path: str | Path, status: os.stat_result | None = None) -> str:
     """A file is read again when its change time moves, which no tool can set back."""
     name = os.fspath(path)
-    if not os.access(name, os.F_OK):  # most paths asked about are absent, and an exception is slow
+    if not (status or os.access(name, os.F_OK)):  # most paths are absent, and an exception is slow
         return ABSENT
     try:
-        status = os.stat(name)
+        status = status or os.stat(name)
         if not stat.S_ISREG(status.st_mode):
             return DIRECTORY if stat.S_ISDIR(status.st_mode) else "special"
         signature = (status.st_ctime_ns, status.st_mtime_ns, status.st_size, status.st_ino, status.st_dev)

@@ -70,7 +70,7 @@ def state(name: str) -> str:
             status = os.stat(name) if os.path.exists(name) else status
     except OSError:
         return ABSENT
-    return f"{link}{status.st_mode:o} {file_digest(name)}"
+    return f"{link}{status.st_mode:o} {file_digest(name, None if link else status)}"
 
 
 def snapshot(trace: Trace, *, with_written: bool = False) -> Inputs:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from phasediff.config.settings import Limits
 from phasediff.system.janitor import scratch_directory, scratch_space
@@ -27,6 +28,7 @@ _OPTIONS = (
     "-einject=io_uring_setup:error=ENOSYS",  # it would hide reads, and every runtime can do without it
 )
 _LINE = re.compile(rb"(\w+)\((.*)\) += (\S+?)(?:<(.*)>\S*)?(?: (E\w+).*)?")
+_VARYING = re.compile(rb'^\d+ +|(?<=\()AT_FDCWD<[^>]*>, (?="/)|, 0x[0-9a-f]+(?=(, \w+)*\) += [-\w ()]+$)')
 _PATH = re.compile(rb'(?:<([^>]*)>, )?"((?:[^"\\]|\\.)+)"')
 _DESCRIPTOR = re.compile(rb"\d+<([^>]*)>")
 _CHANGES = re.compile(r"(mkdir|rmdir|unlink|rename|link|symlink|mknod|creat|truncate|f?chmod|utime)\w*")
@@ -89,30 +91,36 @@ class Log:
     def __init__(self, directory: Path) -> None:
         self.file = directory / "trace"
         self.file.touch()
+        self._drained = 0
         self.prefix = (os.path.abspath(shutil.which("strace") or "strace"), *_OPTIONS, f"-o{self.file}", "--")
 
     def drain(self, trace: Trace, cwd: Path, timed_out: bool = False, is_scratch: bool = True) -> None:
         """Move what has been logged so far to `trace`. `is_scratch`: all in `cwd` is the call's own."""
         reader = _Reader(trace, str(cwd), is_scratch)
         with self.file.open("r+b") as file:
-            size = os.fstat(file.fileno()).st_size
+            size = os.fstat(file.fileno()).st_size - self._drained
+            file.seek(self._drained)
             trace.disturbed |= not size or (timed_out and size > _HEAVY_BYTES)
             for line in () if timed_out else file:
-                reader.read(line.rstrip().lstrip(b"0123456789 "))
-            file.truncate(0)
+                reader.read(line)
+            self._drained = self._drained + size if timed_out else file.tell()
+            if self._drained > _HEAVY_BYTES:  # not sooner, since ext4 writes out a file that is emptied
+                self._drained = file.truncate(0)
 
 
 class _Reader:
     def __init__(self, trace: Trace, cwd: str, is_scratch: bool) -> None:
         self._trace = trace
         self._space = str(scratch_space())
-        inside = f"|{re.escape(cwd)}/.*" if is_scratch else ""
-        self._private = re.compile(f"{re.escape(self._space)}(/[^/]*)?{inside}|{_MACHINE}", re.DOTALL)
+        self._private = _private_paths(self._space)
+        self._inside = (f"{cwd}/",) if is_scratch else ()
+        self._seen: set[_Call] = set()
         # Wherever any process has been. Trying a relative path in each is simpler than following forks.
         self._directories = {cwd}
 
     def read(self, line: bytes) -> None:
-        trace, call = self._trace, _parse(line)
+        # Without what differs from call to call, most lines have been parsed before.
+        trace, call = self._trace, _parse(_VARYING.sub(b"", line.rstrip()))
         if call is None:
             trace.blind = f"strace wrote {one_line(line)!r}"
         elif call.name == "ptrace" or b"CLONE_UNTRACED" in call.flags:
@@ -124,7 +132,9 @@ class _Reader:
             trace.listed.update(self._outside([call.descriptor]))
         elif call.name == "fchdir":
             self._directories.add(call.descriptor)
-        else:
+        elif call not in self._seen:
+            if all(path.startswith("/") for path in call.paths):  # so it means the same each time
+                self._seen.add(call)
             for path in call.paths:
                 self._touch(call, path)
 
@@ -144,20 +154,26 @@ class _Reader:
         if call.error or not call.name.startswith(("exec", "chdir")):
             return
         if call.name == "chdir":
-            self._directories.update(os.path.realpath(name) for name in spelt if os.path.isdir(name))
+            new = (name for name in spelt if name not in self._directories and os.path.isdir(name))
+            self._directories.update([os.path.realpath(name) for name in new])
         else:
             names += self._outside([loader for name in spelt for loader in _loaders(name)])
             trace.executed.update(names)
         # A process learns its real place from the kernel, so every link on the way counts.
-        trace.looked_at.update(str(above) for name in names for above in (name, *Path(name).parents))
+        trace.looked_at.update(*map(_way_to, names))
 
     def _outside(self, names: list[str]) -> list[str]:
         names = [os.path.normpath(name) if name.startswith(self._space) else name for name in names]
-        return [name for name in names if name.startswith("/") and not self._private.fullmatch(name)]
+        outside = (name for name in names if name.startswith("/") and not name.startswith(self._inside))
+        return [name for name in outside if not self._private.fullmatch(name)]
 
 
-@dataclass(frozen=True)
-class _Call:
+@cache
+def _private_paths(space: str) -> re.Pattern[str]:
+    return re.compile(f"{re.escape(space)}(/[^/]*)?|{_MACHINE}", re.DOTALL)
+
+
+class _Call(NamedTuple):
     name: str
     paths: tuple[str, ...]
     descriptor: str  # the path behind the first argument
@@ -178,6 +194,11 @@ def _parse(line: bytes) -> _Call | None:
     return _Call(
         name.decode(), paths, _text(descriptor[1] if descriptor else b""), flags, _text(opened), error
     )
+
+
+@lru_cache(maxsize=256)
+def _way_to(name: str) -> tuple[str, ...]:
+    return (name, *map(str, Path(name).parents))
 
 
 def _text(escaped: bytes) -> str:

@@ -1,6 +1,7 @@
 """Keeps a Python compiler loaded and forks it for each call. docs/reference/cache.md gives the protocol.
 
 Usage: python serve.py file|module TARGET PRELOAD...
+With an empty TARGET, each call is a whole command.
 It runs under the compiler's own interpreter, so it imports nothing of phasediff.
 """
 
@@ -12,14 +13,16 @@ import importlib
 import importlib.machinery
 import os
 import runpy
+import signal
 import socket
 import sys
 import threading
 import types
+from collections.abc import Iterator
 
 
-def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
-    """Answer requests until the harness hangs up. Returns only in a child, with its streams and words."""
+def requests(channel: socket.socket) -> Iterator[tuple[list[int], list[str]]]:
+    """The streams and words of each call, until the harness hangs up."""
     channel.sendall(b"ready\n")
     while True:
         streams = [stream for _ in range(2) for stream in socket.recv_fds(channel, 1, 1)[1]]
@@ -27,15 +30,44 @@ def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
             os._exit(0)
         with channel.makefile("rb") as reader:
             request = reader.read(int(reader.readline()))
+        yield streams, [os.fsdecode(word) for word in request.split(b"\0")]
+
+
+def wait_for(child: int, streams: list[int], channel: socket.socket) -> None:
+    for stream in streams:
+        os.close(stream)
+    channel.sendall(b"exited %d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
+    """Returns only in a child, with its streams and words."""
+    calls = requests(channel)
+    while True:
+        streams, words = next(calls)
         child = os.fork()
         if not child:
             os.setpgid(0, 0)
             channel.sendall(b"started %d\n" % os.getpid())
             channel.close()
-            return streams, [os.fsdecode(word) for word in request.split(b"\0")]
-        for stream in streams:
-            os.close(stream)
-        channel.sendall(b"exited %d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+            return streams, words
+        wait_for(child, streams, channel)
+
+
+def launch(channel: socket.socket) -> None:
+    """Start each call as a process of its own, so that one strace serves them all."""
+    with open("/proc/self/environ", "rb") as file:  # Python may have added to os.environ
+        env = dict(entry.split(b"=", 1) for entry in file.read().split(b"\0") if entry)
+    for streams, (directory, *argv) in requests(channel):
+        os.chdir(directory)
+        env[b"TMPDIR"] = os.fsencode(directory)
+        actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams, start=1)]
+        closings = [(os.POSIX_SPAWN_CLOSE, stream) for stream in streams]
+        ignored = (signal.SIGPIPE, signal.SIGXFSZ)
+        child = os.posix_spawn(
+            argv[0], argv, env, file_actions=[*actions, *closings], setpgroup=0, setsigdef=ignored
+        )
+        channel.sendall(b"started %d\n" % child)
+        wait_for(child, streams, channel)
 
 
 def run(kind: str, target: str, script: types.CodeType | None) -> None:
@@ -80,6 +112,8 @@ def main() -> None:
     channel = socket.socket(fileno=os.dup(0))
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
+    if not target:
+        return launch(channel)
 
     is_script = kind == "file" and os.path.isfile(target)
     has_own_directory = sys.path[0] == os.path.dirname(os.path.realpath(__file__))  # not under -I or -P
