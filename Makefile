@@ -29,6 +29,7 @@ fuzz: $(READY)
 # Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/reference/figures.md.
 bench: $(READY)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
+	$(BIN)/python benchmarks/native.py
 	$(BIN)/python benchmarks/dumps.py
 
 lint: $(READY)

@@ -13,6 +13,7 @@ import click
 from phasediff.cli.options import Jobs, Phases, argument, command, option, output_file
 from phasediff.config.language import Language
 from phasediff.config.load import Flags, absolute, load_config
+from phasediff.config.program_flags import flags_file
 from phasediff.config.sample import Sample
 from phasediff.errors import PhasediffError
 from phasediff.model import Verdict
@@ -156,6 +157,9 @@ class _Output:
         self._language = language
         self._paths = {name: out.parent / name for name in sample.files if name not in surroundings}
         self._paths[sample.entry] = out
+        self._shown = set(self._paths)
+        if (flags := str(flags_file(Path(sample.entry)))) in sample.files:
+            self._paths[flags] = flags_file(out)
         for path in self._paths.values():
             if path.exists() and any(path.samefile(each) for each in inputs):
                 hint = "another name" if path == out else "a file in another directory"
@@ -167,7 +171,7 @@ class _Output:
 
     def shown(self, sample: Sample) -> Sample:
         return replace(
-            sample, files={name: text for name, text in sample.files.items() if name in self._paths}
+            sample, files={name: text for name, text in sample.files.items() if name in self._shown}
         )
 
     def size(self) -> str:

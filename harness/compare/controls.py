@@ -11,7 +11,7 @@ from pathlib import Path
 from phasediff.compare.diff.titles import generalise
 from phasediff.compare.reruns import repeats
 from phasediff.config.corpus import corpus_files, program_at, skip_reason
-from phasediff.config.settings import Call, Config, Phase
+from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Outcome, Program, SideName, Status, Verdict
 from phasediff.running.compiler import Compiler
@@ -101,13 +101,12 @@ class Controls:
 
     def failed_run(self, side: SideName, program: Program, phase: Phase, outcome: Outcome) -> Outcome:
         """One of two runs that are about to agree on a failure, which may be the runner's own."""
-        execute = self._config.side(side).call(phase).execute
-        if not outcome.exit_code or (execute and execute[0].startswith("{out}")):
+        call = self._config.side(side).call(phase)
+        if not outcome.exit_code or (call.execute and call.execute[0].startswith("{out}")):
             return outcome
-        if execute:
-            phase = replace(
-                phase, name=f"{phase.name}-runner", call=Call(("{file}", "{out}"), execute, _COPY)
-            )
+        if call.execute:
+            copying = replace(call, args=("{file}", "{out}"), command=_COPY)
+            phase = replace(phase, name=f"{phase.name}-runner", call=copying)
         # To fail in silence on any text is what a working runner may do too.
         names = ("empty", "nonsense") if outcome.stderr.strip() else _TEXTS
         controls = (self._control(name, program) for name in names)

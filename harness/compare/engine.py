@@ -11,6 +11,7 @@ from phasediff.compare.controls import Controls
 from phasediff.compare.judge import judge, undecided
 from phasediff.compare.reruns import as_flaky, repeats
 from phasediff.config.corpus import skip_reason
+from phasediff.config.program_flags import flags_file
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import SIDES, Outcome, Program, Result, SideName, Status, Verdict
@@ -126,6 +127,7 @@ class Engine:
         with scratch_directory() as directory:
             path = directory / program.path.name
             path.write_bytes(text)
+            flags_file(path).symlink_to(flags_file(program.path))
             return self.compilers[side].run(replace(program, path=path), phase, fresh=True)
 
 

@@ -28,6 +28,8 @@ FORMATS = ("sexpr", "json", "tree", "text", "c", "diagnostics", "run")
 # root behind the language's flag; {project} the configuration's directory; {python} this interpreter.
 PLACEHOLDERS = ("file", "out", "roots", "project", "python")
 COMMAND = template(PLACEHOLDERS)
+# {dir} the program's directory; {flags} as a word of its own, the program's own flags.
+_CALL = template((*PLACEHOLDERS, "dir", "flags"))
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,19 @@ def _read_rule(table: Table) -> Rule:
 class Call:
     """How one side is run in one phase. Without `execute`, a call that names {out} leaves its dump there."""
 
-    args: Annotated[Words, COMMAND("The arguments after the command; they must include {file}")]
-    execute: Annotated[Words | None, COMMAND("Run after a successful call; its output is compared")] = None
+    args: Annotated[Words, _CALL("The arguments after the command; they must include {file}")]
+    execute: Annotated[Words | None, _CALL("Run after a successful call; its output is compared")] = None
     command: Annotated[Words | None, COMMAND("The compiler for this phase, instead of the side's")] = None
+    cwd: Annotated[str, TEXT("Where to run, such as {dir}, instead of an empty directory")] = ""
+
+    @property
+    def takes_flags(self) -> bool:
+        return "{flags}" in (*self.args, *(self.execute or ()))
+
+    def __repr__(self) -> str:
+        """Saved reports hold its digest, so what is not set adds nothing."""
+        cwd = f", cwd={self.cwd!r}" if self.cwd else ""
+        return f"Call(args={self.args!r}, execute={self.execute!r}, command={self.command!r}{cwd})"
 
 
 @dataclass(frozen=True)
@@ -153,9 +165,11 @@ def read_template(table: Table, key: str, default: Words | None) -> Words | None
 
 
 def _changed_call(table: Table, default: Call, given: dict[str, Any]) -> Call:
-    call = replace(Call(default.args, default.execute), **given)
+    call = replace(default, **{"command": None} | given)
     if not any("{file}" in word for word in call.args):
         raise table.error("args", "must pass {file} to the compiler, or every program would compare alike")
+    if any("{flags}" in word and word != "{flags}" for word in (*call.args, *(call.execute or ()))):
+        raise table.error("args", "{flags} must be a word of its own")
     return replace(call, execute=call.execute or None)
 
 

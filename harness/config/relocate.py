@@ -59,9 +59,8 @@ def rewrite(config: Config, change: Callable[[str], str]) -> Config:
         return Path(text(str(place)))
 
     def call(given: Call) -> Call:
-        return Call(
-            words(given.args), given.execute and words(given.execute), given.command and words(given.command)
-        )
+        execute, command = given.execute and words(given.execute), given.command and words(given.command)
+        return Call(words(given.args), execute, command, text(given.cwd))
 
     def side(given: Side) -> Side:
         return replace(

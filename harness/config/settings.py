@@ -58,6 +58,7 @@ def _with_known_groups(pattern: str) -> str:
 
 
 _DIAGNOSTIC = TEXT.then(_with_known_groups)
+_FLAGS = r"^[ \t]*(?:[/(]\*|//|--|[#;%])[/@!#;%]*[ \t]*(?:compile-)?flags:(.*?)(?:\*[/)])?[ \t]*$"
 _PERCENT = number(most=100)
 _DIALECT = subtable(DialectTable)("Which parts of a dump are kinds, names and positions")
 _SKIPS = TABLES("Programs that some phases leave out", name="skip", inside=keys_of(Skip))
@@ -89,6 +90,7 @@ class Config:
     cache_mb: Annotated[int, count(1)("Megabytes that the cache may take")] = 1024
     crash_patterns: Annotated[Words, PATTERNS("More regular expressions that show a crash")] = ()
     usage_patterns: Annotated[Words, PATTERNS("More regular expressions that show a usage error")] = ()
+    flags_pattern: Annotated[Words, PATTERNS("Finds a program's {flags} in it, as its group")] = (_FLAGS,)
     min_reach: Annotated[float, _PERCENT("Fail if the corpus runs a smaller percentage of lines")] = 0.0
     min_strength: Annotated[float, _PERCENT("Fail if it may catch a smaller percentage of slips")] = 0.0
     diagnostic_pattern: Annotated[str, _DIAGNOSTIC("A regular expression for one diagnostic")] = ""

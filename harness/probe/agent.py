@@ -129,5 +129,5 @@ class Agent:
                 command = (*script.interpreter, str(AGENTS / _SCRIPTS[script.runtime][0]))
                 kind = "module" if script.is_module else "file"
                 args = (NO_SLIP, kind, script.target, *script.args, *call.args)
-            self._phases[phase] = replace(phase, call=Call(args, execute, command))
+            self._phases[phase] = replace(phase, call=Call(args, execute, command, call.cwd))
         return self._phases[phase]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phasediff.config.corpus import module_path, program_at
+from phasediff.config.program_flags import flags_file
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
@@ -33,6 +34,7 @@ def read_input(config: Config, file: Path, others: Sequence[Path] = (), text: by
         if has_recipe(config.language, text):
             note = "its recipe no longer gives this text, so it is reduced as plain text"
     base, package = _package(config, file)
+    package += filter(Path.is_file, [flags_file(file)])
     for other in others:
         if not other.is_relative_to(base):
             raise PhasediffError(f"--with {other}: not below {base}, where the program's modules are")

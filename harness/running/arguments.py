@@ -20,7 +20,8 @@ _LONGEST_WRAPPER = 1 << 16
 
 
 class Arguments:
-    def __init__(self, words: Sequence[str], project: Path) -> None:
+    def __init__(self, words: Sequence[str], project: Path, runs_elsewhere: bool = False) -> None:
+        self._runs_elsewhere = runs_elsewhere
         self.anchored = anchor(words, project)
         self._written, self._project = tuple(words), project
         self._words = split_words(words)
@@ -66,21 +67,29 @@ class Arguments:
         for index in indices:
             if "{" not in self._words[index].name:
                 (scratch / self._words[index].name).parent.mkdir(parents=True, exist_ok=True)
-        return tuple((self._written if i in indices else self.anchored)[i] for i in range(len(self._words)))
+        own = _inside(self._written, scratch) if self._runs_elsewhere else self._written
+        return tuple((own if i in indices else self.anchored)[i] for i in range(len(self._words)))
 
 
-def runner(written: Sequence[str], resolved: Sequence[str], scratch: Path) -> tuple[str, ...]:
+def runner(
+    written: Sequence[str], resolved: Sequence[str], scratch: Path, runs_elsewhere: bool = False
+) -> tuple[str, ...]:
     """The `execute` command, with the files that the call has made in place of the project's."""
     is_made = [_stays_inside(word.name) and (scratch / word.name).is_file() for word in split_words(written)]
     is_made[0] &= "/" in written[0]
     if not any(is_made) and not any("{out}" in word or "{file}" in word for word in written):
         made = [path.name for path in scratch.rglob("*") if path.is_file()]
-        if not any(_mentions(word, made) for word in resolved):
+        if runs_elsewhere or not any(_mentions(word, made) for word in resolved):
             wrote = ", ".join(sorted(made)[:5]) or "it wrote no file"
             raise PhasediffError(
                 f"`execute` names nothing that the call wrote ({wrote}), so no program would run"
             )
+    written = _inside(written, scratch) if runs_elsewhere else written
     return tuple(own if made else found for own, found, made in zip(written, resolved, is_made, strict=True))
+
+
+def _inside(words: Sequence[str], scratch: Path) -> list[str]:
+    return [f"{word.prefix}{scratch / word.name}" for word in split_words(words)]
 
 
 def _mentions(word: str, files: list[str]) -> bool:

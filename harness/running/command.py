@@ -37,12 +37,19 @@ class Script:
     args: tuple[str, ...]
 
 
-def fill(words: Iterable[str], values: Mapping[str, str], roots: Sequence[str] = ()) -> tuple[str, ...]:
-    """Replace the placeholders that `values` names, and the word {roots}. Values are not scanned again."""
+def fill(
+    words: Iterable[str],
+    values: Mapping[str, str],
+    roots: Sequence[str] = (),
+    flags: Sequence[str] = ("{flags}",),
+) -> tuple[str, ...]:
+    """Replace what `values` names, and the words {roots} and {flags}. Values are not scanned again."""
     filled: list[str] = []
     for word in words:
-        if word == "{roots}":
-            filled += roots
+        if "{" not in word:
+            filled.append(word)
+        elif word in ("{roots}", "{flags}"):
+            filled += roots if word == "{roots}" else flags
         else:
             filled.append(PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), word))
     return tuple(filled)

@@ -52,22 +52,34 @@ class Installation:
         return digest([(str(path), content_digest(path)) for path in self.paths()])
 
     def call_warm(
-        self, args: Sequence[str], scratch: Path, limits: Limits, is_rerun: bool, reads: Reads | None = None
+        self,
+        args: Sequence[str],
+        scratch: Path,
+        limits: Limits,
+        is_rerun: bool,
+        reads: Reads | None = None,
+        cwd: Path | None = None,
     ) -> Finished | None:
         version = self.version()
-        return self.pools[is_rerun].call(args, version, self._environment(version), scratch, limits, reads)
+        env = self._environment(version)
+        return self.pools[is_rerun].call(args, version, env, scratch, limits, reads, cwd)
 
     def call_cold(
-        self, argv: Sequence[str], scratch: Path, limits: Limits, reads: Reads | None = None
+        self,
+        argv: Sequence[str],
+        scratch: Path,
+        limits: Limits,
+        reads: Reads | None = None,
+        cwd: Path | None = None,
     ) -> Finished:
         env = self._environment(self.version() if self.is_known else "")
         self._observed_calls += bool(reads)
         if reads and self._observed_calls > _CALLS_BEFORE_LAUNCHER:
             edition = env.get("PYTHONPYCACHEPREFIX", "")  # all that can change in it
-            if finished := self._launcher.call(argv, edition, env, scratch, limits, reads):
+            if finished := self._launcher.call(argv, edition, env, scratch, limits, reads, cwd):
                 return finished
         env = {**env, "TMPDIR": str(scratch)}
-        return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=limits)
+        return run_observed(argv, reads.trace if reads else None, cwd=cwd or scratch, env=env, limits=limits)
 
     def close(self) -> None:
         for pool in (*self.pools, self._launcher):

@@ -7,11 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from phasediff.config.load import absolute
+from phasediff.config.program_flags import program_flags
 from phasediff.config.settings import Config, Phase, Side
+from phasediff.errors import PhasediffError
 from phasediff.model import Outcome, Program, Status
 from phasediff.running.arguments import Arguments, runner
 from phasediff.running.classify import Classifier, Ending
-from phasediff.running.command import fill, project_values, resolve, root_words
+from phasediff.running.command import anchor, fill, project_values, resolve, root_words
 from phasediff.running.directory import read_output
 from phasediff.running.installation import Installation
 from phasediff.system.inputs import Reads
@@ -31,10 +34,14 @@ class Invocation:
         call = side.call(phase)
         self.phase = phase
         self.installation = installation
-        self._arguments = Arguments(fill(call.args, project_values(config), ["{roots}"]), config.project)
+        self._arguments = Arguments(
+            fill(call.args, project_values(config), ["{roots}"]), config.project, bool(call.cwd)
+        )
         self.args = self._arguments.anchored
         self._execute_as_written = fill(call.execute or (), project_values(config), ["{roots}"])
         self.execute = resolve(call.execute, config.project, config, env) if call.execute else ()
+        self.cwd = call.cwd
+        self._takes_flags = call.takes_flags
         self.limits = replace(config.limits, timeout=config.timeout(phase))
         self._config, self._env = config, env
         self._classifier = Classifier(config, phase)
@@ -72,21 +79,35 @@ class Invocation:
         assert outcome
         return outcome
 
+    def flags(self, program: Program) -> tuple[str, ...]:
+        """A relative path among them is looked for beside the program, then in the project."""
+        words = program_flags(self._config, program.path) if self._takes_flags else ()
+        return anchor(anchor(words, program.path.parent), self._config.project) if words else ()
+
     def _fill(self, words: Sequence[str], program: Program, scratch: Path) -> tuple[str, ...]:
         roots = root_words(self._config, (*program.roots, *self._config.roots))
-        return fill(words, {"file": str(program.path), "out": str(scratch / OUT)}, roots)
+        file = str(program.path)
+        values = {"file": file, "dir": str(program.path.parent), "out": f"{scratch}/{OUT}"}
+        return fill(words, values, roots, self.flags(program) if "{flags}" in words else ())
+
+    def directory(self, program: Program) -> Path | None:
+        """Where the call runs, if not in its scratch directory."""
+        if not self.cwd:
+            return None
+        [name] = fill([self.cwd], {"dir": str(program.path.parent), **project_values(self._config)})
+        if not (directory := absolute(self._config.project, name)).is_dir():
+            raise PhasediffError(f"phases.{self.phase.name}.cwd: {directory} is not a directory")
+        return directory
 
     def _attempt(self, program: Program, warm: bool, is_rerun: bool, reads: Reads | None) -> Outcome | None:
-        installation = self.installation
+        installation, cwd = self.installation, self.directory(program)
         with scratch_directory() as scratch:
-            if self._writes_dump and any("{out}/" in word for word in self.args):
-                (scratch / OUT).mkdir()
             args = self._fill(self._arguments.for_call(scratch), program, scratch)
             argv = (*self._fill(installation.command, program, scratch), *args)
             if warm:
-                finished = installation.call_warm(args, scratch, self.limits, is_rerun, reads)
+                finished = installation.call_warm(args, scratch, self.limits, is_rerun, reads, cwd)
             else:
-                finished = installation.call_cold(argv, scratch, self.limits, reads)
+                finished = installation.call_cold(argv, scratch, self.limits, reads, cwd)
             if finished is None:
                 return None
             seconds, executed = finished.seconds, self._is_interpreted
@@ -136,11 +157,13 @@ class Invocation:
         return bool(finished.stdout.strip() or said.strip())
 
     def _execute(self, program: Program, scratch: Path, reads: Reads | None) -> Finished:
-        first, *rest = self._fill(runner(self._execute_as_written, self.execute, scratch), program, scratch)
-        # Both sides' programs get the same argv[0].
-        argv = (first.replace(f"{scratch}/", "./", 1), *rest)
+        words = runner(self._execute_as_written, self.execute, scratch, bool(self.cwd))
+        first, *rest = self._fill(words, program, scratch)
+        # Both sides' programs get the same argv[0], where it can be relative.
+        argv = (first if self.cwd else first.replace(f"{scratch}/", "./", 1), *rest)
+        cwd = self.directory(program) or scratch
         env = {**self._env, "TMPDIR": str(scratch)}
-        return run_observed(argv, reads.trace if reads else None, cwd=scratch, env=env, limits=self.limits)
+        return run_observed(argv, reads.trace if reads else None, cwd=cwd, env=env, limits=self.limits)
 
     def _read_dump(self, finished: Finished, out: Path) -> tuple[Finished, Ending]:
         if not out.is_file() and not out.is_dir():

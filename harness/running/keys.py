@@ -47,7 +47,8 @@ class Keys:
         deciders += sorted(Path(running.__file__).parent.glob("*.py"))
         self._unchanging = digest(
             list(map(file_digest, deciders)),
-            (call.installation.command, call.args, call.execute, call.phase.format, repr(call.limits)),
+            (call.installation.command, call.args, call.execute, call.cwd, call.phase.format),
+            repr(call.limits),
             [str(path) for path in (config.project, call.installation.home, *config.roots)],
             (config.crash_patterns, config.usage_patterns, config.language.name, surroundings(env)),
             (config.diagnostic_pattern, call.phase.loosenings),
@@ -56,7 +57,8 @@ class Keys:
     def key(self, program: Program) -> str:
         """With the content of the program and the executable, so that going back to old ones is a hit."""
         names = [str(program.path), *self._own_files]
-        return digest(self._unchanging, list(map(str, program.roots)), names, list(map(file_digest, names)))
+        words = [*map(str, program.roots), "", *self._call.flags(program)]
+        return digest(self._unchanging, words, names, list(map(file_digest, names)))
 
     def declared_key(self, program: Program) -> str:
         """Where reads cannot be observed: with what is declared, and each directory the call is given."""
@@ -64,7 +66,8 @@ class Keys:
         paths = [
             *(program_inputs(config, program, call.phase) or ()),
             *([program.path.parent] if config.imports is None else ()),
-            *(*program.roots, *config.roots, *named_paths((*call.args, *call.execute))),
+            *(*program.roots, *config.roots, *filter(None, [call.directory(program)])),
+            *named_paths((*call.args, *call.execute, *call.flags(program))),
         ]
         contents = [(str(path), content_digest(path)) for path in paths]
         return digest(self.key(program), call.installation.version(), contents)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from phasediff.config.corpus import sources_under
+from phasediff.config.program_flags import program_flags
 from phasediff.config.settings import Config, Phase, Side
 from phasediff.model import Program
 from phasediff.running.command import named_paths
@@ -38,7 +39,9 @@ def portable_key(
     files = {(name(path), found) for path in paths if (found := content_digest(path)) != ABSENT}
     # A recorded outcome holds a status, which these two decide.
     lax = [key for key in ("exit_status", "default_crash_patterns") if not getattr(phase, key)]
-    return digest(call.args, call.execute, phase.format, list(map(name, config.roots)), sorted(files), *lax)
+    flags = program_flags(config, program.path) if call.takes_flags else []
+    words = (call.args, call.execute, phase.format, list(map(name, config.roots)))
+    return digest(*words, sorted(files), *filter(None, (flags, call.cwd)), *lax)
 
 
 def compiler_digest(config: Config, side: Side, env: Mapping[str, str]) -> str | None:

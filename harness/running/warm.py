@@ -94,12 +94,20 @@ class Server:
         if max(map(len, self._on_loading)) >= _LOAD_OUTPUT_BYTES:
             raise ServerLostError("it prints too much while loading")
         if self._log:
-            self._log.drain(loading, directory)
+            self._log.drain(loading, directory, directory)
             loaded = Inputs({}) if script is LAUNCHER else snapshot(loading)
             self.loaded = loaded if is_steady(loading, loaded) else None
 
-    def call(self, args: Sequence[str], cwd: Path, limits: Limits, trace: Trace | None = None) -> Finished:
-        request = b"\0".join(map(os.fsencode, (str(cwd), *args)))
+    def call(
+        self,
+        args: Sequence[str],
+        cwd: Path,
+        limits: Limits,
+        trace: Trace | None = None,
+        at: Path | None = None,
+    ) -> Finished:
+        """`cwd` is the call's scratch directory. It runs there, unless `at` names another."""
+        request = b"\0".join(map(os.fsencode, (at or cwd, cwd, *args)))
         with ExitStack() as stack:
             streams = []
             # macOS can lose a descriptor that is closed while it is on its way.
@@ -127,7 +135,7 @@ class Server:
         if not has_exited and wait(_REPLY_SECONDS) is None:
             raise ServerLostError("it did not report the end of the call")
         if self._log and trace:
-            self._log.drain(trace, cwd, finished.timed_out)
+            self._log.drain(trace, at or cwd, cwd, finished.timed_out)
         stdout, stderr = self._on_loading
         return replace(finished, stdout=stdout + finished.stdout, stderr=stderr + finished.stderr)
 
@@ -189,6 +197,7 @@ class WarmPool:
         cwd: Path,
         limits: Limits,
         reads: Reads | None = None,
+        at: Path | None = None,
     ) -> Finished | None:
         """None if the call has to be made cold. `version` changes whenever the compiler's files do."""
         if version != self._version or self._owner != os.getpid():
@@ -208,7 +217,8 @@ class WarmPool:
             return None
         is_reusable = False
         try:
-            finished = server.call((*self.script.args, *args), cwd, limits, reads.trace if reads else None)
+            trace = reads.trace if reads else None
+            finished = server.call((*self.script.args, *args), cwd, limits, trace, at)
             if reads and server.loaded:
                 reads.loaded = (server.loaded,) if server.loaded.states else ()
             elif reads:

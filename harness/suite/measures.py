@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 
 from phasediff.config.corpus import corpus_files, programs_at
+from phasediff.config.program_flags import flags_file
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Program
@@ -71,7 +72,7 @@ def _measured_on(config: Config, source: list[str]) -> str:
         path
         for program in programs
         for phase in config.phases
-        for path in program_inputs(config, program, phase) or [program.path]
+        for path in (*(program_inputs(config, program, phase) or [program.path]), flags_file(program.path))
     }
     phases = [replace(phase, min_programs=0, min_parity=0) for phase in config.phases]
     return digest(
@@ -79,4 +80,5 @@ def _measured_on(config: Config, source: list[str]) -> str:
         tree_digests([*source, *inputs]),
         [program.name for program in programs],
         repr((side.coverage, config.language.name, config.roots, phases, config.skips)),
+        config.flags_pattern,
     )

@@ -80,7 +80,9 @@ def run_observed(
     with scratch_directory() as directory:
         log = Log(directory)
         finished = run_process((*log.prefix, *argv), cwd=cwd, env=env, limits=limits)
-        log.drain(trace, cwd, finished.timed_out, is_scratch=env.get("TMPDIR") == str(cwd))
+        temporary = Path(env.get("TMPDIR", "/"))
+        is_own = temporary == cwd or temporary.parent == scratch_space()
+        log.drain(trace, cwd, temporary if is_own else None, finished.timed_out)
     trace.disturbed |= os.fsencode(f"{log.prefix[0]}: ") in finished.stderr
     return finished
 
@@ -94,9 +96,9 @@ class Log:
         self._drained = 0
         self.prefix = (os.path.abspath(shutil.which("strace") or "strace"), *_OPTIONS, f"-o{self.file}", "--")
 
-    def drain(self, trace: Trace, cwd: Path, timed_out: bool = False, is_scratch: bool = True) -> None:
-        """Move what has been logged so far to `trace`. `is_scratch`: all in `cwd` is the call's own."""
-        reader = _Reader(trace, str(cwd), is_scratch)
+    def drain(self, trace: Trace, cwd: Path, scratch: Path | None, timed_out: bool = False) -> None:
+        """Move what has been logged so far to `trace`. All in `scratch` is the call's own."""
+        reader = _Reader(trace, str(cwd), scratch)
         with self.file.open("r+b") as file:
             size = os.fstat(file.fileno()).st_size - self._drained
             file.seek(self._drained)
@@ -109,11 +111,11 @@ class Log:
 
 
 class _Reader:
-    def __init__(self, trace: Trace, cwd: str, is_scratch: bool) -> None:
+    def __init__(self, trace: Trace, cwd: str, scratch: Path | None) -> None:
         self._trace = trace
         self._space = str(scratch_space())
         self._private = _private_paths(self._space)
-        self._inside = (f"{cwd}/",) if is_scratch else ()
+        self._inside = (f"{scratch}/",) if scratch else ()
         self._seen: set[_Call] = set()
         # Wherever any process has been. Trying a relative path in each is simpler than following forks.
         self._directories = {cwd}

@@ -13,7 +13,6 @@ import importlib
 import importlib.machinery
 import os
 import runpy
-import signal
 import socket
 import sys
 import threading
@@ -33,10 +32,12 @@ def requests(channel: socket.socket) -> Iterator[tuple[list[int], list[str]]]:
         yield streams, [os.fsdecode(word) for word in request.split(b"\0")]
 
 
-def wait_for(child: int, streams: list[int], channel: socket.socket) -> None:
+def wait_for(child: int, streams: list[int], channel: socket.socket) -> int:
     for stream in streams:
         os.close(stream)
-    channel.sendall(b"exited %d\n" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    channel.sendall(b"exited %d\n" % code)
+    return code
 
 
 def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
@@ -55,19 +56,16 @@ def serve(channel: socket.socket) -> tuple[list[int], list[str]]:
 
 def launch(channel: socket.socket) -> None:
     """Start each call as a process of its own, so that one strace serves them all."""
+    import subprocess
+
     with open("/proc/self/environ", "rb") as file:  # Python may have added to os.environ
         env = dict(entry.split(b"=", 1) for entry in file.read().split(b"\0") if entry)
-    for streams, (directory, *argv) in requests(channel):
-        os.chdir(directory)
-        env[b"TMPDIR"] = os.fsencode(directory)
-        actions = [(os.POSIX_SPAWN_DUP2, stream, number) for number, stream in enumerate(streams, start=1)]
-        closings = [(os.POSIX_SPAWN_CLOSE, stream) for stream in streams]
-        ignored = (signal.SIGPIPE, signal.SIGXFSZ)
-        child = os.posix_spawn(
-            argv[0], argv, env, file_actions=[*actions, *closings], setpgroup=0, setsigdef=ignored
-        )
-        channel.sendall(b"started %d\n" % child)
-        wait_for(child, streams, channel)
+    for streams, (directory, scratch, *argv) in requests(channel):
+        env[b"TMPDIR"] = os.fsencode(scratch)
+        stdout, stderr = streams
+        child = subprocess.Popen(argv, cwd=directory, env=env, stdout=stdout, stderr=stderr, process_group=0)
+        channel.sendall(b"started %d\n" % child.pid)
+        child.returncode = wait_for(child.pid, streams, channel)
 
 
 def run(kind: str, target: str, script: types.CodeType | None) -> None:
@@ -113,7 +111,7 @@ def main() -> None:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     if not target:
-        return launch(channel)
+        launch(channel)
 
     is_script = kind == "file" and os.path.isfile(target)
     has_own_directory = sys.path[0] == os.path.dirname(os.path.realpath(__file__))  # not under -I or -P
@@ -134,12 +132,12 @@ def main() -> None:
     sys.stderr.flush()
     gc.freeze()
 
-    streams, (directory, *args) = serve(channel)
+    streams, (directory, scratch, *args) = serve(channel)
     for number, stream in enumerate(streams, start=1):
         os.dup2(stream, number)
         os.close(stream)
     os.chdir(directory)
-    os.environ["TMPDIR"] = directory
+    os.environ["TMPDIR"] = scratch
     if "tempfile" in sys.modules:
         vars(sys.modules["tempfile"])["tempdir"] = None
     if kind == "module" and has_own_directory:

@@ -72,9 +72,9 @@ lambda do
   STDOUT.sync = false
   STDERR.sync = true
   streams.each(&:close)
-  directory, *args = request.b.split("\0", -1).map { |word| word.force_encoding(request.encoding) }
+  directory, scratch, *args = request.b.split("\0", -1).map { |word| word.force_encoding(request.encoding) }
   Dir.chdir(directory)
-  ENV["TMPDIR"] = directory
+  ENV["TMPDIR"] = scratch
   ARGV.replace(args.each(&:freeze))
   files_at_start = count_files.call
 

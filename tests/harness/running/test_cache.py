@@ -15,6 +15,7 @@ from projects import Project
 from phasediff.compare.engine import Engine
 from phasediff.config.corpus import program_at
 from phasediff.model import Status, Verdict
+from phasediff.running import cache, installation
 
 pytestmark = pytest.mark.usefixtures("observed")
 HERE = 'here=$(dirname "$0"); '
@@ -30,6 +31,13 @@ def relink(link, target):
     link.symlink_to(target)
 
 
+@pytest.fixture(params=["own strace", "launcher"])
+def either_way(request, monkeypatch):
+    if request.param == "launcher":
+        monkeypatch.setattr(installation, "_CALLS_BEFORE_LAUNCHER", 0)
+
+
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize(
     ("body", "change"),
     [
@@ -235,3 +243,36 @@ def test_the_cached_verdict_is_the_fresh_one_after_any_edits(tmp_path_factory, m
         settings=settings(max_examples=6, stateful_step_count=12, suppress_health_check=list(HealthCheck)),
     )
     assert verdicts == {Verdict.AGREE, Verdict.DIVERGE}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'env | sort | sed "s|$PWD||" | cksum; ls /proc/self/fd; grep Sig[IB] /proc/self/status; cat; exit 3',
+        "echo before; kill -SEGV $$",
+        "echo stuck; sleep 100",
+    ],
+)
+def test_a_launched_call_is_like_any_other(project, body):
+    project.script("compiler", f'{HERE}echo $PPID >>"$here/parents"; {body}')
+    with calling(project, "./compiler", top=f"timeout = {1 if 'sleep' in body else 60}") as caller:
+        alone = caller.run(fresh=True)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(installation, "_CALLS_BEFORE_LAUNCHER", 0)
+            assert observable(caller.run()) == observable(alone)
+    assert len(set((project.root / "parents").read_text().split())) == 2
+
+
+def test_quick_calls_go_unwatched_until_their_compiler_outlives_a_run(project, monkeypatch):
+    monkeypatch.setattr(cache, "_CALLS_TIMED", 2)
+    monkeypatch.setattr(cache, "_SECONDS_WORTH_OBSERVING", {"reference": 0, "candidate": 1000})
+    project.set_up({f"{name}.src": "(a)" for name in "abcd"})
+
+    def stored():
+        config = project.config()
+        programs = [program_at(config, path) for path in sorted((project.root / "cases").iterdir())]
+        with Engine(config) as engine:
+            outcomes = [engine.examine(program, config.phases[0])[1:] for program in programs]
+        return [sum(pair[side].stored for pair in outcomes) for side in range(2)]
+
+    assert [stored(), stored(), stored()] == [[0, 0], [4, 2], [4, 4]]
