@@ -109,7 +109,7 @@ function differenceView(difference) {
     "difference",
     element("p", "", element("span", "badge", difference.kind), " ", element("code", "", difference.path)),
     line && element("pre", "", line, difference.source_line),
-    element("table", "sides", element("thead", "", heading), element("tbody", "", rows)),
     difference.note && element("p", "faint", difference.note),
+    element("table", "sides", element("thead", "", heading), element("tbody", "", rows)),
   );
 }
