@@ -78,7 +78,7 @@ class Batches:
             trial = self._attempt(sample)
             tried += 1
             failure = trial.gravest
-            if failure and sample.origin == "mutation" and _is_silence(failure):
+            if failure and sample.origin in ("mutation", "grammar") and _is_silence(failure):
                 continue
             judged += bool(trial.calls) and not trial.unsupported
             if failure and failure.is_error:
@@ -153,7 +153,7 @@ class Batches:
 
 
 def _is_silence(failure: Failure) -> bool:
-    """A mutant may well leave both compilers with nothing to print."""
+    """A mutant, or a program from a grammar, may well leave both compilers with nothing to print."""
     return failure.is_error and all(outcome.status is Status.OK for outcome in failure.outcomes.values())
 
 

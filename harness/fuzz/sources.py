@@ -24,8 +24,10 @@ from phasediff.trial.settings import read_fuzz_settings
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
+    from phasediff.fuzz.grammar import Programs
+
 # Valid programs reach every phase and have a known answer, so they get most of the turns.
-_WEIGHTS = {"valid": 7, "command": 7}
+_WEIGHTS = {"valid": 7, "command": 7, "grammar": 7}
 _SEEDS = 2**32
 
 
@@ -34,7 +36,7 @@ def weight(source: str) -> int:
 
 
 class Sources:
-    """`names` picks among valid, the profile's derivations, mutation and command."""
+    """`names` picks among valid, the profile's derivations, mutation, command and grammar."""
 
     def __init__(
         self,
@@ -46,7 +48,6 @@ class Sources:
     ) -> None:
         self._config = config
         self._settings = read_fuzz_settings(config)
-        self._derivations = config.language.derivations()
         self.allowed = allowed_features(
             config.language,
             (config.reference, config.candidate),
@@ -54,9 +55,13 @@ class Sources:
             without=self._settings.without,
             asked=features,
         )
-        self.names = self._choose(tuple(names) or self._settings.sources)
+        self.names = _choose(config, tuple(names) or self._settings.sources)
         # Read now, so that a pickled copy works where the corpus is not to be had.
         self._mutator = Mutator(config) if "mutation" in self.names else None
+        if "grammar" in self.names:
+            self._grammar_file = config.project / self._settings.grammar
+            self._grammar_text = _read_grammar(self._grammar_file)
+            self._grammar()  # a mistake in it is an error now, and not one for each program
 
     @property
     def _generator(self) -> Generator | None:
@@ -70,6 +75,8 @@ class Sources:
             return self._mutator.sample(seed)
         if source == "command":
             return run_generator(self._config, self._settings.command, seed)
+        if source == "grammar":
+            return self._from_grammar(self._grammar().seeded(seed))
         assert self._generator
         enabled = self.pick_features(seed) if enabled is None else enabled & self.allowed
         enabled = enabled.union(*map(self._generator.prerequisites, enabled)) & self.allowed
@@ -97,6 +104,8 @@ class Sources:
         seeds = strategies.integers(0, _SEEDS - 1)
 
         def of(source: str) -> SearchStrategy[Sample]:
+            if source == "grammar":
+                return self._grammar().map(self._from_grammar)
             if self._generator is None or source in ("mutation", "command"):
                 return seeds.map(lambda seed: self.sample(seed, source=source))
             valid = self._generator.strategy(self.allowed)
@@ -117,24 +126,58 @@ class Sources:
             return valid
         return derive(self._config.language, source, valid, seed, self.allowed) or valid
 
-    def _choose(self, wanted: tuple[str, ...]) -> tuple[str, ...]:
-        no_generator = None if self._generator else "the language's profile has no generator"
-        lacks = {
-            **dict.fromkeys(("valid", *self._derivations), no_generator),
-            "mutation": None if self._config.corpus else "there is no `corpus` to mutate",
-            "command": None if self._settings.command else "there is no `command` under [fuzz]",
-        }
-        for name in wanted:
-            if name not in lacks:
-                raise PhasediffError(unknown("source", name, lacks))
-            if lacks[name]:
-                raise PhasediffError(f"cannot use the source {name!r}: {lacks[name]}")
-        names = tuple(dict.fromkeys(wanted)) or tuple(name for name, lack in lacks.items() if not lack)
-        if not names:
-            raise PhasediffError(
-                f"no source of programs: {'; '.join(map(str, dict.fromkeys(lacks.values())))}"
-            )
-        return names
+    def _grammar(self) -> Programs:
+        from phasediff.fuzz.grammar import load_grammar
+
+        return load_grammar(self._grammar_file, self._grammar_text)
+
+    def _from_grammar(self, program: str) -> Sample:
+        name = _file_name(self._config)
+        return Sample({name: program.encode()}, name, "grammar")
+
+
+def generating_sources(config: Config) -> list[str]:
+    """Those in use that need no corpus. There may be none."""
+    names = read_fuzz_settings(config).sources or [name for name, lack in _lacks(config).items() if not lack]
+    return [name for name in names if name != "mutation"]
+
+
+def _lacks(config: Config) -> dict[str, str | None]:
+    """Every source, with the reason for which it cannot be used."""
+    settings, language = read_fuzz_settings(config), config.language
+    no_generator = None if language.generator() else "the language's profile has no generator"
+    return {
+        **dict.fromkeys(("valid", *language.derivations()), no_generator),
+        "mutation": None if config.corpus else "there is no `corpus` to mutate",
+        "command": None if settings.command else "there is no `command` under [fuzz]",
+        "grammar": None if settings.grammar else "there is no `grammar` under [fuzz]",
+    }
+
+
+def _choose(config: Config, wanted: tuple[str, ...]) -> tuple[str, ...]:
+    lacks = _lacks(config)
+    for name in wanted:
+        if name not in lacks:
+            raise PhasediffError(unknown("source", name, lacks))
+        if lacks[name]:
+            raise PhasediffError(f"cannot use the source {name!r}: {lacks[name]}")
+    names = tuple(dict.fromkeys(wanted)) or tuple(name for name, lack in lacks.items() if not lack)
+    if not names:
+        raise PhasediffError(f"no source of programs: {'; '.join(map(str, dict.fromkeys(lacks.values())))}")
+    return names
+
+
+def _read_grammar(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+        raise PhasediffError(f"fuzz.grammar: cannot read {file}: {reason}") from None
+
+
+def _file_name(config: Config) -> str:
+    suffix = config.language.suffix or next((Path(pattern).suffix for pattern in config.corpus), "")
+    return f"generated{suffix}"
 
 
 def expand(language: Language, generator: Generator, names: Sequence[str], where: str) -> frozenset[str]:
@@ -176,8 +219,7 @@ def allowed_features(
 
 def run_generator(config: Config, command: tuple[str, ...], seed: int) -> Sample:
     """An outside generator, such as Csmith, writes to {out} or, if it names none, to its standard output."""
-    suffix = config.language.suffix or next((Path(pattern).suffix for pattern in config.corpus), "")
-    name = f"generated{suffix}"
+    name = _file_name(config)
     with scratch_directory() as scratch:
         out = scratch / name
         values = {**project_values(config), "seed": str(seed % 2**32), "out": str(out)}

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import islice
 
 from phasediff.config.sample import Sample
-from phasediff.reduce import blocks, tokens
+from phasediff.reduce import blocks, nodes, tokens
 from phasediff.reduce.holding import Guard, Held, find_witness
 from phasediff.reduce.search import Budget, OutOfBudget, Search, Shown
 from phasediff.reduce.syntax import Edit, Text, apply
@@ -22,6 +22,9 @@ Pass = Callable[[Text], Iterator[Edit]]
 # The passes that remove the most for a call come first.
 _OPENING: tuple[Pass, ...] = (blocks.drop_comments, blocks.drop_blank_space, blocks.drop_unused)
 _STRUCTURE: tuple[Pass, ...] = (
+    nodes.hoist_nodes,
+    nodes.drop_nodes,
+    nodes.swap_for_smallest,
     blocks.keep_only_body,
     tokens.cut_lines_short,
     blocks.drop_with_users,
@@ -94,7 +97,7 @@ def reduce_sample(
             guard = find_witness(bench, search.sample, search.failure) if sanitize else Guard()
             held, note = held.under(guard), guard.note
             if guard.may_cut:
-                reduce_text(search, bench.config.language.line_comment, leave)
+                reduce_text(search, bench.config.language.line_comment, leave, bench.settings.tree_sitter)
     except OutOfBudget:
         return state(search)
     finally:
@@ -102,8 +105,11 @@ def reduce_sample(
     return state(search, finished=True)
 
 
-def reduce_text(search: Search[Shown], line_comment: str | None, leave: Collection[str] = ()) -> None:
-    """Cut the files as text, until no pass gains anything."""
+def reduce_text(
+    search: Search[Shown], line_comment: str | None, leave: Collection[str] = (), grammar: str = ""
+) -> None:
+    """Cut the files as text, and by a tree-sitter grammar's nodes, until no pass gains anything."""
+    read = partial(Text, line_comment=line_comment, grammar=grammar)
 
     def files() -> list[str]:
         """The entry file comes first, since what it stops using can then leave the others."""
@@ -116,7 +122,7 @@ def reduce_text(search: Search[Shown], line_comment: str | None, leave: Collecti
 
     def sweep(reduction: Pass, activity: str = "") -> bool:
         activity = activity or reduction.__name__.replace("_", " ")
-        gains = [search.run(activity, partial(_edited, reduction, name, line_comment)) for name in files()]
+        gains = [search.run(activity, partial(_edited, reduction, name, read)) for name in files()]
         return any(gains)
 
     def sweep_and_tidy(reduction: Pass, activity: str = "") -> bool:
@@ -126,7 +132,7 @@ def reduce_text(search: Search[Shown], line_comment: str | None, leave: Collecti
         return gained
 
     def drop_blocks() -> bool:
-        texts = [Text(search.sample.files[name], line_comment) for name in files()]
+        texts = [read(search.sample.files[name]) for name in files()]
         length = max(len(family) for text in texts for family in text.families()) // 2
         gained = search.run("drop files", without_a_file)
         while length > 1:
@@ -151,13 +157,14 @@ def reduce_text(search: Search[Shown], line_comment: str | None, leave: Collecti
 
 
 def _edited(
-    reduction: Pass, name: str, comment: str | None, sample: Sample, position: int
+    reduction: Pass, name: str, read: Callable[[bytes], Text], sample: Sample, position: int
 ) -> Iterator[Sample]:
-    data = sample.files[name]
-    for edit in islice(reduction(Text(data, comment)), position, None):
-        edited = apply(data, edit)
+    text = read(sample.files[name])
+    for edit in islice(reduction(text), position, None):
+        edited = apply(text.data, edit)
+        is_worth_a_call = len(edited) < len(text.data) and text.admits(edited)
         # The search knows the sample itself, and passes over it without a call.
-        yield _with_files(sample, {**sample.files, name: edited}) if len(edited) < len(data) else sample
+        yield _with_files(sample, {**sample.files, name: edited}) if is_worth_a_call else sample
 
 
 def _with_files(sample: Sample, files: dict[str, bytes]) -> Sample:

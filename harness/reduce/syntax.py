@@ -1,12 +1,21 @@
-"""What nearly all languages share: tokens, brackets and indentation. A wrong guess only wastes a call."""
+"""A file as tokens, brackets and indentation, which nearly all languages share, and as a grammar's nodes.
+
+A wrong guess only wastes a call.
+"""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
+
+from phasediff.config.tree_sitter import packaged_grammar
+
+if TYPE_CHECKING:
+    import tree_sitter
 
 _TOKEN = rb"""
     (?P<string>"(?:\\.|[^"\\\n])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])')
@@ -53,11 +62,34 @@ class Block:
         return texts[1] if texts[:1] == [b"as"] and len(texts) == 2 else words[-1] if len(words) > 1 else None
 
 
-class Text:
-    """One version of a file, read as far as a pass asks."""
+@dataclass(slots=True, eq=False)
+class Node:
+    """A node of the syntax tree. Punctuation and keywords are left out, but not operators."""
 
-    def __init__(self, data: bytes, line_comment: str | None = None) -> None:
+    kind: str
+    slot: tuple[str, str]  # its parent's kind, and the field that holds it
+    start: int
+    end: int
+    children: list[Node] = field(default_factory=list)
+
+    def is_like(self, other: Node) -> bool:
+        """Whether it may fit in the other's place."""
+        return self.kind == other.kind or self.slot == other.slot
+
+    def descendants(self) -> Iterator[Node]:
+        """The nearest first."""
+        waiting = deque(self.children)
+        while waiting:
+            yield (node := waiting.popleft())
+            waiting += node.children
+
+
+class Text:
+    """One version of a file, read as far as a pass asks. `grammar` names a tree-sitter package."""
+
+    def __init__(self, data: bytes, line_comment: str | None = None, grammar: str = "") -> None:
         self.data = data
+        self._grammar = grammar
         comment = re.escape(line_comment.encode()) + rb"[^\r\n]*" if line_comment else _COMMON_COMMENTS
         self._pattern = re.compile(rb"(?P<comment>%s)|%s" % (comment, _TOKEN), re.VERBOSE)
 
@@ -114,6 +146,37 @@ class Text:
                 block.end = end
         return top.children
 
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Later before earlier, and outer before inner. There are none without a grammar."""
+        if not self._grammar:
+            return []
+        found = []
+        waiting = [(self._root, Node(self._root.type, ("", ""), 0, len(self.data)))]
+        while waiting:
+            parsed, node = waiting.pop()
+            found.append(node)
+            cursor = parsed.walk()
+            has_more = cursor.goto_first_child()
+            while has_more and (child := cursor.node):
+                if (child.is_named or cursor.field_name) and not child.is_extra:
+                    node.children.append(
+                        Node(child.type, (node.kind, cursor.field_name or ""), *child.byte_range)
+                    )
+                    waiting.append((child, node.children[-1]))
+                has_more = cursor.goto_next_sibling()
+        return found
+
+    def admits(self, edited: bytes) -> bool:
+        """False if the grammar accepts this text, but not the edited one."""
+        return not self._grammar or self._root.has_error or not _parse(self._grammar, edited).has_error
+
+    def indented_like(self, node: Node, host: Text, place: Node, changes: Edit = ()) -> bytes:
+        """The node's text after the changes, with its later lines indented to suit a place in the host."""
+        inside = [(start - node.start, end - node.start, new) for start, end, new in changes]
+        piece = apply(self.data[node.start : node.end], inside)
+        return piece.replace(b"\n" + self._margin(node), b"\n" + host._margin(place))
+
     def families(self) -> Iterator[list[Block]]:
         """Each run of sibling blocks: outer before inner, and later before earlier."""
         level = [self.blocks]
@@ -153,6 +216,14 @@ class Text:
         )
         return lines if lines.endswith(b"\n") else lines + b"\n"
 
+    @cached_property
+    def _root(self) -> tree_sitter.Node:
+        return _parse(self._grammar, self.data)
+
+    def _margin(self, node: Node) -> bytes:
+        line = self.data[self.data.rfind(b"\n", 0, node.start) + 1 : node.start]
+        return line[: len(line) - len(line.lstrip(b" \t"))]
+
     def _lines(self) -> Iterator[tuple[int, int, list[Token]]]:
         start = 0
         words: list[Token] = []
@@ -164,6 +235,12 @@ class Text:
                 words.append(token)
         if start < len(self.data):
             yield start, len(self.data), words
+
+
+def _parse(grammar: str, data: bytes) -> tree_sitter.Node:
+    from tree_sitter import Parser
+
+    return Parser(packaged_grammar(grammar)).parse(data).root_node
 
 
 def apply(data: bytes, edit: Edit) -> bytes:

@@ -160,8 +160,8 @@ class Attempt:
         return self._outcomes[side, phase.name]
 
     def _fails_by_itself(self, reference: Outcome, candidate: Outcome) -> bool:
-        """Nobody vouches for a mutant or an outside generator's program: it may crash, or never end."""
-        if self._sample.origin not in ("mutation", "command") or reference.detail == NEVER_STARTS:
+        """Nobody vouches for a program with no known answer: it may crash, or never end."""
+        if self._sample.origin not in ("mutation", "command", "grammar") or reference.detail == NEVER_STARTS:
             return False
         endings = {(each.executed, each.status, each.detail) for each in (reference, candidate)}
         alike = len(endings) == 1 and reference.executed

@@ -3,9 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from phasediff.config.keys import FLAG, SECONDS, TEXTS, WORDS, Words, keys_of, number
+from phasediff.config.keys import FLAG, SECONDS, TEXT, TEXTS, WORDS, Words, keys_of, number
 from phasediff.config.settings import Config
+from phasediff.config.tree_sitter import packaged_grammar
 from phasediff.errors import unknown
+
+
+def _installed(package: str) -> str:
+    packaged_grammar(package)
+    return package
 
 
 @dataclass(frozen=True)
@@ -14,6 +20,8 @@ class FuzzSettings:
     hazards: Annotated[bool, FLAG("Also generate what the language's compiler is known to get wrong")] = False
     without: Annotated[Words, TEXTS("Features and hazards that are never generated")] = ()
     command: Annotated[Words, WORDS("An outside generator; it prints one program for each {seed}")] = ()
+    grammar: Annotated[str, TEXT("A Lark grammar from which to generate programs")] = ""
+    tree_sitter: Annotated[str, TEXT.then(_installed)("A grammar's package, to mutate and reduce by")] = ""
     timeout: Annotated[float, SECONDS("Seconds for one call; generated programs are small")] = 20.0
     run_mutants: Annotated[bool, FLAG("Also run mutated programs, which may do anything")] = False
     reduce_seconds: Annotated[float, number()("Seconds to reduce one failure under pytest")] = 120.0
@@ -26,7 +34,7 @@ def read_fuzz_settings(config: Config) -> FuzzSettings:
     settings = replace(defaults, **table.read(keys_of(FuzzSettings)))
     if "command" in table.data and not any("{seed}" in word for word in settings.command):
         raise table.error("command", "must pass {seed} to the generator, or no program could be made again")
-    known = ("valid", *config.language.derivations(), "mutation", "command")
+    known = ("valid", *config.language.derivations(), "mutation", "command", "grammar")
     for name in settings.sources:
         if name not in known:
             raise table.error("sources", unknown("source", name, known))
