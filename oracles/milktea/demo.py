@@ -55,6 +55,8 @@ def lay_out(directory: Path) -> None:
     corpus = _PACKAGE / "corpus" if (_PACKAGE / "corpus").is_dir() else _PACKAGE.parents[1] / "corpus/milktea"
     for name, origin in (("selfhost", _PACKAGE / "selfhost"), ("corpus", corpus)):
         for file in (*origin.rglob("*.mt"), *origin.glob("README.md")):
+            if file.is_relative_to(corpus / "mtc_only"):
+                continue
             copy = directory / name / file.relative_to(origin)
             copy.parent.mkdir(parents=True, exist_ok=True)
             # Not the permissions: an installed package may be read-only.

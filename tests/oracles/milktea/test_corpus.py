@@ -1,5 +1,6 @@
 """What corpus/milktea/README.md says of the corpus, held against the real compiler."""
 
+import os
 import re
 from pathlib import Path
 
@@ -12,6 +13,11 @@ from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.stage0.vocabulary import KEYWORDS, OPERATORS
 
 CORPUS = Path(__file__).parents[3] / "corpus/milktea"
+
+
+def sample(pattern):
+    """Of mtc_only/, for its cost; PHASEDIFF_STRIDE=1 takes every program."""
+    return sorted((CORPUS / "mtc_only").glob(pattern))[:: int(os.environ.get("PHASEDIFF_STRIDE", 40))]
 
 
 @pytest.fixture
@@ -30,11 +36,25 @@ def test_every_name_can_be_part_of_a_module_name():
 
 def test_each_refused_program_is_refused_first_by_the_phase_in_its_name(outcome):
     before = {"parse": "lex", "check": "parse"}
-    for path in sorted(CORPUS.glob("**/refused/*.mt")):
+    for path in [
+        *CORPUS.glob("refused/*.mt"),
+        *CORPUS.glob("language/refused/*.mt"),
+        *sample("refused/*.mt"),
+    ]:
         phase = path.name.split("_")[0]
         assert outcome(path, phase).status is Status.REJECTED, path
         if phase in before:
             assert outcome(path, before[phase]).status is Status.OK, path
+
+
+def test_the_other_programs_for_mtc_compile(outcome):
+    for path in sample("*.mt"):
+        assert outcome(path, "emit-c").status is Status.OK, path
+
+
+def test_no_program_for_mtc_alone_is_built():
+    """To build one that is async or parallel, mtc would download libuv."""
+    assert [path for path in CORPUS.glob("mtc_only/*.mt") if b"function main" in path.read_bytes()] == []
 
 
 def test_the_corpus_has_every_kind_of_token(outcome):

@@ -93,7 +93,8 @@ def interpreted(request):
 def test_warm_and_cold_outcomes_are_equal_over_the_corpus(project, interpreted):
     """On a sample, for its cost; PHASEDIFF_STRIDE=1 takes every program and phase."""
     config = project.config(language="milktea", reference=interpreted, roots=(CORPUS,), no_cache=True)
-    programs = [program_at(config, path) for path in sorted(CORPUS.rglob("*.mt"))]
+    paths = sorted(set(CORPUS.rglob("*.mt")) - set(CORPUS.glob("mtc_only/**/*.mt")))
+    programs = [program_at(config, path) for path in paths]
     items = [(program, phase) for program in programs for phase in config.phases]
     # One more than a multiple of six, so that each phase has its turn.
     items = items[:: int(os.environ.get("PHASEDIFF_STRIDE", 6 * 22 + 1))]

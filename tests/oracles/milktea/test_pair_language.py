@@ -101,7 +101,8 @@ def test_nesting_is_accepted_up_to_a_limit(both, tmp_path, shape):
 
 def test_both_agree_on_damaged_programs(both, tmp_path):
     chance = random.Random(1)
-    programs = [re.findall(rb"\w+|.", path.read_bytes(), re.DOTALL) for path in sorted(CORPUS.glob("*/*.mt"))]
+    paths = sorted(set(CORPUS.glob("*/*.mt")) - set(CORPUS.glob("mtc_only/*")))
+    programs = [re.findall(rb"\w+|.", path.read_bytes(), re.DOTALL) for path in paths]
     path = tmp_path / "damaged.mt"
     endings = set()
     for _ in range(100):

@@ -1,0 +1,7 @@
+external
+
+include "kettle.h"
+
+struct Reading:
+    level: int
+    heat: float

@@ -1,0 +1,5 @@
+interface Named:
+    function name() -> str
+
+function brew() -> void:
+    adapt[Named]()

@@ -1,0 +1,3 @@
+@[align(3)]
+struct Cup:
+    size: int

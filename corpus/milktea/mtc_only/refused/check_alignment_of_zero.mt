@@ -1,0 +1,3 @@
+@[align(0)]
+struct Cup:
+    size: int

@@ -1,0 +1,3 @@
+variant Order:
+    nothing
+    nothing

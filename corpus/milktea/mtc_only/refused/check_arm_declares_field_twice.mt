@@ -1,0 +1,2 @@
+variant Order:
+    cup(size: int, size: int)

@@ -1,0 +1,6 @@
+variant Order:
+    cup(size: int, sugar: int)
+    nothing
+
+function brew() -> void:
+    let order = Order.cup(size = 1, size = 2, sugar = 0)

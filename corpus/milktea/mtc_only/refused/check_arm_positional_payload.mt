@@ -1,0 +1,6 @@
+variant Order:
+    cup(size: int, sugar: int)
+    nothing
+
+function brew() -> void:
+    let order = Order.cup(1, 2)

@@ -1,0 +1,6 @@
+variant Order:
+    cup(size: int, sugar: int)
+    nothing
+
+function brew() -> void:
+    let order = Order.pot(size = 1)

@@ -1,0 +1,2 @@
+function brew() -> void:
+    let sizes = array[int](1)

@@ -1,0 +1,1 @@
+var sizes: array[int, int]

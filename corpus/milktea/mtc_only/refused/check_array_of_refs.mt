@@ -1,0 +1,2 @@
+function brew() -> void:
+    var places: array[ref[int], 2]

@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew() -> void:
+    Cup(size = 1).size = 2

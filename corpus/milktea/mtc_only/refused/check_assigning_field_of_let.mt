@@ -1,0 +1,6 @@
+struct Cup:
+    size: int
+
+function brew() -> void:
+    let cup = Cup(size = 1)
+    cup.size = 2

@@ -1,0 +1,6 @@
+struct Cup:
+    size: int
+
+function brew(cup: const_ptr[Cup]) -> void:
+    unsafe:
+        cup.size = 2

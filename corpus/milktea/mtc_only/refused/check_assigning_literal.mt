@@ -1,0 +1,2 @@
+function brew() -> void:
+    1 = 2

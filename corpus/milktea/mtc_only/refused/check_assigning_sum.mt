@@ -1,0 +1,2 @@
+function brew(size: int) -> void:
+    size + 1 = 2

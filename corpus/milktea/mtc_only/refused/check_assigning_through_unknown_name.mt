@@ -1,0 +1,2 @@
+function brew() -> void:
+    cup.size = 1

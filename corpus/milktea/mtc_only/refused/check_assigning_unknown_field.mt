@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew(cup: ref[Cup]) -> void:
+    cup.sugar = 1

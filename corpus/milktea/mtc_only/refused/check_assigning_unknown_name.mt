@@ -1,0 +1,3 @@
+function brew() -> void:
+    var total = 0
+    totl = 1

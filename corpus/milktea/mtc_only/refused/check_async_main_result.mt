@@ -1,0 +1,2 @@
+async function main() -> str:
+    return "tea"

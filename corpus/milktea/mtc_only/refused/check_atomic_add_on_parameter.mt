@@ -1,0 +1,2 @@
+function brew(count: atomic[int]) -> void:
+    count.add(1)

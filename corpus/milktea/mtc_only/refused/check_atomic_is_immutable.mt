@@ -1,0 +1,2 @@
+function brew(count: atomic[int]) -> void:
+    count.store(1)

@@ -1,0 +1,2 @@
+function brew(count: ref[atomic[int]]) -> void:
+    count.store(value = 1)

@@ -1,0 +1,5 @@
+attribute[struct] unit(symbol: str)
+
+@[unit]
+struct Cup:
+    size: int

@@ -1,0 +1,2 @@
+function brew(size: int) -> int:
+    return attribute_arg[int](size, symbol)

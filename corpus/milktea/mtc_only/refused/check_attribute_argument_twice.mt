@@ -1,0 +1,5 @@
+attribute[struct, field] unit(symbol: str, scale: int)
+
+@[unit("ml", symbol = "l")]
+struct Cup:
+    size: int

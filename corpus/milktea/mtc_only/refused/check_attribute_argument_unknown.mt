@@ -1,0 +1,5 @@
+attribute[struct] unit(symbol: str)
+
+@[unit(name = "ml")]
+struct Cup:
+    size: int

@@ -1,0 +1,7 @@
+attribute[struct, field] unit(symbol: str, scale: int)
+
+var scale: int = 1
+
+@[unit("ml", scale)]
+struct Cup:
+    size: int

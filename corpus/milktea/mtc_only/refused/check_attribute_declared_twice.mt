@@ -1,0 +1,2 @@
+attribute[struct] unit(symbol: str)
+attribute[struct] unit(symbol: str)

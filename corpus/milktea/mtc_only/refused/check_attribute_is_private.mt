@@ -1,0 +1,5 @@
+import mtc_only.lib.menu
+
+struct Glass:
+    @[menu.hidden]
+    size: int

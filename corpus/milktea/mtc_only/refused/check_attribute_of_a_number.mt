@@ -1,0 +1,2 @@
+function brew() -> bool:
+    return has_attribute(1, packed)

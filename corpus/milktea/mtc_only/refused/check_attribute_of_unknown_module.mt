@@ -1,0 +1,3 @@
+@[absent.unit]
+struct Glass:
+    size: int

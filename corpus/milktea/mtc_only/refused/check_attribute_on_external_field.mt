@@ -1,0 +1,5 @@
+external
+
+struct Cup:
+    @[deprecated("old")]
+    size: int

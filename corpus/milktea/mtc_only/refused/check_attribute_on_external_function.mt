@@ -1,0 +1,4 @@
+external
+
+@[deprecated("old")]
+external function brew() -> void

@@ -1,0 +1,4 @@
+@[packed]
+enum Heat:
+    low
+    high

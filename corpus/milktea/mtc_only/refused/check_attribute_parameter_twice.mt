@@ -1,0 +1,1 @@
+attribute[field] unit(symbol: str, symbol: str)

@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew() -> bool:
+    return has_attribute(Cup)

@@ -1,0 +1,3 @@
+@[packed(1)]
+struct Cup:
+    size: int

@@ -1,0 +1,3 @@
+@[packed, packed]
+struct Cup:
+    size: int

@@ -1,0 +1,3 @@
+@[shiny]
+struct Cup:
+    size: int

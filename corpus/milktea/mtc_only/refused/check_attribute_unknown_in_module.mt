@@ -1,0 +1,5 @@
+import mtc_only.lib.menu
+
+@[menu.absent]
+struct Glass:
+    size: int

@@ -1,0 +1,2 @@
+async function brew() -> void:
+    await 1

@@ -1,0 +1,5 @@
+struct View:
+    size: ref[int]
+
+function brew(view: View) -> View:
+    return view

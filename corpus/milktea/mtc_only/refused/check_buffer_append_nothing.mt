@@ -1,0 +1,3 @@
+function brew() -> void:
+    var text: str_buffer[4]
+    text.append()

@@ -1,0 +1,2 @@
+function brew(text: str_buffer[4]) -> void:
+    text.clear()

@@ -1,0 +1,1 @@
+type Text = str_buffer[int]

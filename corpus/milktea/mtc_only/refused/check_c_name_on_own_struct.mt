@@ -1,0 +1,2 @@
+struct Cup = c"cup_t":
+    size: int

@@ -1,0 +1,2 @@
+function brew(step: fn(size: int) -> int, wide: long):
+    step(wide)

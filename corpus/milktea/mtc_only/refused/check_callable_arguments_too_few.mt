@@ -1,0 +1,2 @@
+function brew(steps: array[fn(size: int) -> int, 1]):
+    steps[0]()

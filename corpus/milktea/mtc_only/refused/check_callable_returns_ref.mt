@@ -1,0 +1,1 @@
+var picker: fn() -> ref[int]

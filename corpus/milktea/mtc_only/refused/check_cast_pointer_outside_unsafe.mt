@@ -1,0 +1,2 @@
+function brew(place: ptr[int]) -> void:
+    let bytes = ptr[ubyte]<-place

@@ -1,0 +1,1 @@
+type Cloud = SoA[int, 4]

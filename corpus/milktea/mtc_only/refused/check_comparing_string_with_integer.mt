@@ -1,0 +1,2 @@
+function brew() -> void:
+    let same = "one" == 1

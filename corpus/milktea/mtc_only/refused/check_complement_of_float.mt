@@ -1,0 +1,2 @@
+function brew() -> void:
+    let bits = ~1.5

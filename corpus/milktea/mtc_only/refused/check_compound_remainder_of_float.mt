@@ -1,0 +1,3 @@
+function brew() -> void:
+    var ratio = 1.5
+    ratio %= 2.0

@@ -1,0 +1,3 @@
+function brew() -> void:
+    var size = 1
+    size += "one"

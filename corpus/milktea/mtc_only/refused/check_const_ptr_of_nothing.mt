@@ -1,0 +1,2 @@
+function brew() -> void:
+    const_ptr_of()

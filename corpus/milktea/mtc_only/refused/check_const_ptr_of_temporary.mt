@@ -1,0 +1,2 @@
+function brew() -> void:
+    let place = const_ptr_of(1 + 2)

@@ -1,0 +1,4 @@
+const SIZE -> int:
+    while true:
+        pass
+    return 1

@@ -1,0 +1,2 @@
+const SIZE -> int:
+    let size = 1

@@ -1,0 +1,2 @@
+const FIRST: int = SECOND
+const SECOND: int = FIRST

@@ -1,0 +1,1 @@
+const SIZE: ubyte = 200 + 100

@@ -1,0 +1,5 @@
+interface Named:
+    function name() -> str
+
+function brew[T implements Named and Named]() -> void:
+    pass

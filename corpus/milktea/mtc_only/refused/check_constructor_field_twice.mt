@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew() -> void:
+    let cup = Cup(size = 1, size = 2)

@@ -1,0 +1,2 @@
+function brew(size: int = 1, sugar: int) -> void:
+    pass

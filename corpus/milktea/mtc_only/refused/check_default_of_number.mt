@@ -1,0 +1,2 @@
+function brew() -> void:
+    let size = default[4]

@@ -1,0 +1,6 @@
+enum Heat:
+    low
+    high
+
+function brew(heat: Heat) -> void:
+    let Heat(low) = heat

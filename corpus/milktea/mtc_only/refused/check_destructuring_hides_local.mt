@@ -1,0 +1,6 @@
+struct Cup:
+    size: int
+
+function brew(cup: Cup) -> void:
+    let size = 1
+    let Cup(size) = cup

@@ -1,0 +1,2 @@
+function brew() -> void:
+    let (left, right) = (1, 2, 3)

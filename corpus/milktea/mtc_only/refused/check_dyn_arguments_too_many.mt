@@ -1,0 +1,5 @@
+interface Named:
+    function name() -> str
+
+function brew(named: dyn[Named]) -> void:
+    named.name(1)

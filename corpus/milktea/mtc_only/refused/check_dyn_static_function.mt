@@ -1,0 +1,5 @@
+interface Made:
+    static function make() -> int
+
+function brew(made: dyn[Made]) -> void:
+    made.make()

@@ -1,0 +1,2 @@
+function brew() -> void:
+    emit const SIZE: int = 1

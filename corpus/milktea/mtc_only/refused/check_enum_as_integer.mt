@@ -1,0 +1,6 @@
+enum Heat:
+    low
+    high
+
+function brew() -> void:
+    let code: int = Heat.low

@@ -1,0 +1,2 @@
+enum Heat: float
+    low = 0

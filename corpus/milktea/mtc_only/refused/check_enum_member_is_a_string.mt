@@ -1,0 +1,2 @@
+enum Heat: int
+    low = "low"

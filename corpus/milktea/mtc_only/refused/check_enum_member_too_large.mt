@@ -1,0 +1,2 @@
+enum Heat: ubyte
+    high = 256

@@ -1,0 +1,3 @@
+enum Heat:
+    low
+    low

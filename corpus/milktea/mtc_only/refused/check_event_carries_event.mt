@@ -1,0 +1,4 @@
+struct Door:
+    event closed[1]
+
+event replaced[1](Door)

@@ -1,0 +1,3 @@
+struct Door:
+    event closed[1]
+    event closed[2]

@@ -1,0 +1,3 @@
+struct Door:
+    closed: bool
+    event closed[1]

@@ -1,0 +1,1 @@
+event poured[1](ref[int])

@@ -1,0 +1,4 @@
+event poured[2](int)
+
+function brew() -> void:
+    poured.emit()

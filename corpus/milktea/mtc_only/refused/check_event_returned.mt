@@ -1,0 +1,5 @@
+struct Door:
+    event closed[1]
+
+function brew() -> Door:
+    return Door()

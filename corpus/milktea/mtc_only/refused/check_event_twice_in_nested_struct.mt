@@ -1,0 +1,6 @@
+struct Shop:
+    struct Door:
+        event closed[1]
+        event closed[2]
+
+    size: int

@@ -1,0 +1,4 @@
+event closed[1]
+
+function brew() -> void:
+    closed.unsubscribe()

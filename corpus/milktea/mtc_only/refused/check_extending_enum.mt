@@ -1,0 +1,7 @@
+enum Heat:
+    low
+    high
+
+extending Heat:
+    function is_hot() -> bool:
+        return true

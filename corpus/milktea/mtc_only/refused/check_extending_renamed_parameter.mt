@@ -1,0 +1,6 @@
+struct Box[T]:
+    item: T
+
+extending Box[U]:
+    function size() -> int:
+        return 1

@@ -1,0 +1,4 @@
+external
+
+struct Box[T] = c"box":
+    item: T

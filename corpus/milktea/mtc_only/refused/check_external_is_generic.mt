@@ -1,0 +1,1 @@
+external function brew[T](size: T) -> void

@@ -1,0 +1,1 @@
+external function brew() -> void = 1

@@ -1,0 +1,1 @@
+external function brew(name: str as cstr) -> void

@@ -1,0 +1,1 @@
+external function sizes() -> array[int, 2]

@@ -1,0 +1,1 @@
+external function fill(sizes: array[int, 2]) -> void

@@ -1,0 +1,1 @@
+external function fill(size: int?) -> void

@@ -1,0 +1,1 @@
+external function later(action: proc() -> void) -> void

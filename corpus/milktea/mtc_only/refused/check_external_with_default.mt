@@ -1,0 +1,1 @@
+external function brew(size: int = 1) -> void

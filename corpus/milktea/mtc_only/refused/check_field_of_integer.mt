@@ -1,0 +1,2 @@
+function brew() -> void:
+    let handle = field_of(int, size)

@@ -1,0 +1,2 @@
+struct View:
+    places: span[ref[int]]

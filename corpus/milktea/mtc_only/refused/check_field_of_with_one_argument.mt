@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew() -> void:
+    let handle = field_of(Cup)

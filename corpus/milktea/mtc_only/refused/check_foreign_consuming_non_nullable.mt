@@ -1,0 +1,6 @@
+import mtc_only.lib.bindings as c
+
+foreign function close(consuming kettle: c.Kettle) -> void = c.kettle_close
+
+function brew(kettle: c.Kettle) -> void:
+    close(kettle)

@@ -1,0 +1,7 @@
+import mtc_only.lib.bindings as c
+
+foreign function sample(out reading: c.Reading) -> bool = c.kettle_read
+
+function brew() -> void:
+    var reading: c.Reading
+    sample(out reading)

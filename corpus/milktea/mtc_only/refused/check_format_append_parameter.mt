@@ -1,0 +1,9 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    function append_format(output: int) -> void:
+        pass
+
+function brew(cup: Cup) -> void:
+    let text = f"#{cup}"

@@ -1,0 +1,2 @@
+function brew(ratio: float) -> void:
+    let text = f"#{ratio:o}"

@@ -1,0 +1,2 @@
+function brew(word: str) -> void:
+    let text = f"#{word:b}"

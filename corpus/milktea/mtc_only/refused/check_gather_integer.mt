@@ -1,0 +1,2 @@
+function brew(size: int) -> void:
+    gather size

@@ -1,0 +1,3 @@
+interface Mapper[T]:
+    function map() -> T
+    function map() -> T

@@ -1,0 +1,2 @@
+function main[T]() -> int:
+    return 0

@@ -1,0 +1,4 @@
+struct Box[T]:
+    item: T
+
+type Crate = Box[int, int]

@@ -1,0 +1,2 @@
+function brew(size: int) -> void:
+    let found = get(size, 0)

@@ -1,0 +1,2 @@
+function brew() -> void:
+    get(array[int, 1](1), 0)

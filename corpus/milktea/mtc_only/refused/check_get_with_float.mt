@@ -1,0 +1,2 @@
+function brew(sizes: span[int]) -> void:
+    get(sizes, 1.5)

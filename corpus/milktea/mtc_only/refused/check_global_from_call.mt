@@ -1,0 +1,4 @@
+function add(left: int, right: int) -> int:
+    return left + right
+
+var sum: int = add(1, 2)

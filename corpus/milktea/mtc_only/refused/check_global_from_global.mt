@@ -1,0 +1,2 @@
+var size: int = 1
+var copy: int = size

@@ -1,0 +1,3 @@
+const SIZES: array[int, 1] = array[int, 1](1)
+
+var size: int = SIZES[0]

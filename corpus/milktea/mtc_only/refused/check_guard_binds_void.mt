@@ -1,0 +1,3 @@
+function brew(done: Result[void, str]) -> void:
+    let value = done else:
+        return

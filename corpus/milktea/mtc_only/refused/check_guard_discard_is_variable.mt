@@ -1,0 +1,3 @@
+function brew(size: int?) -> void:
+    var _ = size else:
+        return

@@ -1,0 +1,3 @@
+function brew(size: int?) -> void:
+    let _: int = size else:
+        return

@@ -1,0 +1,3 @@
+function brew(maybe: Option[int]) -> void:
+    let size = maybe else as error:
+        return

@@ -1,0 +1,3 @@
+function brew() -> void:
+    let size = 1 else:
+        return

@@ -1,0 +1,3 @@
+function brew(maybe: int?) -> void:
+    let size: int? = maybe else:
+        return

@@ -1,0 +1,2 @@
+function brew(size: int) -> void:
+    let code = hash[int, int](size)

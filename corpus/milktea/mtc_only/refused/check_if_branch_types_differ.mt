@@ -1,0 +1,2 @@
+function brew(hot: bool) -> void:
+    let size = if hot: 1 else: "none"

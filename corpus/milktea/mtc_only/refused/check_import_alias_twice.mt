@@ -1,0 +1,2 @@
+import mtc_only.lib.menu
+import core.lib.print as menu

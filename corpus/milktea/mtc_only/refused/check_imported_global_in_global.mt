@@ -1,0 +1,3 @@
+import mtc_only.lib.menu
+
+var count: int = menu.served

@@ -1,0 +1,3 @@
+function brew(cups: span[int]) -> void:
+    inline for cup in cups:
+        pass

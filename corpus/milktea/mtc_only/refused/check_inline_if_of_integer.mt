@@ -1,0 +1,3 @@
+function brew() -> void:
+    inline if 1:
+        pass

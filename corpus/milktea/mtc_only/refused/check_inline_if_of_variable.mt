@@ -1,0 +1,3 @@
+function brew(hot: bool) -> void:
+    inline if hot:
+        pass

@@ -1,0 +1,4 @@
+function brew(size: int) -> void:
+    inline match size:
+        1:
+            pass

@@ -1,0 +1,3 @@
+function brew(is_hot: bool) -> void:
+    inline while is_hot:
+        pass

@@ -1,0 +1,5 @@
+interface Named:
+    function name() -> str
+
+struct Cup implements Named[int]:
+    size: int

@@ -1,0 +1,2 @@
+interface Brewer:
+    async function brew() -> void

@@ -1,0 +1,3 @@
+interface Named:
+    function name() -> str
+    function name() -> str

@@ -1,0 +1,2 @@
+interface Mixer:
+    function mix(size: int, size: int) -> void

@@ -1,0 +1,2 @@
+struct Cup implements Named:
+    size: int

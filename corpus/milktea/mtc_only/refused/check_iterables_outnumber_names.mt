@@ -1,0 +1,3 @@
+function brew(cups: span[int]) -> void:
+    for cup in cups, cups:
+        pass

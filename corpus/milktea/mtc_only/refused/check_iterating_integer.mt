@@ -1,0 +1,3 @@
+function brew() -> void:
+    for sip in 3:
+        pass

@@ -1,0 +1,15 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    function iter() -> Cup:
+        return this
+
+    function next() -> bool:
+        return false
+
+    function current() -> void:
+        pass
+
+function brew(cup: Cup) -> void:
+    for sip in cup: pass

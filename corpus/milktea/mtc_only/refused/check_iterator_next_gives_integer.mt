@@ -1,0 +1,12 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    function iter() -> Cup:
+        return this
+
+    function next() -> int:
+        return 1
+
+function brew(cup: Cup) -> void:
+    for sip in cup: pass

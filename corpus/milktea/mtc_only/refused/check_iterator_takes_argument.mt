@@ -1,0 +1,9 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    function iter(step: int) -> Cup:
+        return this
+
+function brew(cup: Cup) -> void:
+    for sip in cup: pass

@@ -1,0 +1,2 @@
+struct View[@a]:
+    place: ptr[@a, int]

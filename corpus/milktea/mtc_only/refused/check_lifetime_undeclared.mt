@@ -1,0 +1,2 @@
+struct View:
+    size: ref[@a, int]

@@ -1,0 +1,2 @@
+function brew(size: ref[int]) -> void:
+    let pair = (size, 1)

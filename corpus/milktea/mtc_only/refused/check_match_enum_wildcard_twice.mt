@@ -1,0 +1,10 @@
+enum Heat:
+    low
+    high
+
+function brew(heat: Heat) -> void:
+    match heat:
+        _:
+            pass
+        _:
+            pass

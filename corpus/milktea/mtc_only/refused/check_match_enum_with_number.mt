@@ -1,0 +1,8 @@
+enum Heat:
+    low
+    high
+
+function brew(heat: Heat) -> void:
+    match heat:
+        0:
+            pass

@@ -1,0 +1,3 @@
+function brew(ratio: float) -> int:
+    return match ratio:
+        _: 1

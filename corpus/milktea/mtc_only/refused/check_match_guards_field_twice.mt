@@ -1,0 +1,8 @@
+variant Order:
+    cup(size: int, sugar: int)
+    nothing
+
+function brew(order: Order) -> void:
+    match order:
+        Order.cup(size, size > 1):
+            pass

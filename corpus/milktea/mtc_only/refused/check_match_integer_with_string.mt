@@ -1,0 +1,6 @@
+function brew(size: int) -> void:
+    match size:
+        "tea":
+            pass
+        _:
+            pass

@@ -1,0 +1,4 @@
+function brew(code: int) -> void:
+    match code:
+        0:
+            pass

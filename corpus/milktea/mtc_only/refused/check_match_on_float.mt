@@ -1,0 +1,4 @@
+function brew(ratio: float) -> void:
+    match ratio:
+        _:
+            pass

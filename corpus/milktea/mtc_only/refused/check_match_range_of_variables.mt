@@ -1,0 +1,6 @@
+function brew(size: int) -> void:
+    match size:
+        1..size:
+            pass
+        _:
+            pass

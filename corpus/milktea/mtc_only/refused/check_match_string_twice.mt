@@ -1,0 +1,6 @@
+function brew(word: str) -> void:
+    match word:
+        "tea" | "tea":
+            pass
+        _:
+            pass

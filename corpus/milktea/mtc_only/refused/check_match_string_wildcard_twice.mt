@@ -1,0 +1,6 @@
+function brew(word: str) -> void:
+    match word:
+        _:
+            pass
+        _:
+            pass

@@ -1,0 +1,6 @@
+function brew(word: str) -> void:
+    match word:
+        1:
+            pass
+        _:
+            pass

@@ -1,0 +1,4 @@
+function brew(word: str) -> void:
+    match word:
+        "tea":
+            pass

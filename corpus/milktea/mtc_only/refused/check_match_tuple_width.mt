@@ -1,0 +1,6 @@
+function brew() -> void:
+    match (1, 2):
+        (1, 2, 3):
+            pass
+        _:
+            pass

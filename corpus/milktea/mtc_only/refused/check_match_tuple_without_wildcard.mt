@@ -1,0 +1,4 @@
+function brew() -> void:
+    match (1, 2):
+        (1, 2):
+            pass

@@ -1,0 +1,6 @@
+function brew(code: int) -> void:
+    match code:
+        _:
+            pass
+        _:
+            pass

@@ -1,0 +1,3 @@
+function brew() -> void:
+    inline for member in members_of():
+        pass

@@ -1,0 +1,6 @@
+struct Cup:
+    size: int
+
+function brew() -> void:
+    inline for member in members_of(Cup):
+        pass

@@ -1,0 +1,9 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    function empty() -> void:
+        pass
+
+    function empty() -> void:
+        pass

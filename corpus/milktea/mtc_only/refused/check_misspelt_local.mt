@@ -1,0 +1,2 @@
+function brew(volume: int) -> void:
+    let copy = volme

@@ -1,0 +1,5 @@
+function add(left: int, right: int) -> int:
+    return left + right
+
+function brew() -> void:
+    add(left = 1, left = 2)

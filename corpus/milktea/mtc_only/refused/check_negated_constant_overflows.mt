@@ -1,0 +1,4 @@
+const SIZE: uint = 1
+
+function brew() -> void:
+    let below = -SIZE

@@ -1,0 +1,6 @@
+struct Shop:
+    struct Till:
+        coins: int
+        coins: int
+
+    size: int

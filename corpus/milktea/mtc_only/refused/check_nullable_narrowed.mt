@@ -1,0 +1,2 @@
+function brew(wide: long?) -> void:
+    let size: int? = wide

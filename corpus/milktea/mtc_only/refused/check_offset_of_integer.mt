@@ -1,0 +1,1 @@
+const PLACE: ptr_uint = offset_of(int, low)

@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+function brew(cup: Cup) -> void:
+    let rank = order[Cup](cup, cup)

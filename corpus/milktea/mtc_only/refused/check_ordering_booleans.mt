@@ -1,0 +1,2 @@
+function brew() -> void:
+    let before = false < true

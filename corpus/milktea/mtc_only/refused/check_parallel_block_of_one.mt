@@ -1,0 +1,3 @@
+function brew() -> void:
+    parallel:
+        brew()

@@ -1,0 +1,3 @@
+function brew(cups: span[int]) -> void:
+    parallel for cup in cups:
+        pass

@@ -1,0 +1,3 @@
+function brew() -> void:
+    parallel for index in 0..4:
+        return

@@ -1,0 +1,2 @@
+function brew(size: int, size: int) -> void:
+    pass

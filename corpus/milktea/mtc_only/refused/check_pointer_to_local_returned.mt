@@ -1,0 +1,3 @@
+function brew() -> ptr[int]:
+    var size = 1
+    return ptr_of(size)

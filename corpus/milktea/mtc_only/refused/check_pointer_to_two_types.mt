@@ -1,0 +1,1 @@
+type Place = ptr[int, int]

@@ -1,0 +1,3 @@
+import mtc_only.lib.menu
+
+type Sizes = array[int, menu.SECRET]

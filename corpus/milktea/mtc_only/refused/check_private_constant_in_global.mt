@@ -1,0 +1,3 @@
+import mtc_only.lib.menu
+
+var size: int = menu.SECRET

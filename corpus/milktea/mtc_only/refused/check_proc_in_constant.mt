@@ -1,0 +1,1 @@
+const LATER: proc() -> int = proc() -> int: 1

@@ -1,0 +1,2 @@
+function brew() -> Task[proc() -> int]:
+    fatal("never")

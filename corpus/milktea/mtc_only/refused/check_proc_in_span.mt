@@ -1,0 +1,2 @@
+function brew(steps: span[proc() -> int]) -> void:
+    pass

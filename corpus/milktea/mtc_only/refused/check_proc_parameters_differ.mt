@@ -1,0 +1,2 @@
+function brew() -> void:
+    let step: proc(size: int) -> int = proc() -> int: 1

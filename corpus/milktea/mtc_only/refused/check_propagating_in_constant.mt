@@ -1,0 +1,1 @@
+const SIZE: int = Option[int].none?

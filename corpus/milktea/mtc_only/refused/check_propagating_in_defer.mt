@@ -1,0 +1,3 @@
+function brew(size: Option[int]) -> Option[int]:
+    defer: size?
+    return size

@@ -1,0 +1,2 @@
+function brew(size: int) -> Option[int]:
+    return Option[int].some(value = size?)

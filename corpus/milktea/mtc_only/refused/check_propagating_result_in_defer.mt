@@ -1,0 +1,3 @@
+function brew(size: Result[int, str]) -> Result[int, str]:
+    defer: size?
+    return size

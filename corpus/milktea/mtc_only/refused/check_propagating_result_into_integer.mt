@@ -1,0 +1,2 @@
+function brew(size: Result[int, str]) -> int:
+    return size?

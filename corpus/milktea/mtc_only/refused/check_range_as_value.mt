@@ -1,0 +1,2 @@
+function brew() -> void:
+    let sizes = 0..3

@@ -1,0 +1,2 @@
+function brew(size: ref[int]) -> void:
+    read(value = size)

@@ -1,0 +1,3 @@
+function brew(size: ref[int]) -> void:
+    var again = size
+    ref_of(again)

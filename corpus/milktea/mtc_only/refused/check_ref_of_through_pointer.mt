@@ -1,0 +1,3 @@
+function brew(place: ptr[int]) -> void:
+    unsafe:
+        ref_of(read(place + 1) + 1)

@@ -1,0 +1,2 @@
+function brew(place: ref[void]) -> void:
+    pass

@@ -1,0 +1,2 @@
+function brew(size: ref[int]) -> ref[int]:
+    return size

@@ -1,0 +1,2 @@
+function brew(place: ref[int, int, int]) -> void:
+    pass

@@ -1,0 +1,3 @@
+function brew(bytes: array[ubyte, 4]) -> void:
+    unsafe:
+        let ratio = reinterpret[float](bytes)

@@ -1,0 +1,2 @@
+function brew(size: int) -> void:
+    let wide = unsafe: reinterpret[long](size)

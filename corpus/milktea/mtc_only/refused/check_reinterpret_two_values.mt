@@ -1,0 +1,3 @@
+function brew(bits: uint) -> void:
+    unsafe:
+        let ratio = reinterpret[float](bits, bits)

@@ -1,0 +1,2 @@
+function brew(ratio: float) -> void:
+    let rest = ratio % 2.0

@@ -1,0 +1,2 @@
+function brew(ratio: float) -> void:
+    let bits = ratio << 1

@@ -1,0 +1,2 @@
+function brew(lanes: simd[float, 4]) -> void:
+    let flipped = ~lanes

@@ -1,0 +1,2 @@
+function brew() -> void:
+    let lanes = simd[int, 4](1, 2)

@@ -1,0 +1,1 @@
+type Lanes = simd[str, 4]

@@ -1,0 +1,1 @@
+var lanes: simd[int, 3]

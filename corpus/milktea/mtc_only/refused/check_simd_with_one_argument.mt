@@ -1,0 +1,2 @@
+function brew(lanes: simd[int, 4]) -> void:
+    let other = lanes.with(1)

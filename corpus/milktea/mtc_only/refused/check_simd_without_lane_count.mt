@@ -1,0 +1,2 @@
+function brew() -> void:
+    let lanes = simd[int](1, 2, 3, 4)

@@ -1,0 +1,2 @@
+function brew() -> void:
+    let size = size_of(Absent)

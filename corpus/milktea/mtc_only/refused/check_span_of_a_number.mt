@@ -1,0 +1,1 @@
+type View = span[3]

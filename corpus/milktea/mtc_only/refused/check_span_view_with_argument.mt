@@ -1,0 +1,3 @@
+function brew() -> void:
+    var sizes: array[int, 2]
+    sizes.as_span(1)

@@ -1,0 +1,3 @@
+const NOTE: str = "tea"
+
+static_assert(true, NOTE)

@@ -1,0 +1,2 @@
+function brew(hot: bool) -> void:
+    static_assert(hot, "must be hot")

@@ -1,0 +1,1 @@
+type Job = Task[3]

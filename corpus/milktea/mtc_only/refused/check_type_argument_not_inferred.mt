@@ -1,0 +1,5 @@
+function make[T]() -> void:
+    pass
+
+function brew() -> void:
+    make()

@@ -1,0 +1,2 @@
+function both[T, T](left: T) -> void:
+    pass

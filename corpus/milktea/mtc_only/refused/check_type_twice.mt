@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+struct Cup:
+    size: int

@@ -1,0 +1,2 @@
+function same[T](value: T) -> T:
+    return other

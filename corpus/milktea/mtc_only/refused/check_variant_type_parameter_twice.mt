@@ -1,0 +1,2 @@
+variant Either[T, T]:
+    left(item: T)

@@ -1,0 +1,6 @@
+function brew(code: int) -> void:
+    when code:
+        1:
+            pass
+        else:
+            pass

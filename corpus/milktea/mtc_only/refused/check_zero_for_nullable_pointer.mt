@@ -1,0 +1,2 @@
+function brew() -> void:
+    let place: ptr[int]? = zero[ptr[int]]

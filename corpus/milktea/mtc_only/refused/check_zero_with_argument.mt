@@ -1,0 +1,2 @@
+function brew() -> void:
+    let size = zero[int](1)

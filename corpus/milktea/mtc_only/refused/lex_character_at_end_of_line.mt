@@ -1,0 +1,1 @@
+const LETTER: ubyte = '

@@ -1,0 +1,3 @@
+const NOTE: str = f<<-NOTE
+    Dear #{ },
+NOTE

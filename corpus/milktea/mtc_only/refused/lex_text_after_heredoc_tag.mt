@@ -1,0 +1,2 @@
+const TEXT: str = <<-END tea
+END

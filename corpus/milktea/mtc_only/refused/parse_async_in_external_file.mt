@@ -1,0 +1,4 @@
+external
+
+async function brew() -> void:
+    pass

@@ -1,0 +1,3 @@
+external
+
+attribute[field] unit

@@ -1,0 +1,2 @@
+@[packed]
+type Size = int

@@ -1,0 +1,3 @@
+@[packed]
+interface Named:
+    function name() -> str

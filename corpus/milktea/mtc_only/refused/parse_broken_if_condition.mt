@@ -1,0 +1,5 @@
+function brew() -> void:
+    if 1 <:
+        pass
+    else
+        pass

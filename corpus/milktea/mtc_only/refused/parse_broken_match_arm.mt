@@ -1,0 +1,6 @@
+function brew() -> void:
+    match 1:
+        1 +:
+            pass
+        _:
+            pass

@@ -1,0 +1,3 @@
+function brew() -> void:
+    while 1 <:
+        pass

@@ -1,0 +1,2 @@
+function brew[T implements Named and]() -> void:
+    pass

@@ -1,0 +1,2 @@
+editable function brew():
+    pass

@@ -1,0 +1,3 @@
+@[]
+struct Cup:
+    size: int

@@ -1,0 +1,3 @@
+external
+
+event poured[1]

@@ -1,0 +1,5 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    sugar: int

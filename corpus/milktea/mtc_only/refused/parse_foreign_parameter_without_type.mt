@@ -1,0 +1,1 @@
+foreign function put(code) -> int = putchar

@@ -1,0 +1,4 @@
+external
+
+function brew():
+    pass

@@ -1,0 +1,2 @@
+interface Mapper:
+    function map[T](value: T) -> T

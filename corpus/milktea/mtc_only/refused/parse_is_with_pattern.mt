@@ -1,0 +1,2 @@
+function brew() -> void:
+    let found = order is Order.cup(size)

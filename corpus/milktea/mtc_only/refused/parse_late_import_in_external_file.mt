@@ -1,0 +1,5 @@
+external
+
+const SIZE: int = 1
+
+import core.lib.libc

@@ -1,0 +1,5 @@
+external
+
+const SIZE: int = 1
+
+include "stdio.h"

@@ -1,0 +1,6 @@
+struct Cup:
+    size: int
+
+extending Cup:
+    mutable function fill() -> void:
+        pass

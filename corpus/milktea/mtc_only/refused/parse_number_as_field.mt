@@ -1,0 +1,2 @@
+struct Cup:
+    1: int

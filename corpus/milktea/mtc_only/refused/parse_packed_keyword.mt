@@ -1,0 +1,2 @@
+packed struct Cup:
+    size: int

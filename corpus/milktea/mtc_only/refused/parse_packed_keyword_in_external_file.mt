@@ -1,0 +1,4 @@
+external
+
+packed struct Cup:
+    size: int

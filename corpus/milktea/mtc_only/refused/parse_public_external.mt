@@ -1,0 +1,1 @@
+public external function abs(value: int) -> int

@@ -1,0 +1,2 @@
+struct Cup:
+    public size: int

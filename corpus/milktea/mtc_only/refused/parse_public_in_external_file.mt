@@ -1,0 +1,3 @@
+external
+
+public const LIMIT: int = 1

@@ -1,0 +1,2 @@
+interface Named:
+    public function name() -> str

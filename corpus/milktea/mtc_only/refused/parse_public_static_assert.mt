@@ -1,0 +1,1 @@
+public static_assert(true, "holds")

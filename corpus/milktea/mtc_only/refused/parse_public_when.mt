@@ -1,0 +1,3 @@
+public when 1:
+    1:
+        const SIZE: int = 1

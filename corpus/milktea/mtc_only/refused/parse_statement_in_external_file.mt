@@ -1,0 +1,3 @@
+external
+
+return 1

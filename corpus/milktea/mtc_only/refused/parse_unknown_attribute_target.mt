@@ -1,0 +1,1 @@
+attribute[local] traced

@@ -1,0 +1,1 @@
+const TEXT: str = f"#{1:q}"

@@ -1,0 +1,2 @@
+function brew() -> void:
+    unsafe: let size = 1

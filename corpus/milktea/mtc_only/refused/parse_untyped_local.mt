@@ -1,0 +1,2 @@
+function brew() -> void:
+    var count
