@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from phasediff.reports.detail import cause_lines, example_place
-from phasediff.reports.overview import Overview, change_lines
+from phasediff.reports.overview import Overview
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
 from phasediff.text import counted, inert, one_line
@@ -31,8 +31,7 @@ def to_markdown(run: Run) -> str:
             + [f"**Warning:** {inline_text(warning)}" for warning in run.warnings]
         ),
     ]
-    if run.upgrade and run.upgrade.changes:
-        changes = [inline_text(" ".join(change_lines(change))) for change in run.upgrade.changes]
+    if changes := [inline_text(" ".join(lines)) for lines in overview.reference_changes]:
         blocks += ["### What the reference changed", _bullets(changes)]
     if steps := overview.porting_order[:MOST_IN_FULL]:
         order = [f"1. {inline_text(step.feature)} (`{step.causes[0].id}`): {step.gain}" for step in steps]

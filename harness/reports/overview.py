@@ -15,7 +15,7 @@ from phasediff.text import counted, first_few, one_line
 _ALWAYS_SHOWN = (Verdict.AGREE, Verdict.BOTH_REJECT, Verdict.DIVERGE, Verdict.KNOWN, Verdict.SKIPPED)
 
 
-def change_lines(change: ReferenceChange) -> list[str]:
+def _change_lines(change: ReferenceChange) -> list[str]:
     """What the reference changed, and then an example."""
     reach = f"{counted(len(change.files), 'program')}; {change.failing:,} failing for it"
     reach += f"; follows {change.leader}" if change.leader else ""
@@ -32,6 +32,7 @@ class Overview:
         self.causes = rank_causes(run)
         self.new = [ranked for ranked in self.causes if ranked.new]
         self.porting_order = porting_order(run)
+        self.reference_changes = list(map(_change_lines, run.upgrade.changes if run.upgrade else ()))
         self.parities = parity_by_phase(run)
         self.verdicts = [each for each in Verdict if any(parity.verdicts[each] for parity in self.parities)]
         self.fixed = [result for result in run.results if result.verdict is Verdict.FIXED]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from phasediff.model import Result
 from phasediff.reports.detail import LINE_WIDTH, VALUE_WIDTH, cause_lines, example_place, place, result_lines
-from phasediff.reports.overview import Overview, change_lines
+from phasediff.reports.overview import Overview
 from phasediff.suite.porting.plan import PortingStep
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
@@ -130,7 +130,7 @@ def _closing(overview: Overview, most: int) -> list[str]:
     heading = "Gaps that are fixed; run `phasediff accept` to take them off the ledger:"
     return [
         *(["", heading, *_first(fixed, most, "gap")] if fixed else []),
-        *_reference_changes(overview.run, 3 * most),
+        *_reference_changes(overview.reference_changes, 3 * most),
         *_porting_order(overview.porting_order, most + 2),
         "",
         *_aligned(overview.table),
@@ -145,9 +145,8 @@ def _closing(overview: Overview, most: int) -> list[str]:
     ]
 
 
-def _reference_changes(run: Run, most: int) -> list[str]:
-    changes = run.upgrade.changes if run.upgrade else ()
-    entries = ["   {}\n      {}".format(*change_lines(change)) for change in changes]
+def _reference_changes(changes: list[list[str]], most: int) -> list[str]:
+    entries = [f"   {what}\n      {example}" for what, example in changes]
     heading = "What the reference changed, old → new:"
     return ["", heading, *"\n".join(_first(entries, most, "change")).split("\n")] if entries else []
 

@@ -45,7 +45,8 @@ def porting_order(run: Run) -> list[PortingStep]:
         for feature in _best_bundle(lacking):
             lacking = {file: needs - {feature} for file, needs in lacking.items()}
             # A program that fails before the candidate gives up on it stays red.
-            freed = [each for each in stops if lacking.get(each.file) == set() and failing[each.file] is each]
+            ready = {file for file, needs in lacking.items() if not needs}
+            freed = [each for each in stops if each.file in ready and failing[each.file] is each]
             steps.append(_step(feature, stops, freed))
             lacking = {file: needs for file, needs in lacking.items() if needs}
     return steps

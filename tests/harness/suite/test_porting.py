@@ -1,6 +1,7 @@
 import json
 
 from phasediff.reports.data import load_run, to_json
+from phasediff.reports.html import to_html
 from phasediff.reports.markdown import to_markdown
 from phasediff.reports.terminal import render
 from phasediff.suite.check import check
@@ -44,6 +45,6 @@ def test_each_step_turns_green_the_programs_that_it_promised(project):
     generic = next(ranked for ranked in rank_causes(first) if len(ranked.results) == 5)
     assert generic.reach == "5 programs, never alone"
     promise = "needed by 8 programs; turns up to 3 green"
-    assert promise in render(first) and promise in to_markdown(first)
+    assert all(promise in report(first) for report in (render, to_markdown, to_html))
     assert json.loads(to_json(first))["porting_order"][0]["turns_green"] == 3
     assert porting_order(load_run(project.write("report.json", to_json(first)))) == steps

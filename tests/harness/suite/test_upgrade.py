@@ -1,6 +1,7 @@
 from projects import ECHO
 
 from phasediff.reports.data import load_run
+from phasediff.reports.html import to_html
 from phasediff.reports.markdown import to_markdown
 
 PROGRAMS = {
@@ -26,7 +27,8 @@ def test_the_changes_of_a_new_reference_are_listed_and_told_from_the_porters_own
     ]
     inherited = {each["file"]: each["inherited"] for each in finished.report["results"] if each["inherited"]}
     assert inherited == {f"cases/{name}.src": [changes[0]["id"]] for name in ("both", "theirs")}
-    for report in (finished.output, to_markdown(load_run(project.root / "report.json"))):
+    run = load_run(project.root / "report.json")
+    for report in (finished.output, to_markdown(run), to_html(run)):
         assert "cases/theirs.src: no → yes" in report
         assert "Failures: 1 from the new reference, 1 your own, 1 from both" in report
     assert "Def.inline differs (2 programs, from the new reference;" in finished.output
