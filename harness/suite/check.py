@@ -7,12 +7,14 @@ import multiprocessing
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing.context import ForkContext, SpawnContext
 from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from phasediff.compare.engine import Engine
 from phasediff.config.corpus import find_programs
@@ -30,12 +32,17 @@ from phasediff.suite.summary import conclude
 from phasediff.system.janitor import end_with_parent, scratch_directory
 from phasediff.system.state import write_atomically
 
+if TYPE_CHECKING:
+    from multiprocessing.sharedctypes import Synchronized
+
 Item = tuple[Program, Phase]
 Progress = Callable[[int, int], None]
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_BATCH_SECONDS = 0.1
 
 _worker_engine: Engine
+_worker_items: Iterator[Item]
 
 
 def check(
@@ -122,17 +129,22 @@ def process_context() -> ForkContext | SpawnContext:
 
 
 def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | None) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(min(jobs, len(items)), process_context(), _start_worker, (config, notes))
+    context, workers = process_context(), min(jobs, len(items))
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (config, items, context.Value("q"), notes))
     others = set(multiprocessing.active_children())
     try:
         # Workers inherit the mask, so no signal reaches them before they have their own handlers.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
         try:
-            futures = [pool.submit(_compare, item) for item in items]
+            batches = {pool.submit(_compare_batch) for _ in range(2 * workers)}
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        for future in as_completed(futures):
-            yield future.result()
+        while batches:
+            finished, batches = wait(batches, return_when=FIRST_COMPLETED)
+            for batch in finished:
+                if results := batch.result():
+                    batches.add(pool.submit(_compare_batch))
+                    yield from results
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.terminate()
@@ -143,10 +155,12 @@ def _in_pool(config: Config, items: Sequence[Item], jobs: int, notes: Path | Non
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(config: Config, notes: Path | None) -> None:
-    global _worker_engine
+def _start_worker(
+    config: Config, items: Sequence[Item], taken: Synchronized[int], notes: Path | None
+) -> None:
+    global _worker_engine, _worker_items
     end_with_parent()
-    _worker_engine = Engine(config)
+    _worker_engine, _worker_items = Engine(config), _untaken(items, taken)
     # Unlike atexit, a finalizer runs when a forked worker ends.
     Finalize(None, _worker_engine.close, exitpriority=0)
     if notes:
@@ -162,5 +176,22 @@ def _leave_note(directory: Path) -> None:
     write_atomically(directory / str(os.getpid()), json.dumps(digests).encode())
 
 
-def _compare(item: Item) -> Result:
-    return _worker_engine.compare(*item)
+def _untaken(items: Sequence[Item], taken: Synchronized[int]) -> Iterator[Item]:
+    """The workers share the count and take one item at a time, so that none waits behind a slow one."""
+    while True:
+        with taken.get_lock():
+            index = taken.value
+            taken.value += 1
+        if index >= len(items):
+            return
+        yield items[index]
+
+
+def _compare_batch() -> list[Result]:
+    """Passes travel together, which spares quick compilers a message for each. A failure goes at once."""
+    results, deadline = [], time.monotonic() + _BATCH_SECONDS
+    for item in _worker_items:
+        results.append(_worker_engine.compare(*item))
+        if not results[-1].verdict.passes or time.monotonic() > deadline:
+            break
+    return results
