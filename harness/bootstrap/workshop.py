@@ -224,7 +224,7 @@ class Workshop:
     def _link(self, code: bytes, env: Mapping[str, str]) -> Outcome:
         out, file = self._work / self.recipe.name, self._work / "compiler.c"
         if notation := notation_of(code):
-            file = shutil.copy(file, file.with_suffix(notation.suffix))
+            file = Path(shutil.copy(file, file.with_suffix(notation.suffix)))
         words = anchor(self.recipe.link, self.config.project)
         argv = self._fill(words, {"c": str(file), "out": str(out)})
         require(resolve(argv, self._work, self.config, env), "the C compiler", self.config.project)

@@ -165,7 +165,7 @@ def read_template(table: Table, key: str, default: Words | None) -> Words | None
 
 
 def _changed_call(table: Table, default: Call, given: dict[str, Any]) -> Call:
-    call = replace(default, **{"command": None} | given)
+    call = replace(replace(default, command=None), **given)
     if not any("{file}" in word for word in call.args):
         raise table.error("args", "must pass {file} to the compiler, or every program would compare alike")
     if any("{flags}" in word and word != "{flags}" for word in (*call.args, *(call.execute or ()))):

@@ -102,6 +102,8 @@ class Invocation:
     def _attempt(self, program: Program, warm: bool, is_rerun: bool, reads: Reads | None) -> Outcome | None:
         installation, cwd = self.installation, self.directory(program)
         with scratch_directory() as scratch:
+            if self._writes_dump and any("{out}/" in word for word in self.args):
+                (scratch / OUT).mkdir()
             args = self._fill(self._arguments.for_call(scratch), program, scratch)
             argv = (*self._fill(installation.command, program, scratch), *args)
             if warm:

@@ -107,7 +107,7 @@ class Server:
         at: Path | None = None,
     ) -> Finished:
         """`cwd` is the call's scratch directory. It runs there, unless `at` names another."""
-        request = b"\0".join(map(os.fsencode, (at or cwd, cwd, *args)))
+        request = b"\0".join(map(os.fsencode, (str(at or cwd), str(cwd), *args)))
         with ExitStack() as stack:
             streams = []
             # macOS can lose a descriptor that is closed while it is on its way.
