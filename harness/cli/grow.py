@@ -11,13 +11,15 @@ from phasediff.cli import INTERRUPTED
 from phasediff.cli.options import Jobs, Json, Phases, command, option
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
-from phasediff.grow.job import MOST_PROGRAMS, Request, prepared
+from phasediff.grow.job import MOST_PROGRAMS, Request
+from phasediff.grow.prepare import prepared
 from phasediff.reports.publish import write_report
 from phasediff.text import inert
 
 _FROM = "Programs, or tests and documents that embed them; repeatable."
+_CALLS = "End the search after so many calls of the reference, if there is time left."
 _EMBEDDED = "Finds embedded programs, as its group `program`; repeatable."
-_IMPORTS = "Finds what a program imports, as its group `module`."
+_IMPORTS = "Finds what a program imports, as its group `module`, if the usual keywords do not."
 
 
 @command
@@ -28,6 +30,7 @@ def grow(
     most: Annotated[
         int, option("The most programs to write.", "N", default=MOST_PROGRAMS, type=click.IntRange(min=1))
     ],
+    calls: Annotated[int | None, option(_CALLS, "N", type=click.IntRange(min=0))],
     embedded: Annotated[tuple[str, ...], option(_EMBEDDED, "REGEX")],
     imports: Annotated[str | None, option(_IMPORTS, "REGEX")],
     seed: Annotated[int, option("For the random choices.", "S", default=0)],
@@ -41,7 +44,7 @@ def grow(
     No program is built or run, unless --phase names a phase that does so.
     """
     seconds = parse_duration(time)
-    request = Request(config, out, paths, seconds, phases, jobs, most, seed, embedded, imports)
+    request = Request(config, out, paths, seconds, phases, jobs, most, seed, embedded, imports, calls)
     with prepared(request) as job:
         with closing(Panel() if sys.stderr.isatty() else Log()) as display:
             job.run(lambda elapsed, figures: display.tick(elapsed, seconds, figures))

@@ -15,6 +15,8 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Program
 
 GROWN = "GROWN.txt"  # marks a directory that `phasediff grow` wrote
+MODULES, FINDINGS = "modules_", "findings"  # begin the names of what lies in it besides programs
+_GROWN_NAME = re.compile(r".*_[0-9a-f]{6,20}")
 
 
 def find_programs(config: Config, paths: Sequence[Path] = ()) -> list[Program]:
@@ -139,17 +141,26 @@ def skip_reason(config: Config, program: Program, phase: Phase) -> str | None:
 
 
 def _may_run(program: Program) -> bool:
+    """A user's own program beside grown ones is run like any other."""
     marker = program.path.parent / GROWN
-    return not marker.exists() or b"run" in map(bytes.strip, marker.read_bytes().splitlines())
+    if not _GROWN_NAME.fullmatch(program.path.stem) or not marker.exists():
+        return True
+    return b"run" in map(bytes.strip, marker.read_bytes().splitlines())
+
+
+def _is_aside(file: Path) -> bool:
+    """Whether it lies in a grown corpus, and is no program of it."""
+    return any(
+        (part.startswith(MODULES) or part in (FINDINGS, GROWN)) and Path(*file.parts[:depth], GROWN).exists()
+        for depth, part in enumerate(file.parts)
+    )
 
 
 def sources_under(config: Config, directory: Path) -> set[Path]:
     suffixes = {config.language.suffix} - {""} or {Path(pattern).suffix for pattern in config.corpus}
     patterns = [f"**/*{suffix}" for suffix in suffixes or {""}]
-    files = {file for pattern in patterns for file in _glob(directory, pattern) if file.is_file()}
-    # Below a grown corpus lie its modules and its findings.
-    grown = {marker.parent for marker in _glob(directory, f"**/{GROWN}")}
-    return {file for file in files if file.name != GROWN and grown.isdisjoint(file.parents[1:])}
+    files = (file for pattern in patterns for file in _glob(directory, pattern) if file.is_file())
+    return {file for file in files if _is_aside(directory) or not _is_aside(file)}
 
 
 def _matching(config: Config, pattern: str) -> set[Path]:
@@ -157,7 +168,7 @@ def _matching(config: Config, pattern: str) -> set[Path]:
     files: set[Path] = set()
     for path in [literal] if literal.exists() else _glob(config.project, pattern):
         if not path.is_dir():
-            files.add(path)
+            files |= {path} if path == literal or not _is_aside(path) else set()
         elif path == literal or pattern.endswith("/"):
             files |= sources_under(config, path)
     return files

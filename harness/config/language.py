@@ -87,8 +87,8 @@ class Language:
     tree_phase: str = "parse"
     position_pattern: re.Pattern[bytes] | None = None
     line_comment: str | None = None
-    # For `phasediff grow`: an import, with the group `module`, and tags of fenced blocks and heredocs
-    # besides the name and the suffix.
+    # For `phasediff grow`: an import, whose group `module` may be given a directory as a prefix, and tags
+    # of fenced blocks and heredocs besides the name and the suffix.
     import_pattern: str | None = None
     tags: tuple[str, ...] = ()
 

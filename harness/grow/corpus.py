@@ -19,7 +19,6 @@ from phasediff.probe.model import chosen, members
 from phasediff.probe.slipped import Slipped
 from phasediff.reduce.reducer import reduce_text
 from phasediff.reduce.search import OutOfBudget, Search
-from phasediff.system.digests import file_digest
 
 _CALLS_TO_REDUCE = 30
 
@@ -29,57 +28,47 @@ class Corpus:
         self._meter, self._store, self._suffix = meter, meter.store, meter.modules.suffix
         self.unmeasured: list[tuple[str, Draft]] = []
         written = self._store.notes("written")
-        for path in sorted(self._store.directory.glob(f"*{self._suffix}")):
-            entry = meter.pool.entries.get(written.get(f"{path.stem} {file_digest(path)}", ""))
-            draft = entry.draft if entry else harvester.read(path)
-            if entry := meter.pool.entries.get(draft.id):
+        for path in self._store.programs(self._suffix):
+            known = self._store.is_ours(path.name) and meter.pool.entries.get(written.get(path.stem, ""))
+            draft = known.draft if known else harvester.read(path)
+            if (entry := meter.pool.entries.get(draft.id)) and not entry.name:
                 entry.name = path.stem
-            else:
+            elif not entry:
                 self.unmeasured.append((path.stem, draft))
-        self._ours = {key.split()[0] for key in written}
 
     def names(self) -> set[str]:
-        return {path.stem for path in self._store.directory.glob(f"*{self._suffix}")}
+        return {path.stem for path in self._store.programs(self._suffix)}
 
     def adopt(self, name: str, draft: Draft) -> None:
         """Measures a program that is in the directory: the user's own, or one grown for another reference."""
         meter = self._meter
-        meter.tried.discard(draft.id)
-        meter.offer(draft, keep=True)
+        meter.offer(draft, keep=True, again=True)
         entry = meter.pool.entries.get(draft.id)
         if entry and meter.confirm(entry, name):
             entry.name = name
-        elif not meter.is_stopped and any(self._store.directory.glob(f"findings/*/*_{draft.id[:6]}.txt")):
-            self._remove(name)
+            self._store.note("written", name, draft.id, lasting=True)
+        elif draft.id in meter.set_apart:
+            self._store.remove(name + self._suffix)
 
     def add(self, entry: Specimen, own: int) -> None:
         name = self._name(entry, own)
         if self._meter.confirm(entry, name):
-            files = self._meter.modules.placed(entry.draft, name)
             with self._store.lock:
-                for home in {path.partition("/")[0] for path in files if "/" in path}:
-                    self._store.note("modules", home, lasting=True)
-                self._store.write(files)
-                key = f"{name} {file_digest(self._store.directory / (name + self._suffix))}"
-                self._store.note("written", key, entry.draft.id, lasting=True)
+                self._store.note("written", name, entry.draft.id, lasting=True)
+                self._store.write(self._meter.modules.placed(entry.draft, name))
                 entry.name = name
 
     def keep_only(self, entries: Collection[Specimen]) -> None:
-        for entry in self._meter.pool.all():
-            if entry.name and entry not in entries and self._remove(entry.name):
-                entry.name = ""
-        self._store.remove_unused_modules(self._suffix)
-
-    def _remove(self, name: str) -> bool:
-        """Only a file that `grow` wrote, and that nobody has edited since."""
-        path = self._store.directory / (name + self._suffix)
-        is_ours = name in self._ours and f"{name} {file_digest(path)}" in self._store.notes("written")
-        if is_ours:
-            path.unlink()
-        return is_ours
+        with self._store.lock:
+            for entry in self._meter.pool.all():
+                if entry.name and entry not in entries and self._store.remove(entry.name + self._suffix):
+                    entry.name = ""
+            self._store.remove_unused_modules(self._suffix)
 
     def reduce(self, entry: Specimen, own: int, is_late: Callable[[], bool]) -> None:
         """Puts in its place a smaller program that has the points it was chosen for, and its catches."""
+        if is_late():
+            return
         meter, calls = self._meter, 0
         # Lines and branches cost a second call, and nearly always come with the marks.
         held = own >> meter.first_mark << meter.first_mark if meter.slips else own
@@ -118,8 +107,7 @@ class Corpus:
         ):
             smaller.is_reduced = True
             meter.keep(smaller)
-            del meter.pool.entries[entry.draft.id]
-            self._store.forget(entry.draft)
+            meter.forget(entry)
         else:
             entry.is_reduced = True
             meter.keep(entry)
@@ -145,4 +133,8 @@ class Corpus:
         counts = Counter(filter(None, map(self._functions.get, members(own or entry.points))))
         function = counts.most_common(1)[0][0] if counts else ""
         words = re.findall(r"[a-z][a-z0-9]*", function.lower()) or ["program"]
-        return "_".join([*([] if entry.accepted else ["refused"]), *words[-6:], entry.draft.id[:6]])
+        stem = "_".join([*([] if entry.accepted else ["refused"]), *words[-6:]])
+        # The name is taken if the user has edited this very program.
+        names = [f"{stem}_{entry.draft.id[:length]}" for length in range(6, 21)]
+        free = (name for name in names if not (self._store.directory / (name + self._suffix)).exists())
+        return next(free, names[-1])

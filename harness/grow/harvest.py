@@ -61,7 +61,10 @@ class Harvester:
         self._modules, self._patterns, self._roots, self._library = modules, patterns, roots, library
 
     def harvest(self, path: Path, leave: Path) -> dict[str, list[Draft]]:
-        """The programs under a path but not under `leave`, by the folder just below the path."""
+        """The programs under a path but not under `leave`, by the folder just below the path.
+
+        Those that import the compiler's library are listed apart, since they may take far longer.
+        """
         if not path.exists():
             raise PhasediffError(f"--from {path}: no such file or directory")
         found: dict[str, list[Draft]] = {}
@@ -69,7 +72,8 @@ class Harvester:
             folder = path.joinpath(*file.relative_to(path).parts[:-1][:1])
             for draft in [self.read(file)] if file.suffix == self._modules.suffix else self._embedded(file):
                 if draft.size <= LARGEST_PROGRAM and any(map(bytes.strip, draft.files.values())):
-                    found.setdefault(str(folder), []).append(draft)
+                    kind = " (with library)" if self._modules.uses_library(draft) else ""
+                    found.setdefault(f"{folder}{kind}", []).append(draft)
         return found
 
     def read(self, file: Path) -> Draft:

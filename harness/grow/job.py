@@ -2,40 +2,32 @@
 
 from __future__ import annotations
 
-import re
+import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-from phasediff.config.corpus import corpus_files
-from phasediff.config.sample import Sample
-from phasediff.config.settings import Config, Phase
-from phasediff.errors import PhasediffError
-from phasediff.fuzz.sources import Sources
+from phasediff.config.settings import Config
 from phasediff.grow.corpus import Corpus
-from phasediff.grow.harvest import Harvester, checked, embeddings
 from phasediff.grow.meter import Meter
-from phasediff.grow.modules import Draft, Modules
 from phasediff.grow.pool import Specimen, union
 from phasediff.grow.search import Explorer
-from phasediff.grow.store import VERSION, open_store
-from phasediff.model import Program
+from phasediff.grow.store import VERSION
 from phasediff.probe.coverage import share
-from phasediff.probe.probe import Probe
-from phasediff.running.compiler import Compiler
-from phasediff.system.janitor import scratch_directory
 from phasediff.text import counted, one_line
 
 MOST_PROGRAMS = 1500
 _REDUCING_SHARE = 0.05
 _LEAST_SEARCH = 0.4  # of the time, while there is a source that has not been read
+_OVERHEAD = 0.01  # seconds that a call takes beyond the compiler's own
 _AFTER_INTERRUPT = 2.0  # seconds for writing the best programs
+_STRAGGLER = 2.0  # seconds for which a worker waits for the call that the one before it left running
 Task = Callable[[], object]
 Watch = Callable[[float, Callable[[], list[str]]], None]
 
@@ -52,6 +44,7 @@ class Request:
     seed: int = 0
     embedded: Sequence[str] = ()
     imports: str | None = None
+    calls: int | None = None  # ends the search before the time is up
 
 
 class Job:
@@ -63,9 +56,10 @@ class Job:
         self._before, self._known = corpus.names(), set(meter.findings)
         # Only the first to reach a line is asked for its lines, so at first they would skew the choice.
         self._marks = -1 << meter.first_mark if meter.slips else -1
+        self._most_calls = math.inf if request.calls is None else request.calls
         self._activity = ""
         self._workers: list[threading.Thread] = []
-        self._pace = 1.0  # seconds that a turn takes, for each second of the typical call
+        self._rehearsals: list[float] = []  # how many times its one call each took to confirm
         self.was_interrupted = False
 
     def run(self, watch: Watch) -> None:
@@ -93,16 +87,26 @@ class Job:
             left = max(left, self._start + _LEAST_SEARCH * seconds - now)
             if (self._meter.pool.entries and left < seconds / 100) or now >= self._deadline:
                 return
-            steps = repeat(self._search.step)
-            until = now + min(max(left / 3, seconds / 100), 30)
-            if self._work("searching", steps, until, patience=0):
+            # Timing a few confirmations shows how much time to leave for the rest.
+            unwritten = [entry for entry in self._search.chosen if not entry.name]
+            rehearsals = [partial(self._rehearse, entry) for entry in unwritten[len(unwritten) // 2 :][:2]]
+            until = now + min(max(left / 3, seconds / 100), 60)
+            if self._work("searching", chain(rehearsals, repeat(self._step)), until, patience=0):
                 return
 
+    def _step(self) -> bool:
+        return self._meter.calls < self._most_calls and self._search.step()
+
+    def _rehearse(self, entry: Specimen) -> None:
+        start = time.monotonic()
+        self._meter.confirm(entry, "program")
+        self._rehearsals.append((time.monotonic() - start) / (entry.seconds + _OVERHEAD))
+
     def _time_to_write(self) -> float:
-        """Each phase once and a few twice, though not all take as long as the last."""
         self._search.chosen = chosen = self._choose(self._marks)
-        calls = 1.5 + 0.7 * len(self._meter.phases)
-        return calls * sum(entry.seconds + 0.01 for entry in chosen if not entry.name) / self._request.jobs
+        calls = 1.1 * median(self._rehearsals[-15:] or [2 + len(self._meter.phases)])
+        waiting = [entry.seconds + _OVERHEAD for entry in chosen if not entry.name]
+        return calls * sum(waiting) / self._request.jobs
 
     def _reduce(self) -> None:
         """First those with the most text for each thing that they add."""
@@ -112,7 +116,12 @@ class Job:
         owned = {entry: own for entry, own in self._choose(self._marks).items() if own}
         waiting = [entry for entry in owned if not entry.name and not entry.is_reduced]
         waiting.sort(key=lambda entry: owned[entry].bit_count() ** 0.5 * entry.seconds / entry.draft.size)
-        reduce = partial(self._corpus.reduce, is_late=lambda: time.monotonic() > until)
+        last_call = self._meter.calls + self._most_calls
+
+        def is_late() -> bool:
+            return time.monotonic() > until or self._meter.calls > last_call
+
+        reduce = partial(self._corpus.reduce, is_late=is_late)
         self._work("reducing", [partial(reduce, entry, owned[entry]) for entry in waiting], until)
 
     def _write(self, until: float) -> None:
@@ -138,7 +147,7 @@ class Job:
 
         def work(earlier: threading.Thread | None) -> None:
             if earlier:
-                earlier.join()
+                earlier.join(_STRAGGLER)
             try:
                 while not is_over.is_set():
                     task = next(waiting, None)
@@ -240,74 +249,8 @@ class Job:
         if findings := dict(self._meter.findings):
             lines.append(f"Set apart, because the reference crashes, hangs or is flaky ({len(findings):,}):")
             lines += [one_line(f"  {out / folder}  {title}", 200) for title, folder in findings.items()]
+        if slow := len(self._meter.too_slow):
+            lines.append(f"{counted(slow, 'program')} took too long to be worth keeping.")
         if waiting := sum(not entry.name for entry in self._choose(self._marks)):
             lines.append(f"{counted(waiting, 'more program')} could not be confirmed in time: run it again.")
         return "\n".join(lines)
-
-
-@contextmanager
-def prepared(request: Request) -> Iterator[Job]:
-    start, config = time.monotonic(), request.config
-    config.side("reference")
-    modules = _modules(request)
-    library = config.side("reference").home or config.language.compiler_home(
-        Compiler(config, config.side("reference")).command
-    )
-    patterns = embeddings(config.language, modules.suffix, request.embedded)
-    harvester = Harvester(modules, patterns, config.roots, library and library.resolve())
-    harvest = _harvest(request, harvester)
-    with ExitStack() as stack:
-        present = [harvester.read(path) for path in sorted(request.out.glob(f"*{modules.suffix}"))[:3]]
-        drafts = [*chain.from_iterable(harvest.values()), *present]
-        samples = _samples(config, modules, drafts, stack.enter_context(scratch_directory()))
-        probe = stack.enter_context(Probe(config, "reference", samples))
-        store = stack.enter_context(open_store(request.out))
-        meter = Meter(probe, _phases(config, request.phases), modules, store)
-        corpus = Corpus(meter, harvester)
-        harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
-        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, start)
-        # A worker that outlived the deadline must not be writing when the store closes.
-        store.lock.acquire()
-
-
-def _modules(request: Request) -> Modules:
-    language = request.config.language
-    named = (Path(each).suffix for each in (*request.config.corpus, *filter(Path.is_file, request.paths)))
-    if not (suffix := language.suffix or next(filter(None, named), "")):
-        raise PhasediffError('cannot tell which files are programs: set `corpus`, as in ["cases/*.src"]')
-    pattern = request.imports and checked(request.imports, "--imports", "module").pattern
-    pattern = pattern or language.import_pattern
-    return Modules(suffix, re.compile(pattern.encode(), re.MULTILINE) if pattern else None)
-
-
-def _harvest(request: Request, harvester: Harvester) -> dict[str, list[Draft]]:
-    harvest: dict[str, list[Draft]] = {}
-    for path in request.paths:
-        if not (found := harvester.harvest(path, request.out)):
-            raise PhasediffError(f"--from {path}: found no programs. If they are embedded, see --embedded.")
-        harvest |= found
-    if not request.paths and not request.config.language.generator():
-        harvest["corpus"] = [harvester.read(path) for path in sorted(corpus_files(request.config))]
-    return harvest
-
-
-def _samples(config: Config, modules: Modules, drafts: list[Draft], directory: Path) -> list[Program]:
-    """A few programs, from which the probe learns what the reference loads."""
-    samples = [
-        Sample(modules.placed(d, f"s{n}"), f"s{n}{modules.suffix}", "") for n, d in enumerate(drafts[:3])
-    ]
-    if not samples:
-        with suppress(PhasediffError):
-            samples = [Sources(config).sample(0)]
-    if not samples:
-        raise PhasediffError("nothing to start from: name some programs with --from")
-    return [Program(sample.write(directory), sample.entry, (directory,)) for sample in samples]
-
-
-def _phases(config: Config, names: tuple[str, ...]) -> list[Phase]:
-    """One that builds or runs a program counts only if it is named."""
-    side = config.side("reference")
-    phases = [p for p in config.select(names) if names or not (p.format == "run" or side.call(p).execute)]
-    if not phases:
-        raise PhasediffError("every phase builds or runs the program: to allow that, name one with --phase")
-    return phases

@@ -9,7 +9,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from phasediff.compare.judge import judge
 from phasediff.compare.reruns import repeats
+from phasediff.config.corpus import FINDINGS
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Phase
 from phasediff.grow.modules import Draft, Modules
@@ -23,21 +25,27 @@ from phasediff.system.digests import digest
 from phasediff.system.janitor import scratch_directory
 from phasediff.text import excerpt, one_line
 
-SLOWEST_CALL = 30.0  # seconds; a slower program is not worth its place
-
 
 class Unfit(Exception):
     """The reference gives no answer on this program that a port could be held to."""
 
 
 class Meter:
-    def __init__(self, probe: Probe, phases: Sequence[Phase], modules: Modules, store: GrowStore) -> None:
+    """A program is not worth its place if a call takes more than `patience` seconds."""
+
+    def __init__(self, probe: Probe, modules: Modules, store: GrowStore, patience: float) -> None:
         self.probe, self.modules, self.store = probe, modules, store
-        self.phases = [replace(p, timeout=min(probe.config.timeout(p), SLOWEST_CALL)) for p in phases]
+        self._patient = phases = probe.config.phases
+        self.phases = [replace(p, timeout=min(probe.config.timeout(p), patience)) for p in phases]
+        self._hurried = [
+            q for p, q in zip(phases, self.phases, strict=True) if probe.config.timeout(p) > patience
+        ]
         self.slips: Sequence[Slip] = () if probe.compiler.side.coverage.lcov else probe.slips
         self.first_mark = len(probe.layout.lines) + len(probe.layout.branches)
         self.pool = Pool()
         self.calls = 0
+        self.too_slow: set[str] = set()
+        self.set_apart: set[str] = set()  # the programs, in this run
         self.is_stopped = False
         calls = [(phase.name, probe.compiler.side.call(phase).args) for phase in phases]
         store.measure = digest(probe.version, calls)[:24]
@@ -50,11 +58,13 @@ class Meter:
         self._paid: Counter[str] = Counter()
         self._steady = 0  # the points of the calls that gave the same output twice
 
-    def offer(self, draft: Draft, phase: Phase | None = None, *, keep: bool = False) -> float:
+    def offer(
+        self, draft: Draft, phase: Phase | None = None, *, keep: bool = False, again: bool = False
+    ) -> float:
         """What the program adds. One call decides, by default of the last phase, which runs the most."""
-        if draft.id in self.tried:
+        if draft.id in self.pool.entries or (draft.id in self.tried and not again):
             return 0
-        worth = 0.0
+        gain = 0.0
         with self.trial(draft) as program:
             if phases := self.phases_for(program):
                 phase = phase if phase in phases else phases[-1]
@@ -71,23 +81,31 @@ class Meter:
                     self._try_other_phases(entry, program, [other for other in phases if other != phase])
                 if worth or keep:
                     self.keep(entry)
+                    gain = worth
         self.tried.add(draft.id)
-        if not draft.is_mutant:
+        if not (draft.is_mutant or self.is_stopped or draft.id in self.too_slow):
             self.store.note("tried", draft.id)
-        return worth
+        return gain
 
     def keep(self, entry: Specimen) -> None:
         with self.store.lock:
             self.pool.add(entry)
             self.store.save(entry)
 
+    def forget(self, entry: Specimen) -> None:
+        with self.store.lock:
+            self.pool.entries.pop(entry.draft.id, None)
+            self.store.forget(entry.draft)
+
     def confirm(self, entry: Specimen, stem: str) -> bool:
         """Whether every phase answers under the program's real name. A phase that runs code not yet seen
         to be steady must answer twice alike, and so must the last."""
         with self.trial(entry.draft, stem) as program:
-            phases = self.phases_for(program)
+            phases = self.probe.phases_for(program, self._patient)
             for phase in reversed(phases):
                 outcome, points = self.look(entry.draft, program, phase)
+                if not judge(self.probe.config, program, phase, outcome, outcome).verdict.matches:
+                    raise Unfit  # such as an empty dump, which no port could pass
                 if phase == phases[-1] or points & ~self._steady:
                     points |= self._repeat(entry.draft, program, phase, outcome)
                     self._steady |= points
@@ -98,8 +116,8 @@ class Meter:
                 entry.points |= points
             self.keep(entry)
             return True
-        self.pool.entries.pop(entry.draft.id, None)
-        self.store.forget(entry.draft)
+        if not self.is_stopped:
+            self.forget(entry)
         return False
 
     @contextmanager
@@ -190,23 +208,26 @@ class Meter:
     def _require_answer(self, draft: Draft, program: Program, phase: Phase, outcome: Outcome) -> None:
         if outcome.status in (Status.OK, Status.REJECTED):
             return
-        if not self.pool.by_phase[phase.name] or not self.pool.entries:
+        if not self.pool.entries:
             self.probe.require_understood(outcome, phase)
-        is_impatient = outcome.status is Status.TIMEOUT and phase.timeout == SLOWEST_CALL
-        if outcome.status is not Status.USAGE and not is_impatient:
-            title = _title(phase, outcome)
-            # Mutants hit one crash again and again, so only its first is kept.
-            if title not in self.findings or not draft.is_mutant:
-                plain = self._plain(program, phase)
-                if plain.status is outcome.status:
-                    self._set_apart(draft, str(outcome.status).replace("-", "_"), title, plain)
+        is_slow = outcome.status is Status.TIMEOUT and phase in self._hurried
+        title = _title(phase, outcome)
+        self.too_slow.update([draft.id] * is_slow)
+        # Mutants hit one fault again and again, so only its first is kept. Their parents were quick, so
+        # a slow one is given the whole time limit, to see whether it hangs.
+        is_due = title not in self.findings if draft.is_mutant else not is_slow
+        if is_due and outcome.status is not Status.USAGE:
+            plain = self._plain(program, next(each for each in self._patient if each.name == phase.name))
+            if plain.status is outcome.status:
+                self._set_apart(draft, str(outcome.status).replace("-", "_"), title, plain)
         raise Unfit
 
     def _set_apart(self, draft: Draft, kind: str, title: str, outcome: Outcome) -> None:
         if self.is_stopped:  # stopping kills the calls that are under way
             return
         with self.store.lock:
-            folder = self.findings.setdefault(title, f"findings/{kind}_{digest(title)[:6]}")
+            folder = self.findings.setdefault(title, f"{FINDINGS}/{kind}_{digest(title)[:6]}")
+            self.set_apart.add(draft.id)
             stem = f"{kind}_{draft.id[:6]}"
             said = f"{title}\nfrom {draft.origin}\n\n{excerpt(outcome.stderr or outcome.stdout, 20)}\n"
             story = {f"{stem}.txt": said.encode(errors="replace")}

@@ -7,9 +7,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from phasediff.config.corpus import MODULES
 from phasediff.system.digests import digest
 
 MAIN = ""  # the program's own key among its files
+# A wrong guess is harmless, since a module counts only if it is found.
+USUAL_IMPORT = r"""^[ \t]*#?(?:import|include|require|use|from)[ \t]+["'<]?(?P<module>\w[\w./]*)"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +35,16 @@ class Draft:
 @dataclass(frozen=True)
 class Modules:
     suffix: str
-    pattern: re.Pattern[bytes] | None  # of an import; its group `module` is a dotted name or a path
+    pattern: re.Pattern[bytes]  # of an import; its group `module` is a dotted name or a path
+    can_nest: bool = False  # a module may move into a directory, and keep the name that its importer uses
 
     def imports(self, text: bytes) -> list[re.Match[bytes]]:
-        return list(self.pattern.finditer(text)) if self.pattern else []
+        return list(self.pattern.finditer(text))
+
+    def uses_library(self, draft: Draft) -> bool:
+        return any(
+            _name(found) not in draft.files for text in draft.files.values() for found in self.imports(text)
+        )
 
     def path(self, name: str) -> str:
         return name if self._is_path(name) else name.replace(".", "/") + self.suffix
@@ -53,18 +62,24 @@ class Modules:
 
     def placed(self, draft: Draft, stem: str) -> dict[str, bytes]:
         """The files by path, the program last. Two programs may mean different modules by one name, so
-        each set of modules gets a directory of its own, and the imports are rewritten to match."""
+        each set of modules gets a prefix of its own, and the program is rewritten to match."""
         own = {name: text for name, text in draft.files.items() if name != MAIN}
-        home = f"modules_{Draft(own, '').id[:8]}"
+        home = MODULES + Draft(own, "").id[:8]
 
         def moved(found: re.Match[bytes]) -> bytes:
             name, at = _name(found), found.start("module") - found.start()
-            prefix = f"{home}{'/' if self._is_path(name) else '.'}" if name in own else ""
-            return found[0][:at] + prefix.encode() + found[0][at:]
+            joint = "_" if not self.can_nest else "/" if self._is_path(name) else "."
+            return found[0][:at] + ((home + joint).encode() if name in own else b"") + found[0][at:]
 
-        files = {f"{home}/{self.path(name)}": text for name, text in own.items()}
+        uses = self.pattern
+        if own and not self.can_nest:
+            names = b"|".join(re.escape(name.encode()) for name in sorted(own, key=len, reverse=True))
+            uses = re.compile(rb"(?<![\w./])(?P<module>%s)(?!\w)" % names)
+        files = {
+            f"{home}{'/' if self.can_nest else '_'}{self.path(name)}": text for name, text in own.items()
+        }
         files[stem + self.suffix] = draft.files[MAIN]
-        return {path: self.pattern.sub(moved, text) if self.pattern else text for path, text in files.items()}
+        return {path: uses.sub(moved, text) for path, text in files.items()}
 
     def _is_path(self, name: str) -> bool:
         return "/" in name or name.endswith(self.suffix)

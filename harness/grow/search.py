@@ -7,8 +7,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from operator import mul
+from statistics import median
 
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.edits import EDITS
@@ -25,7 +27,9 @@ from phasediff.reduce.syntax import Text
 
 # People's programs show more than their points say, and mutants are made from them.
 _HARVEST_BONUS = 6
-_LEAST_SHARE = 0.03  # of the best source's time, for each of the others
+_LEAST_SHARE = 0.01  # of the best source's time, for each of the others
+_TURNS_OF_AGE = 300  # a source waits until the search has lasted as long as so many of its turns
+_OPENING = 50  # turns that go to the harvest, before anything is made from it
 _MEMORY = 0.99  # what is left of a source's record after each turn
 _SECOND_EDITS = ("word", "phrase", "own phrase")
 _TRIES = 3  # for a slip: so many chosen programs, so many others, and so many mutants
@@ -58,6 +62,7 @@ class Explorer:
         self._learnt: set[str] = set()
         self._lock = threading.Lock()
         self._surveyed = 0
+        self._age = 1 + sum(entry.seconds for entry in self._pool.all())
         self.chosen: Mapping[Specimen, int] = {}
         self.settled = meter.store.notes("slip")  # "caught" or "survived", by the slip's number
         self._untried = [slip for slip in meter.slips if str(slip.number) not in self.settled]
@@ -65,11 +70,11 @@ class Explorer:
         self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in EDITS]
         for name, drafts in harvest.items():
             waiting = [draft for draft in drafts if draft.id not in meter.tried]
-            waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.1, 1))
+            waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.02, 1))
             self.sources.append(Supply(name, partial(self._harvested, waiting), _HARVEST_BONUS))
         with suppress(PhasediffError):  # the language has no generator
-            generators = Sources(self._config)
-            for name in set(generators.names) - {"mutation"}:
+            generators = Sources(replace(self._config, corpus=()))
+            for name in sorted(set(generators.names) - {"mutation"}):
                 self.sources.append(Supply(f"generator: {name}", partial(self._generated, generators, name)))
         if meter.slips:
             self.sources.append(Supply("slips", self._hunt))
@@ -79,6 +84,7 @@ class Explorer:
         """Brings the gaps, the vocabulary and the untried slips up to date."""
         self._surveyed = len(self._pool.entries)
         self._aim.survey()
+        self._quick = 2 * median([entry.seconds for entry in self._pool.all()] or [1])
         for entry in self._pool.all():
             if not entry.draft.is_mutant and entry.draft.id not in self._learnt:
                 self._learnt.add(entry.draft.id)
@@ -94,18 +100,23 @@ class Explorer:
             chance = random.Random(self._chance.random())
         # Until a program is kept, there is nothing to change.
         sources = [s for s in self.sources if not s.is_dry and (self._pool.entries or not _needs_pool(s))]
+        if sum(source.turns for source in self.sources) < _OPENING:
+            sources = [source for source in sources if source.bonus > 1] or sources
         if not sources:
             return False
         shares = [(source.bonus * source.recent[0] / source.recent[1]) ** 2 + 1e-9 for source in sources]
-        least = max(shares) * _LEAST_SHARE / _HARVEST_BONUS
-        weights = [
-            max(share, least) * s.recent[2] / s.recent[1] for share, s in zip(shares, sources, strict=True)
-        ]
+        paces = [source.recent[1] / source.recent[2] for source in sources]
+        # What a slow program would add early on, quick ones soon will, and they are cheaper to keep.
+        ripe = [min(1, self._age / (_TURNS_OF_AGE * pace)) ** 3 for pace in paces]
+        least = max(map(mul, shares, ripe)) * _LEAST_SHARE
+        weights = [max(share, least) * r / pace for share, r, pace in zip(shares, ripe, paces, strict=True)]
         (source,) = chance.choices(sources, weights)
         start = time.monotonic()
         gain = source.turn(chance)
         source.is_dry = gain is None
-        source.record(gain or 0, time.monotonic() - start)
+        seconds = time.monotonic() - start
+        source.record(gain or 0, seconds)
+        self._age += seconds
         return True
 
     def _harvested(self, waiting: list[Draft], chance: random.Random) -> float | None:
@@ -122,11 +133,15 @@ class Explorer:
         return self._meter.offer(Draft(files, "the generator"))
 
     def _mutant(self, kind: str, chance: random.Random) -> float:
-        gap = self._aim.gap(chance) if kind != "repair" and chance.random() < 0.85 else None
-        if kind == "repair":
-            host = self._aim.lead(chance, [entry for entry in self._pool.all() if entry.complaint])
-        else:
-            host = self._aim.host(chance, gap)
+        for _ in range(10):
+            gap = self._aim.gap(chance) if kind != "repair" and chance.random() < 0.85 else None
+            if kind == "repair":
+                host = self._aim.lead(chance, [entry for entry in self._pool.all() if entry.complaint])
+            else:
+                host = self._aim.host(chance, gap)
+            # A gap that only slow programs come near gets as much time as any other, and so fewer turns.
+            if chance.random() * host.entry.seconds <= self._quick:
+                break
         draft = self._changed(chance, kind, host, gap)
         return self._meter.offer(draft, self._meter.phase_of(gap.near) if gap else None) if draft else 0
 
@@ -159,8 +174,7 @@ class Explorer:
         with Slipped(meter.probe, slip) as slipped:
             for draft in self._suspects(chance, slip):
                 if meter.catches(slipped, slip, draft):
-                    meter.tried.discard(draft.id if draft.id not in self._pool.entries else "")
-                    meter.offer(draft, keep=True)
+                    meter.offer(draft, keep=True, again=True)
                     if catcher := self._pool.entries.get(draft.id):
                         catcher.catches |= 1 << slip.number
                         meter.keep(catcher)
@@ -173,17 +187,14 @@ class Explorer:
     def _suspects(self, chance: random.Random, slip: Slip) -> Iterator[Draft]:
         marks = [self._meter.first_mark + mark for mark in slip.marks]
         infected = list(dict.fromkeys(entry for mark in marks for entry in self._pool.holders(mark)))
-        if not infected:
-            return
-        typical = sorted(entry.seconds for entry in infected)[len(infected) // 2]
-        quick = dict.fromkeys(entry for entry in infected if entry.seconds <= 2 * typical)
+        quick = dict.fromkeys(entry for entry in infected if entry.seconds <= 2 * self._quick)
         chosen = [entry for entry in self.chosen if entry in quick]
         others = [entry for entry in quick if entry not in self.chosen]
         for entries in (chosen[:1], chosen[1:], others):
             yield from (entry.draft for entry in chance.sample(entries, min(len(entries), _TRIES)))
         gap = Target(slip.file, slip.line, marks[0], marks[0])
-        for kind in chance.sample(sorted(EDITS), _TRIES):
-            if draft := self._changed(chance, kind, self._aim.lead(chance, infected), gap):
+        for kind in chance.sample(sorted(EDITS), _TRIES if quick else 0):
+            if draft := self._changed(chance, kind, self._aim.lead(chance, list(quick)), gap):
                 yield draft
 
     def _text(self, data: bytes) -> Text:

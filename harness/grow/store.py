@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import fcntl
-import shutil
+import hashlib
+import re
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from phasediff.config.corpus import GROWN
+from phasediff.config.corpus import GROWN, MODULES
 from phasediff.errors import PhasediffError
 from phasediff.grow.modules import Draft
 from phasediff.grow.pool import Specimen
@@ -30,8 +31,8 @@ CREATE TABLE IF NOT EXISTS notes (measure TEXT, kind TEXT, key TEXT, value TEXT,
 PRAGMA user_version = {VERSION};
 """
 _MARKER = b"""\
-`phasediff grow` wrote this directory. While this file is here, phasediff takes only the files beside it
-as programs, finds their modules here, and skips the phases that would build or run them.
+`phasediff grow` wrote in this directory. While this file is here, phasediff finds modules here, takes
+neither modules_* nor findings/ as programs, and does not build or run the programs that were grown.
 To allow building and running, add a line that says: run
 """
 
@@ -80,18 +81,43 @@ class GrowStore:
         query = "SELECT key, value FROM notes WHERE measure IN ('', ?) AND kind = ?"
         return dict(self._execute(query, self.measure, kind))
 
+    def programs(self, suffix: str) -> list[Path]:
+        found = sorted(self.directory.glob(f"*{suffix}"))
+        return [path for path in found if path.is_file() and not path.name.startswith((MODULES, "."))]
+
     def write(self, files: Mapping[str, bytes], folder: str = "") -> None:
-        """In order, so that a program never appears before its modules."""
+        """In order, so that a program never appears before its modules. No file is ever replaced."""
         for name, text in files.items():
             path = self.directory / folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, text)
+            if not path.exists():
+                self.note("file", str(Path(folder, name)), hashlib.sha256(text).hexdigest(), lasting=True)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(path, text)
+
+    def is_ours(self, name: str) -> bool:
+        """Whether `grow` wrote the file, and nobody has edited it since."""
+        path = self.directory / name
+        found = self._execute(
+            "SELECT value FROM notes WHERE measure = '' AND kind = 'file' AND key = ?", name
+        )
+        return path.is_file() and found == [(hashlib.sha256(path.read_bytes()).hexdigest(),)]
+
+    def remove(self, name: str) -> bool:
+        if not self.is_ours(name):
+            return False
+        (self.directory / name).unlink()
+        with suppress(OSError):  # at the first directory that holds something else
+            for parent in Path(name).parents[:-1]:
+                (self.directory / parent).rmdir()
+        return True
 
     def remove_unused_modules(self, suffix: str) -> None:
-        programs = b"".join(path.read_bytes() for path in self.directory.glob(f"*{suffix}"))
-        for home in self.notes("modules"):
-            if home.encode() not in programs:
-                shutil.rmtree(self.directory / home, ignore_errors=True)
+        programs = b" ".join(path.read_bytes() for path in self.programs(suffix))
+        home = re.compile(MODULES + "[0-9a-f]{8}")
+        used = set(home.findall(programs.decode("latin-1")))
+        for name in self.notes("file"):
+            if (found := home.match(name)) and found[0] not in used:
+                self.remove(name)
 
     def _execute(self, query: str, *values: object) -> list[Any]:
         with self.lock:
@@ -101,8 +127,11 @@ class GrowStore:
 @contextmanager
 def open_store(directory: Path) -> Iterator[GrowStore]:
     state = directory / ".grow"
-    state.mkdir(parents=True, exist_ok=True)
-    (state / ".gitignore").write_text("*\n")
+    try:
+        state.mkdir(parents=True, exist_ok=True)
+        (state / ".gitignore").write_text("*\n")
+    except OSError as error:
+        raise PhasediffError(f"--out: cannot write in {directory}: {error.strerror}") from None
     path = state / "state.db"
     with (state / "lock").open("a") as lock:
         try:
@@ -117,8 +146,7 @@ def open_store(directory: Path) -> Iterator[GrowStore]:
                 database.executescript(_SCHEMA)
                 if not (directory / GROWN).exists():
                     write_atomically(directory / GROWN, _MARKER)
-                store = GrowStore(directory, database)
-                yield store
+                yield GrowStore(directory, database)
         except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
             raise PhasediffError(
                 f"cannot use {path}: {error}. If it is damaged, delete {state}; the programs will be kept."
