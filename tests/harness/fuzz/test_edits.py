@@ -14,6 +14,7 @@ import lib.maths
 const LIMIT = 9
 public function other() -> long:
     let b = maths.root(LIMIT)
+    total = 4 + 5
     while b > 0:
         print(7)
     return 0

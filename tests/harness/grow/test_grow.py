@@ -1,4 +1,4 @@
-"""`phasediff grow`, through real processes. `--calls` ends each search, so that a slow machine does the same."""
+"""`phasediff grow`, through real processes. `--calls` ends each search, whatever the machine's speed."""
 
 import re
 import shutil
@@ -14,7 +14,7 @@ from phasediff.probe.coverage import measure_coverage
 from phasediff.probe.probe import Probe
 
 GROW = ("grow", "--out", "out", "--time", "8m", "--json", "report.json")
-# It has no slips worth the name, and one phase that would build a program.
+# Mutants borrow the words that it quotes, so those of its faults are disguised.
 COMPILER = """\
 import os, sys
 phase, path = sys.argv[1:]
@@ -23,9 +23,9 @@ def loop():
     return "loop"
 if phase == "build":
     open(os.environ["BUILT"], "a").close()
-if "boom" in text:
-    raise RuntimeError("boom")
-if "dice" in text:
+if "BOOM".lower() in text:
+    raise RuntimeError
+if "DICE".lower() in text:
     print(os.urandom(8).hex())
 if "while" in text:
     print(loop())
@@ -124,6 +124,7 @@ def test_crashes_and_flakiness_are_set_apart_and_the_rest_is_reduced_and_never_b
 
 
 def test_a_later_run_adds_only_what_is_new_and_leaves_the_users_files(small):
+    small.write("cases/plain.src", "a\n")
     grow(small, 12)
     first = programs(small)
     report = grow(small, 4).report
@@ -166,11 +167,8 @@ def test_a_stopped_run_resumes(small, stop):
 
 
 def test_time_ends_a_search_whose_reference_never_answers(small):
-    small.write(
-        "old.py",
-        COMPILER
-        + 'if os.path.exists(os.path.dirname(os.environ["BUILT"]) + "/out"):\n    import time; time.sleep(900)\n',
-    )
+    has_begun = 'os.path.exists(os.path.dirname(os.environ["BUILT"]) + "/out")'
+    small.write("old.py", f"{COMPILER}import time\ntime.sleep(900 * {has_begun})\n")
     finished = small.phasediff("grow", "--out", "out", "--time", "1s", "--timeout", "900")
     assert finished.status == 2 and "allow more --time" in finished.output
 
