@@ -130,6 +130,13 @@ class Language:
         """The paths that go with this program, such as its imports, present or not. None if unknown."""
         return None
 
+    def stand_ins(self, program: Program) -> Mapping[str, bytes]:
+        """Short versions, by path below a root, of modules that every call loads and this program ignores.
+
+        They speed up the search of `phasediff grow`. No comparison uses them.
+        """
+        return {}
+
     def dialect(self) -> Dialect:
         """What this language's dumps mean beyond their syntax."""
         from phasediff.config.dialect import Dialect

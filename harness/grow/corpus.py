@@ -11,6 +11,7 @@ from functools import cached_property
 
 from phasediff.config.sample import Sample
 from phasediff.grow.harvest import Harvester
+from phasediff.grow.hunt import catches
 from phasediff.grow.meter import Meter
 from phasediff.grow.modules import MAIN, Draft
 from phasediff.grow.pool import Specimen
@@ -115,7 +116,7 @@ class Corpus:
     def _still_catches(self, entry: Specimen) -> bool:
         for slip in chosen(self._meter.slips, entry.catches):
             with Slipped(self._meter.probe, slip) as slipped:
-                if not self._meter.catches(slipped, slip, entry.draft):
+                if not catches(self._meter, slipped, slip, entry.draft):
                     return False
         return True
 

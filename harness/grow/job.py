@@ -25,7 +25,6 @@ from phasediff.text import counted, one_line
 MOST_PROGRAMS = 1500
 _REDUCING_SHARE = 0.05
 _LEAST_SEARCH = 0.4  # of the time, while there is a source that has not been read
-_OVERHEAD = 0.01  # seconds that a call takes beyond the compiler's own
 _AFTER_INTERRUPT = 2.0  # seconds for writing the best programs
 _STRAGGLER = 2.0  # seconds for which a worker waits for the call that the one before it left running
 Task = Callable[[], object]
@@ -59,7 +58,7 @@ class Job:
         self._most_calls = math.inf if request.calls is None else request.calls
         self._activity = ""
         self._workers: list[threading.Thread] = []
-        self._rehearsals: list[float] = []  # how many times its one call each took to confirm
+        self._rehearsals: list[float] = []  # the seconds that each took to confirm, beyond its own work
         self.was_interrupted = False
 
     def run(self, watch: Watch) -> None:
@@ -82,6 +81,7 @@ class Job:
     def _explore(self) -> None:
         seconds = self._request.seconds
         while True:
+            self._search.survey()
             now = time.monotonic()
             left = self._deadline - now - self._time_to_write() - _REDUCING_SHARE * seconds
             left = max(left, self._start + _LEAST_SEARCH * seconds - now)
@@ -100,13 +100,13 @@ class Job:
     def _rehearse(self, entry: Specimen) -> None:
         start = time.monotonic()
         self._meter.confirm(entry, "program")
-        self._rehearsals.append((time.monotonic() - start) / (entry.seconds + _OVERHEAD))
+        self._rehearsals.append(time.monotonic() - start - len(self._meter.phases) * entry.seconds)
 
     def _time_to_write(self) -> float:
         self._search.chosen = chosen = self._choose(self._marks)
-        calls = 1.1 * median(self._rehearsals[-15:] or [2 + len(self._meter.phases)])
-        waiting = [entry.seconds + _OVERHEAD for entry in chosen if not entry.name]
-        return calls * sum(waiting) / self._request.jobs
+        overhead = max(median(self._rehearsals[-15:] or [0.1]), 0.01)
+        waiting = [len(self._meter.phases) * entry.seconds + overhead for entry in chosen if not entry.name]
+        return 1.15 * sum(waiting) / self._request.jobs
 
     def _reduce(self) -> None:
         """First those with the most text for each thing that they add."""
@@ -193,8 +193,8 @@ class Job:
         reach = layout.reach(points & (1 << lines) - 1, (points & (1 << meter.first_mark) - 1) >> lines)
         infected = meter.probe.slips.infected(points >> meter.first_mark) if meter.slips else 0
         return {
-            "lines": lines,
-            "reached": reach.lines.bit_count(),
+            "lines": layout.counted.bit_count(),
+            "reached": (reach.lines & layout.counted).bit_count(),
             "branches": len(layout.branches),
             "taken": reach.branches.bit_count(),
             "error_sites": len(layout.errors),

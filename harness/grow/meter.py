@@ -16,25 +16,34 @@ from phasediff.config.sample import Sample
 from phasediff.config.settings import Phase
 from phasediff.grow.modules import Draft, Modules
 from phasediff.grow.pool import Pool, Specimen
+from phasediff.grow.resident import Residents
 from phasediff.grow.store import GrowStore
 from phasediff.model import Outcome, Program, Status
 from phasediff.probe.model import Slip
 from phasediff.probe.probe import Probe
-from phasediff.probe.slipped import Case, Slipped
 from phasediff.system.digests import digest
 from phasediff.system.janitor import scratch_directory
 from phasediff.text import excerpt, one_line
+
+_SLOW_MUTANTS = 3  # that get the whole time limit, to see whether they hang
 
 
 class Unfit(Exception):
     """The reference gives no answer on this program that a port could be held to."""
 
 
+class Misled(Exception):
+    """A real call did not bear out a resident's answer."""
+
+
 class Meter:
     """A program is not worth its place if a call takes more than `patience` seconds."""
 
-    def __init__(self, probe: Probe, modules: Modules, store: GrowStore, patience: float) -> None:
-        self.probe, self.modules, self.store = probe, modules, store
+    def __init__(
+        self, probe: Probe, residents: Residents, modules: Modules, store: GrowStore, patience: float
+    ) -> None:
+        self.probe, self.residents, self.modules, self.store = probe, residents, modules, store
+        self.patience = patience
         self._patient = phases = probe.config.phases
         self.phases = [replace(p, timeout=min(probe.config.timeout(p), patience)) for p in phases]
         self._hurried = [
@@ -57,6 +66,9 @@ class Meter:
         self._asked: Counter[str] = Counter()
         self._paid: Counter[str] = Counter()
         self._steady = 0  # the points of the calls that gave the same output twice
+        self._exact: set[str] = set()  # the programs that only real calls may measure
+        self._mirages = 0  # the points that only a resident has shown
+        self._slow_mutants = 0
 
     def offer(
         self, draft: Draft, phase: Phase | None = None, *, keep: bool = False, again: bool = False
@@ -64,28 +76,34 @@ class Meter:
         """What the program adds. One call decides, by default of the last phase, which runs the most."""
         if draft.id in self.pool.entries or (draft.id in self.tried and not again):
             return 0
-        gain = 0.0
-        with self.trial(draft) as program:
-            if phases := self.phases_for(program):
-                phase = phase if phase in phases else phases[-1]
-                outcome, points = self.look(draft, program, phase)
-                if outcome.status is Status.OK and phase != phases[-1] and points & ~self.pool.seen:
-                    outcome, later = self.look(draft, program, phase := phases[-1])
-                    points |= later
-                entry = Specimen(
-                    draft, points, outcome.status is Status.OK, outcome.seconds, self._line(outcome)
-                )
-                worth = self.pool.worth(points, entry.accepted, draft.is_mutant)
-                if points & ~self.pool.seen:
-                    entry.points |= self._repeat(draft, program, phase, outcome)
-                    self._try_other_phases(entry, program, [other for other in phases if other != phase])
-                if worth or keep:
-                    self.keep(entry)
-                    gain = worth
+        try:
+            gain = self._measure(draft, phase, keep)
+        except Misled as misled:
+            gain = self._measure(draft, phase, keep)
+            self._mirages |= misled.args[0] & ~self.pool.seen
         self.tried.add(draft.id)
         if not (draft.is_mutant or self.is_stopped or draft.id in self.too_slow):
             self.store.note("tried", draft.id)
         return gain
+
+    def _measure(self, draft: Draft, phase: Phase | None, keep: bool) -> float:
+        with self.trial(draft) as program:
+            if not (phases := self.phases_for(program)):
+                return 0
+            phase = phase if phase in phases else phases[-1]
+            outcome, points = self.look(draft, program, phase)
+            if outcome.status is Status.OK and phase != phases[-1] and (keep or points & ~self.pool.seen):
+                outcome, later = self.look(draft, program, phase := phases[-1])
+                points |= later
+            entry = Specimen(draft, points, outcome.status is Status.OK, outcome.seconds, self._line(outcome))
+            worth = self.pool.worth(points, entry.accepted, draft.is_mutant)
+            if points & ~self.pool.seen or self.residents.are_on_trial:
+                entry.points |= self._repeat(draft, program, phase, outcome, points)
+                self._try_other_phases(entry, program, [other for other in phases if other != phase])
+            if worth or keep:
+                self.keep(entry)
+            return worth
+        return 0
 
     def keep(self, entry: Specimen) -> None:
         with self.store.lock:
@@ -100,6 +118,12 @@ class Meter:
     def confirm(self, entry: Specimen, stem: str) -> bool:
         """Whether every phase answers under the program's real name. A phase that runs code not yet seen
         to be steady must answer twice alike, and so must the last."""
+        try:
+            return self._confirm(entry, stem)
+        except Misled:
+            return self._confirm(entry, stem)
+
+    def _confirm(self, entry: Specimen, stem: str) -> bool:
         with self.trial(entry.draft, stem) as program:
             phases = self.probe.phases_for(program, self._patient)
             for phase in reversed(phases):
@@ -107,7 +131,7 @@ class Meter:
                 if not judge(self.probe.config, program, phase, outcome, outcome).verdict.matches:
                     raise Unfit  # such as an empty dump, which no port could pass
                 if phase == phases[-1] or points & ~self._steady:
-                    points |= self._repeat(entry.draft, program, phase, outcome)
+                    points |= self._repeat(entry.draft, program, phase, outcome, points)
                     self._steady |= points
                 if self.probe.compiler.side.call(phase).execute:
                     ran = self._plain(program, phase)
@@ -141,30 +165,33 @@ class Meter:
 
     def look(self, draft: Draft, program: Program, phase: Phase) -> tuple[Outcome, int]:
         """The cheapest call that tells programs apart: marks where there are slips, and else coverage."""
-        if self.slips:
-            self.calls += 1
-            outcome, infection = self.probe.infection(program, phase, cached=False)
-            points = self._noted(phase, infection.marks << self.first_mark)
-        else:
+        if not self.slips:
             outcome, points = self.reach(program, phase)
+        else:
+            self.calls += 1
+            if glance := self._glance(draft, program, phase):
+                outcome, points = glance[0], glance[1] << self.first_mark & ~self._mirages
+            else:
+                outcome, infection = self.probe.infection(program, phase, cached=False)
+                points = infection.marks << self.first_mark
         self._require_answer(draft, program, phase, outcome)
-        return outcome, points
+        return outcome, self._noted(phase, points)
+
+    def _glance(self, draft: Draft, program: Program, phase: Phase) -> tuple[Outcome, int] | None:
+        if draft.id in self._exact or not self.residents.serve(phase):
+            return None
+        # Most mutants come from quick programs, and some of them never end.
+        is_hurried = draft.is_mutant and draft.id not in self.pool.entries
+        seconds = self.probe.config.timeout(phase) / (8 if is_hurried else 1)
+        glance = self.residents.run("infect", program, phase, seconds)
+        if glance and (glance[0].status is not Status.CRASHED or _title(phase, glance[0]) in self.findings):
+            return glance
+        return None
 
     def reach(self, program: Program, phase: Phase) -> tuple[Outcome, int]:
         self.calls += 1
         outcome, reach = self.probe.reach(program, phase, cached=False)
         return outcome, self._noted(phase, reach.lines | reach.branches << len(self.probe.layout.lines))
-
-    def catches(self, slipped: Slipped, slip: Slip, draft: Draft) -> bool:
-        """Tried in the first phase that runs the slip's site and in the last, which depends on the most."""
-        with self.trial(draft) as program:
-            site = self.first_mark + slip.site
-            phases = [p for p in self.phases_for(program) if self.pool.by_phase[p.name] >> site & 3]
-            for phase in dict.fromkeys(phases[:1] + phases[-1:]):
-                self.calls += 2
-                if slipped.catch(Case(program, phase)):
-                    return True
-        return False
 
     def _noted(self, phase: Phase, points: int) -> int:
         with self.store.lock:
@@ -181,13 +208,19 @@ class Meter:
                 self._asked[phase.name] += 1
                 if points & ~(self.pool.seen | entry.points):
                     self._paid[phase.name] += 1
-                    points |= self._repeat(entry.draft, program, phase, outcome)
+                    points |= self._repeat(entry.draft, program, phase, outcome, points)
                 entry.points |= points
 
-    def _repeat(self, draft: Draft, program: Program, phase: Phase, first: Outcome) -> int:
+    def _repeat(self, draft: Draft, program: Program, phase: Phase, first: Outcome, shown: int) -> int:
         """One call gives the lines and branches, and shows whether the reference repeats itself."""
         second, points = self.reach(program, phase)
-        if not repeats(self.probe.config, phase, first, second):
+        is_alike = repeats(self.probe.config, phase, first, second)
+        if not first.command and draft.id not in self._exact:  # a resident's answer
+            self.residents.record(borne_out=is_alike)
+            if not is_alike:
+                self._exact.add(draft.id)
+                raise Misled(shown)
+        if not is_alike:
             self._require_answer(draft, program, phase, second)
             # Measuring may be to blame, so the plain reference has the last word.
             plain = self._plain(program, phase)
@@ -216,6 +249,9 @@ class Meter:
         # Mutants hit one fault again and again, so only its first is kept. Their parents were quick, so
         # a slow one is given the whole time limit, to see whether it hangs.
         is_due = title not in self.findings if draft.is_mutant else not is_slow
+        if is_due and outcome.status is Status.TIMEOUT and draft.is_mutant:
+            is_due = self._slow_mutants < _SLOW_MUTANTS and not self.modules.uses_library(draft)
+            self._slow_mutants += is_due
         if is_due and outcome.status is not Status.USAGE:
             plain = self._plain(program, next(each for each in self._patient if each.name == phase.name))
             if plain.status is outcome.status:

@@ -43,6 +43,8 @@ class Pool:
         self.doubted = 0  # the marks of the slips that have not been tried
         self._accepted = 0
         self._twice = 0
+        self._arrivals: list[Specimen] = []
+        self._holders: dict[int, tuple[int, list[Specimen]]] = {}  # among so many of the first arrivals
         self.by_phase: dict[str, int] = defaultdict(int)
 
     def worth(self, points: int, accepted: bool, is_mutant: bool) -> float:
@@ -57,6 +59,7 @@ class Pool:
         if entry.draft.id not in self.entries and not entry.draft.is_mutant:
             self._twice |= self.seen & entry.points
         entry.table = entry.points.to_bytes(entry.points.bit_length() // 8 + 1, "little")
+        self._arrivals += [] if entry.draft.id in self.entries else [entry]
         self.entries[entry.draft.id] = entry
         self.seen |= entry.points
         self._accepted |= entry.points if entry.accepted else 0
@@ -65,8 +68,15 @@ class Pool:
         return list(self.entries.values())
 
     def holders(self, point: int) -> list[Specimen]:
-        index, bit = point >> 3, 1 << (point & 7)
-        return [entry for entry in self.all() if index < len(entry.table) and entry.table[index] & bit]
+        """For the search: it may overlook a point that a program gained later, or list a forgotten one."""
+        count, known = self._holders.get(point, (0, []))
+        if later := self._arrivals[count:]:
+            index, bit = point >> 3, 1 << (point & 7)
+            known = known + [
+                entry for entry in later if index < len(entry.table) and entry.table[index] & bit
+            ]
+            self._holders[point] = count + len(later), known
+        return known
 
     def cover(self, wanted: int, most: int) -> dict[Specimen, int]:
         """The programs to have, best first, each with the points that it is there for.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -21,6 +21,7 @@ from phasediff.grow.harvest import Harvester, checked, embeddings
 from phasediff.grow.job import Job, Request
 from phasediff.grow.meter import Meter
 from phasediff.grow.modules import USUAL_IMPORT, Draft, Modules
+from phasediff.grow.resident import Residents
 from phasediff.grow.search import Explorer
 from phasediff.grow.store import open_store
 from phasediff.model import Program
@@ -50,7 +51,8 @@ def prepared(request: Request) -> Iterator[Job]:
         probe = stack.enter_context(Probe(config, "reference", samples))
         patience = min(max(request.seconds / 100, _PATIENCE[0]), _PATIENCE[1])
         store = stack.enter_context(open_store(request.out))
-        meter = Meter(probe, modules, store, patience)
+        residents = stack.enter_context(closing(Residents(probe, stack.enter_context(scratch_directory()))))
+        meter = Meter(probe, residents, modules, store, patience)
         corpus = Corpus(meter, harvester)
         harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
         yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, start)

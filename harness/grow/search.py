@@ -18,21 +18,21 @@ from phasediff.fuzz.mutation import mutate
 from phasediff.fuzz.scene import Parent, Scene, Vocabulary
 from phasediff.fuzz.sources import Sources
 from phasediff.grow.aim import Aim, Lead, Target
+from phasediff.grow.hunt import Hunter
 from phasediff.grow.meter import Meter
 from phasediff.grow.modules import MAIN, Draft
 from phasediff.grow.pool import Specimen
-from phasediff.probe.model import Slip, bits
-from phasediff.probe.slipped import Slipped
+from phasediff.probe.model import Slip
 from phasediff.reduce.syntax import Text
 
 # People's programs show more than their points say, and mutants are made from them.
 _HARVEST_BONUS = 6
-_LEAST_SHARE = 0.01  # of the best source's time, for each of the others
+_LEAST_SHARE = 0.03  # of the best source's time, for each of the others
 _TURNS_OF_AGE = 300  # a source waits until the search has lasted as long as so many of its turns
 _OPENING = 50  # turns that go to the harvest, before anything is made from it
-_MEMORY = 0.99  # what is left of a source's record after each turn
+_MEMORY = 1 / 200  # of the search so far: a source's record halves in so much of its own time
 _SECOND_EDITS = ("word", "phrase", "own phrase")
-_TRIES = 3  # for a slip: so many chosen programs, so many others, and so many mutants
+_VARIANTS = 4  # mutants for a slip that no kept program catches
 
 
 @dataclass
@@ -46,9 +46,9 @@ class Supply:
     recent: tuple[float, float, float] = (3, 0.2, 1)  # gain, seconds and turns, with a hopeful start
     is_dry: bool = False
 
-    def record(self, gain: float, seconds: float) -> None:
+    def record(self, gain: float, seconds: float, age: float) -> None:
         self.turns, self.gained, self.seconds = self.turns + 1, self.gained + gain, self.seconds + seconds
-        kept = _MEMORY ** max(1, seconds * 5)
+        kept = 0.5 ** min(seconds / max(_MEMORY * age, 1), 0.2)
         before = self.recent
         # A root, so that one lucky program does not decide for long.
         self.recent = (before[0] * kept + gain**0.7, before[1] * kept + seconds, before[2] * kept + 1)
@@ -64,9 +64,7 @@ class Explorer:
         self._surveyed = 0
         self._age = 1 + sum(entry.seconds for entry in self._pool.all())
         self.chosen: Mapping[Specimen, int] = {}
-        self.settled = meter.store.notes("slip")  # "caught" or "survived", by the slip's number
-        self._untried = [slip for slip in meter.slips if str(slip.number) not in self.settled]
-        self._chance.shuffle(self._untried)
+        self._hunter = Hunter(meter, self._variants, self._chance)
         self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in EDITS]
         for name, drafts in harvest.items():
             waiting = [draft for draft in drafts if draft.id not in meter.tried]
@@ -89,8 +87,7 @@ class Explorer:
             if not entry.draft.is_mutant and entry.draft.id not in self._learnt:
                 self._learnt.add(entry.draft.id)
                 self._vocabulary.learn(self._text(entry.draft.files[MAIN]))
-        doubted = bits(mark for slip in list(self._untried) for mark in slip.marks)
-        self._pool.doubted = doubted << self._meter.first_mark
+        self._pool.doubted = self._hunter.doubted()
 
     def step(self) -> bool:
         """One turn of one source. False if there is none left."""
@@ -115,7 +112,7 @@ class Explorer:
         gain = source.turn(chance)
         source.is_dry = gain is None
         seconds = time.monotonic() - start
-        source.record(gain or 0, seconds)
+        source.record(gain or 0, seconds, self._age)
         self._age += seconds
         return True
 
@@ -163,38 +160,13 @@ class Explorer:
         return Draft(modules.gather(files[MAIN], files.get), origin, is_mutant=True)
 
     def _hunt(self, chance: random.Random) -> float | None:
-        """Makes one slip for real. It pays if the chosen programs miss it and another catches it."""
-        meter, seen = self._meter, self._pool.seen >> self._meter.first_mark
-        with self._lock:
-            slip = next((s for s in self._untried if any(seen >> mark & 1 for mark in s.marks)), None)
-            if slip is None:
-                return 0 if self._untried else None
-            self._untried.remove(slip)
-        catcher = None
-        with Slipped(meter.probe, slip) as slipped:
-            for draft in self._suspects(chance, slip):
-                if meter.catches(slipped, slip, draft):
-                    meter.offer(draft, keep=True, again=True)
-                    if catcher := self._pool.entries.get(draft.id):
-                        catcher.catches |= 1 << slip.number
-                        meter.keep(catcher)
-                        break
-        if not meter.is_stopped:
-            self.settled[str(slip.number)] = "caught" if catcher else "survived"
-            meter.store.note("slip", str(slip.number), self.settled[str(slip.number)])
-        return 2 if catcher and catcher not in self.chosen else 0
+        return self._hunter.turn(chance, self.chosen, self._quick)
 
-    def _suspects(self, chance: random.Random, slip: Slip) -> Iterator[Draft]:
-        marks = [self._meter.first_mark + mark for mark in slip.marks]
-        infected = list(dict.fromkeys(entry for mark in marks for entry in self._pool.holders(mark)))
-        quick = dict.fromkeys(entry for entry in infected if entry.seconds <= 2 * self._quick)
-        chosen = [entry for entry in self.chosen if entry in quick]
-        others = [entry for entry in quick if entry not in self.chosen]
-        for entries in (chosen[:1], chosen[1:], others):
-            yield from (entry.draft for entry in chance.sample(entries, min(len(entries), _TRIES)))
-        gap = Target(slip.file, slip.line, marks[0], marks[0])
-        for kind in chance.sample(sorted(EDITS), _TRIES if quick else 0):
-            if draft := self._changed(chance, kind, self._aim.lead(chance, list(quick)), gap):
+    def _variants(self, chance: random.Random, slip: Slip, infected: Sequence[Specimen]) -> Iterator[Draft]:
+        mark = self._meter.first_mark + slip.marks[0]
+        gap = Target(slip.file, slip.line, mark, mark)
+        for kind in chance.sample(sorted(EDITS), _VARIANTS):
+            if draft := self._changed(chance, kind, self._aim.lead(chance, infected), gap):
                 yield draft
 
     def _text(self, data: bytes) -> Text:

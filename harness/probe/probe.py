@@ -136,7 +136,7 @@ class Probe:
             raise PhasediffError("the measurement was stopped")
         with self._lock:
             if mode not in self._agents:
-                self._agents[mode] = Agent(self.compiler, mode, None if mode == "lcov" else self._plan)
+                self._agents[mode] = Agent(self.compiler, mode, None if mode == "lcov" else self.plan)
             return self._agents[mode]
 
     def _find_source(self, samples: Sequence[Program]) -> None:
@@ -177,7 +177,7 @@ class Probe:
         return [(name, str(path), file_digest(path)) for name, path in self.files.items()]
 
     @cached_property
-    def _plan(self) -> Path:
+    def plan(self) -> Path:
         """The directory from which agents learn what to look at."""
         plans = state_directory(self.config) / "probe"
         plan = plans / self.version
@@ -200,17 +200,17 @@ class Probe:
                 f"slips can be made only in Ruby and Python, and the {self.compiler.side.name} is measured"
                 " through `lcov`. `phasediff coverage` works on it."
             )
-        found = self._runtime.instrument(self._plan)
-        write_atomically(self._plan / "marks", b"%d" % found["marks"])
+        found = self._runtime.instrument(self.plan)
+        write_atomically(self.plan / "marks", b"%d" % found["marks"])
         return found["slips"]
 
     def _remembered(self, name: str, find: Callable[[], Any]) -> Any:
-        with self._lock, locked(self._plan / ".lock"):
+        with self._lock, locked(self.plan / ".lock"):
             try:
-                return json.loads((self._plan / name).read_bytes())
+                return json.loads((self.plan / name).read_bytes())
             except (OSError, ValueError):
                 found = find()
-                write_atomically(self._plan / name, json.dumps(found).encode())
+                write_atomically(self.plan / name, json.dumps(found).encode())
                 return found
 
 

@@ -40,7 +40,7 @@ class Slipped:
     def __init__(self, probe: Probe, slip: Slip) -> None:
         self._probe = probe
         fields = (probe.files[slip.file], slip.start, slip.end, slip.text, *slip.definition)
-        self._word = b"\0".join(os.fsencode(str(field)) for field in fields).hex()
+        self.word = b"\0".join(os.fsencode(str(field)) for field in fields).hex()
         self._own_server: Agent | None = None
 
     def __enter__(self) -> Slipped:
@@ -53,10 +53,10 @@ class Slipped:
     def run(self, program: Program, phase: Phase) -> Outcome:
         shared = self._probe.agent("slip")
         if not self._own_server:
-            outcome, reports = shared.run(program, phase, slip=self._word)
+            outcome, reports = shared.run(program, phase, slip=self.word)
             if "reload" not in reports:
                 return outcome
-            self._own_server = Agent(self._probe.compiler, "slip", env={"PHASEDIFF_PROBE_SLIP": self._word})
+            self._own_server = Agent(self._probe.compiler, "slip", env={"PHASEDIFF_PROBE_SLIP": self.word})
         return self._own_server.run(program, phase)[0]
 
     def catch(self, case: Case) -> Result | None:
@@ -71,7 +71,7 @@ class Slipped:
         patience = min(limit, plain.seconds * _HANG_FACTOR)
         if slipped.status is Status.TIMEOUT and patience > _HANG_SECONDS:
             slipped = self.run(program, replace(phase, timeout=patience))
-        result = self._judge(case, plain, slipped, self._word)
+        result = self._judge(case, plain, slipped, self.word)
         if result.verdict.matches:
             compiler.keep(program, phase, plain)
             return None

@@ -23,6 +23,12 @@ if TYPE_CHECKING:
 _MAIN = re.compile(rb"function\s+main\b")
 # mtc answers a request to lower one with an internal error.
 _EXTERNAL_FILE = re.compile(rb"(?:\s|#[^\r\n]*+)*+external *(?:[#\r\n]|\Z)")
+# Two thirds of a call on a small program go to the methods of these types.
+_BARE_PRELUDE = {
+    "std/option.mt": b"public variant Option[T]:\n    some(value: T)\n    none\n",
+    "std/result.mt": b"public variant Result[T, E]:\n    success(value: T)\n    failure(error: E)\n",
+}
+_NEEDS_PRELUDE = re.compile(rb"\bimport +std\b|\basync\b|\.(unwrap|expect|is_|map|ok\(|error\()")
 _SOURCE_PATHS = Rule("directories in :path", r"^{dir}(?=/)", "{dir}", field="path")
 
 
@@ -120,6 +126,9 @@ class MilkTea(Language):
 
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
         return dependencies.program_files(program.path, roots, headers=phase.format == "run")
+
+    def stand_ins(self, program: Program) -> Mapping[str, bytes]:
+        return {} if _NEEDS_PRELUDE.search(program.path.read_bytes()) else _BARE_PRELUDE
 
     def describe(self, feature: str) -> str:
         from phasediff_oracles.milktea.generator.features import FEATURES
