@@ -13,7 +13,7 @@ from phasediff.config.sample import Sample
 from phasediff.grow.harvest import Harvester
 from phasediff.grow.hunt import catches
 from phasediff.grow.meter import Meter
-from phasediff.grow.modules import MAIN, Draft
+from phasediff.grow.modules import FLAGS, MAIN, Draft
 from phasediff.grow.pool import Specimen
 from phasediff.model import Status
 from phasediff.probe.model import chosen, members
@@ -80,7 +80,8 @@ class Corpus:
         def test(sample: Sample) -> Specimen | None:
             nonlocal calls
             calls += 1
-            draft = replace(entry.draft, files=meter.modules.gather(sample.files[MAIN], sample.files.get))
+            files = meter.modules.gather(sample.files[MAIN], sample.files.get, sample.files.get(FLAGS))
+            draft = replace(entry.draft, files=files)
             with meter.trial(draft) as program:
                 looks = [meter.look(draft, program, p) for p in phases if p in meter.phases_for(program)]
                 points = 0
@@ -99,7 +100,7 @@ class Corpus:
             watch=lambda _: None,
         )
         with suppress(OutOfBudget):
-            reduce_text(search, meter.probe.config.language.line_comment)
+            reduce_text(search, meter.probe.config.language.line_comment, leave=[FLAGS])
         smaller = search.failure
         if (
             smaller is not entry

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from phasediff.config.language import Language
+from phasediff.config.program_flags import flags_file
 from phasediff.errors import PhasediffError
 from phasediff.grow.modules import Draft, Modules
 
@@ -77,7 +78,8 @@ class Harvester:
         return found
 
     def read(self, file: Path) -> Draft:
-        return Draft(self._modules.gather(file.read_bytes(), partial(self._on_disk, file)), str(file))
+        flags = flags_file(file).read_bytes() if flags_file(file).is_file() else None
+        return Draft(self._modules.gather(file.read_bytes(), partial(self._on_disk, file), flags), str(file))
 
     def _on_disk(self, importer: Path, name: str) -> bytes | None:
         relative = self._modules.path(name)

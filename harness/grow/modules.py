@@ -11,6 +11,7 @@ from phasediff.config.corpus import MODULES
 from phasediff.system.digests import digest
 
 MAIN = ""  # the program's own key among its files
+FLAGS = ".flags"  # that of the file beside it, which is never edited
 # A wrong guess is harmless, since a module counts only if it is found.
 USUAL_IMPORT = r"""^[ \t]*#?(?:import|include|require|use|from)[ \t]+["'<]?(?P<module>\w[\w./]*)"""
 
@@ -49,9 +50,11 @@ class Modules:
     def path(self, name: str) -> str:
         return name if self._is_path(name) else name.replace(".", "/") + self.suffix
 
-    def gather(self, text: bytes, find: Callable[[str], bytes | None]) -> dict[str, bytes]:
+    def gather(self, text: bytes, find: Callable[[str], bytes | None], flags: bytes | None = None) -> dict[str, bytes]:
         """The program and all that it imports. What `find` lacks is left to the compiler's own library."""
         files, pending = {MAIN: text}, [text]
+        if flags:
+            files[FLAGS] = flags
         while pending:
             for name in map(_name, self.imports(pending.pop())):
                 stays_inside = not name.startswith(("/", ".")) and ".." not in name
@@ -63,7 +66,7 @@ class Modules:
     def placed(self, draft: Draft, stem: str) -> dict[str, bytes]:
         """The files by path, the program last. Two programs may mean different modules by one name, so
         each set of modules gets a prefix of its own, and the program is rewritten to match."""
-        own = {name: text for name, text in draft.files.items() if name != MAIN}
+        own = {name: text for name, text in draft.files.items() if name not in (MAIN, FLAGS)}
         home = MODULES + Draft(own, "").id[:8]
 
         def moved(found: re.Match[bytes]) -> bytes:
@@ -79,7 +82,8 @@ class Modules:
             f"{home}{'/' if self.can_nest else '_'}{self.path(name)}": text for name, text in own.items()
         }
         files[stem + self.suffix] = draft.files[MAIN]
-        return {path: uses.sub(moved, text) for path, text in files.items()}
+        flags = {stem + FLAGS: draft.files[FLAGS]} if FLAGS in draft.files else {}
+        return flags | {path: uses.sub(moved, text) for path, text in files.items()}
 
     def _is_path(self, name: str) -> bool:
         return "/" in name or name.endswith(self.suffix)

@@ -7,6 +7,7 @@ from here only steers the search, and a real call checks each program that is wr
 from __future__ import annotations
 
 import os
+import re
 import socket
 import subprocess
 import time
@@ -109,7 +110,8 @@ class Residents:
         )
         for phase in config.phases:
             call = side.call(phase)
-            if not (call.command or call.execute or phase.format == "run" or "{out}" in "".join(call.args)):
+            is_special = call.command or call.execute or call.cwd or call.takes_flags or phase.format == "run"
+            if not is_special and not re.search(r"\{(out|dir)\}", " ".join(call.args)):
                 words = anchor(fill(call.args, project_values(config), ["{roots}"]), config.project)
                 self._args[phase.name] = (*script.args, *words)
 

@@ -20,7 +20,7 @@ from phasediff.fuzz.sources import Sources
 from phasediff.grow.aim import Aim, Lead, Target
 from phasediff.grow.hunt import Hunter
 from phasediff.grow.meter import Meter
-from phasediff.grow.modules import MAIN, Draft
+from phasediff.grow.modules import FLAGS, MAIN, Draft
 from phasediff.grow.pool import Specimen
 from phasediff.probe.model import Slip
 from phasediff.reduce.syntax import Text
@@ -147,7 +147,7 @@ class Explorer:
         donor, modules, draft = self._aim.donor(chance, gap), self._meter.modules, host.entry.draft
         lender = Parent(self._text(donor.entry.draft.files[MAIN]), donor.relevance)
         files = {**donor.entry.draft.files, **draft.files}
-        name = chance.choice([MAIN, *draft.files])
+        name = chance.choice([MAIN, *(name for name in draft.files if name != FLAGS)])
         for each in [kind, *chance.choices(_SECOND_EDITS, k=chance.random() < 0.15)]:
             parent = Parent(self._text(files[name]), host.relevance, host.entry.complaint)
             scene = Scene(chance, parent, lender, self._vocabulary, self._aim.literals(gap), modules.pattern)
@@ -157,7 +157,7 @@ class Explorer:
         if files[name] == draft.files[name]:
             return None
         origin = f"a mutant of {draft.origin.removeprefix('a mutant of ')}"
-        return Draft(modules.gather(files[MAIN], files.get), origin, is_mutant=True)
+        return Draft(modules.gather(files[MAIN], files.get, draft.files.get(FLAGS)), origin, is_mutant=True)
 
     def _hunt(self, chance: random.Random) -> float | None:
         return self._hunter.turn(chance, self.chosen, self._quick)

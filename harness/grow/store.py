@@ -17,7 +17,7 @@ import msgspec
 
 from phasediff.config.corpus import GROWN, MODULES
 from phasediff.errors import PhasediffError
-from phasediff.grow.modules import Draft
+from phasediff.grow.modules import FLAGS, Draft
 from phasediff.grow.pool import Specimen
 from phasediff.system.state import write_atomically
 
@@ -106,6 +106,7 @@ class GrowStore:
         if not self.is_ours(name):
             return False
         (self.directory / name).unlink()
+        self.remove(str(Path(name).with_suffix(FLAGS)))
         with suppress(OSError):  # at the first directory that holds something else
             for parent in Path(name).parents[:-1]:
                 (self.directory / parent).rmdir()
