@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import pytest
 from hypothesis import settings
@@ -44,3 +46,9 @@ def mtc_head():
     return os.environ.get("PHASEDIFF_MTC_HEAD") or pytest.skip(
         "set PHASEDIFF_MTC_HEAD to the command of mtc 0.4.23"
     )
+
+
+@pytest.fixture(scope="session")
+def prism():
+    if not shutil.which("ruby") or subprocess.run(["ruby", "-rprism", "-e0"], capture_output=True).returncode:
+        pytest.skip("needs Ruby with Prism, which comes with 3.3")

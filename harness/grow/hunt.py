@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -86,9 +87,8 @@ def _likeliest(chance: random.Random, entries: list[Specimen], most: int, second
     """An accepted program shows more. One that has caught others costs the corpus no further place."""
 
     def wait(entry: Specimen) -> float:
-        return (
-            chance.expovariate((1 + 2 * entry.accepted) * (1 + 2 * bool(entry.catches))) * entry.seconds**0.5
-        )
+        rate = (1 + 2 * entry.accepted) * (1 + 2 * bool(entry.catches))
+        return chance.expovariate(rate) * math.sqrt(entry.seconds)
 
     for entry in sorted(entries, key=wait)[:most]:
         yield entry.draft
