@@ -50,7 +50,9 @@ class Modules:
     def path(self, name: str) -> str:
         return name if self._is_path(name) else name.replace(".", "/") + self.suffix
 
-    def gather(self, text: bytes, find: Callable[[str], bytes | None], flags: bytes | None = None) -> dict[str, bytes]:
+    def gather(
+        self, text: bytes, find: Callable[[str], bytes | None], flags: bytes | None = None
+    ) -> dict[str, bytes]:
         """The program and all that it imports. What `find` lacks is left to the compiler's own library."""
         files, pending = {MAIN: text}, [text]
         if flags:
