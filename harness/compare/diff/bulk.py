@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import compress, islice
+from itertools import compress, islice, starmap, zip_longest
 from operator import ne
 from random import Random
 
@@ -23,6 +23,7 @@ MOST_CHANGED = 20_000  # lines that are explained one by one
 _MOST_KINDS = 2_000
 _SAMPLES = 1_000
 _RUN = 3
+_LINES_PER_GAP = 20
 _LINE = 50  # bytes; a longer line counts as several
 
 
@@ -44,8 +45,13 @@ def diff_in_bulk(lines: Lines, label: Label, collector: Collector, temporaries: 
     shapes = [without_digits(b"\n".join(side)).split(b"\n") for side in (lines.left, lines.right)]
     ours: list[int] = []
     theirs: list[int] = []
-    gaps = []
+    gaps: list[Hunk] = []
+    unread = 0
     for left, right in stretches(*shapes, quickly=True):
+        if len(gaps) > MOST_CHANGED // 4 + len(lines.left) // _LINES_PER_GAP:
+            # Outputs this unlike are slow to align, and more titles would add nothing.
+            unread = sum(starmap(ne, zip_longest(lines.left[left.start :], lines.right[right.start :])))
+            break
         paired = min(len(left), len(right))
         differs = list(map(ne, lines.left[left.start : left.stop], lines.right[right.start : right.stop]))
         ours += compress(left, differs)
@@ -68,7 +74,9 @@ def diff_in_bulk(lines: Lines, label: Label, collector: Collector, temporaries: 
             collector.add(TITLE, partial(_renamed, describe()), minor=True)
         else:
             collector.add(title, describe)
-    collector.count = before + len(ours) + len(gaps)
+    collector.count = before + len(ours) + len(gaps) + unread
+    if unread:
+        collector.stop_short(*lines.texts)
 
 
 def _blurred(name: re.Match[bytes]) -> bytes:

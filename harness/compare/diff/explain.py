@@ -66,10 +66,11 @@ def explain(
     if disassemble or (format == "text" and is_binary(reference, source)):
         return explain_binary(reference, candidate, disassemble, again, anonymous)
     dialect = language.dialect()
+    notation = notation_of(reference, candidate) if format == "text" else None
     trees = None
     if format in TREE_FORMATS:
         trees = read_trees(format, reference, candidate, dialect)
-    elif format == "text" and draws_a_tree(reference) and draws_a_tree(candidate):
+    elif format == "text" and not notation and draws_a_tree(reference) and draws_a_tree(candidate):
         trees = read_trees("tree", reference, candidate, dialect)
         trees = None if isinstance(trees, Explanation) else trees
     if trees:
@@ -91,7 +92,7 @@ def explain(
         diff_c((reference, candidate), declarations, collector, dialect)
     elif format == "diagnostics":
         diff_diagnostics(reference, candidate, collector, language)
-    elif format == "text" and (notation := notation_of(reference, candidate)):
+    elif notation:
         diff_listings(reference, candidate, notation, collector)
     else:
         diff_text(reference, candidate, collector, dialect)

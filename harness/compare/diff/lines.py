@@ -78,7 +78,7 @@ class Lines:
     def __init__(
         self, reference: bytes, candidate: bytes, collector: Collector, scope: object = None
     ) -> None:
-        self._texts = reference, candidate
+        self.texts = reference, candidate
         self.left, self.right = split_lines(reference), split_lines(candidate)
         self._collector, self._scope = collector, scope
         self._whole: Lines | None = None
@@ -92,7 +92,7 @@ class Lines:
         return part
 
     def compare(self, renaming: Renaming, label: Label) -> None:
-        with renaming.scope(*self._texts):
+        with renaming.scope(*self.texts):
             for hunk in self.hunks(renaming.temporaries):
                 old, new = map(b"\n".join, self.of(hunk))
                 renaming.add(old, new, *label(self, hunk), self.marks(hunk))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from pathlib import PurePath
 from typing import NamedTuple
 
 from phasediff.compare.diff.collect import Collector
@@ -37,23 +36,13 @@ def origin_of(positions: Iterable[Position], collector: Collector) -> Origin:
     """The first position that is in the program. If the very first is in another file, the note says so."""
     note = ""
     for file, line in positions:
-        if line and (not file or _is_program(file, collector)):
+        if line and collector.is_program(os.fsdecode(file)):
             return Origin(line, note)
         if line and not note:
             note = f"at {os.fsdecode(file)}:{line}"
             if not collector.source:  # two saved dumps, whose program may be any file
                 return Origin(line, note)
     return Origin(None, note)
-
-
-def _is_program(file: bytes, collector: Collector) -> bool:
-    """A relative path starts from a directory that is not known, so the ends must agree."""
-    ours, theirs = (
-        PurePath(os.path.normpath(os.fsdecode(collector.anonymous(path)))).parts
-        for path in (os.fsencode(collector.file), file)
-    )
-    theirs = tuple(part for part in theirs if part != "..")
-    return not collector.file or all(map(str.__eq__, reversed(ours), reversed(theirs)))
 
 
 def unescaped_path(written: bytes) -> bytes:
