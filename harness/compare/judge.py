@@ -257,7 +257,7 @@ class _Case:
             config=self.config,
             recompile=self.recompile,
             idle_keys=self.idle_keys,
-            file=self.normaliser.path(self.program.path),
+            file=str(self.program.path),
             anonymous=self.normaliser.anonymous,
         )
         return explanation and self._marked(explanation, reference, candidate)
@@ -276,7 +276,7 @@ class _Case:
             candidate,
             source=b"" if is_printed else self.program.path.read_bytes(),
             language=self.config.language,
-            file=self.normaliser.path(self.program.path),
+            file=str(self.program.path),
             anonymous=self.normaliser.anonymous,
             disassemble=disassembler(self.config, self.phase) if output_format == self.phase.format else None,
         )

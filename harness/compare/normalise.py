@@ -72,12 +72,8 @@ class Normaliser:
         said = self._apply((own_path, *self._phase.normalise), outcome.stderr, "text")
         return said if self._phase.ordered else in_order(said, self._language)
 
-    def path(self, path: os.PathLike[str]) -> str:
-        """A path as the normalised outputs spell it."""
-        return os.fsdecode(self._rewriter(Rule("", r"^{dir}(?=/)", "{dir}"))(os.fsencode(path)))
-
     def anonymous(self, text: bytes) -> bytes:
-        """The text with a label for each known directory, wherever it stands. For the ledger alone."""
+        """The text with a label for each known directory, wherever it stands. Never for a verdict."""
         return self._without_directories(text) if b"/" in text else text
 
     @cached_property

@@ -57,7 +57,7 @@ def diff_in_bulk(lines: Lines, label: Label, collector: Collector, temporaries: 
         ours += compress(left, differs)
         theirs += compress(right, differs)
         if len(left) != len(right):
-            gaps.append(Hunk(*(range(span.start + paired, span.stop) for span in (left, right))))
+            gaps.append(Hunk(range(left.start + paired, left.stop), range(right.start + paired, right.stop)))
     chosen = dict.fromkeys(
         [*range(min(len(ours), MOST_LISTED)), *_one_of_each_kind(lines, shapes, ours, theirs)]
     )

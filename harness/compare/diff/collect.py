@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from array import array
 from codecs import BOM_UTF8
 from collections import defaultdict
@@ -21,6 +22,7 @@ MOST_LISTED = 50
 MOST_TITLES = 500
 _MOST_GROUPS = 1_000
 _MOST_FOLDED = 40_000  # characters behind folded rows, past which only a title's first difference keeps them
+_UPWARDS = re.compile(r"\A(?:\.\.(?:/|(?=<)))+")
 _STOPPED = "too much differs to read all of the dump"
 _TOO_MANY_TITLES = f"more than {MOST_TITLES} kinds of difference"
 
@@ -36,7 +38,8 @@ class Collector:
     def __init__(self, source: bytes = b"", file: str = "", anonymous: Rewrite = bytes) -> None:
         self.anonymous = anonymous  # takes this machine's directories out of what is marked
         self.source = source
-        self.file = file
+        self._path = file
+        self.file = self._labelled(file)  # as normalised outputs spell it
         self.count = 0
         self._folded = 0
         self._titles: dict[str, bool] = {}  # whether each is minor
@@ -83,10 +86,13 @@ class Collector:
 
     def is_program(self, file: str | None) -> bool:
         """Whether a path that an output gives, whole or from some directory, is the program's."""
-        if not file or not self.file or file == self.file:
+        if not file or not self.file:
             return True
-        spelt = os.fsdecode(self.anonymous(os.fsencode(os.path.normpath(file))))
-        return f"/{self.file}".endswith(f"/{spelt}")
+        spelt = _UPWARDS.sub("", os.path.normpath(file))
+        return f"/{self._path}".endswith(f"/{spelt}") or self._labelled(spelt) == self.file
+
+    def _labelled(self, path: str) -> str:
+        return os.fsdecode(self.anonymous(os.fsencode(path)))
 
     def hold(self, title: str, marks: Iterable[int]) -> None:
         """Takes marks without counting a difference."""

@@ -48,7 +48,7 @@ def explain(
 ) -> Explanation:
     """For outputs that differ; the explanation is never empty. Raises PhasediffError past the limits.
 
-    `file` is the program's path as the outputs spell it: a line of another file is not quoted from `source`.
+    `file` is the program's path: a line of another file is not quoted from `source`.
     """
     refuse_oversized(reference)
     refuse_oversized(candidate)

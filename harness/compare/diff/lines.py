@@ -126,7 +126,8 @@ class Lines:
         )
         self._viewed = ours.stop + len(below)
         changed = zip_longest(*(lines[:_MOST_ROWS] for lines in self.of(hunk)), fillvalue=b"")
-        return tuple(cut_around_difference(*row, _ROW_WIDTH) for row in (*above[::-1], *changed, *below))
+        rows = (*above[::-1], *changed, *below)
+        return tuple(cut_around_difference(left, right, _ROW_WIDTH) for left, right in rows)
 
     def hunks(self, temporaries: re.Pattern[bytes]) -> Iterator[Hunk]:
         """Lines that only changed places with one another come as one move, at the first of them."""

@@ -24,6 +24,7 @@ from phasediff.text import printable
 
 _METADATA = "debug information or other metadata differs"
 _COMMENT = "a comment differs"
+_REGISTER = "another register is used"
 _NUMBER = re.compile(rb"\d{1,18}")
 _MOST_NAMED = 2_000_000  # bytes of a listing that is relabelled however many of its lines differ
 
@@ -112,11 +113,15 @@ class _ListingDiff:
         old, new = map(b"\n".join, lines.of(hunk))
         if part.kind == "metadata":
             return _METADATA
-        if (
-            old.split() != new.split()
-            and notation.comment.sub(b"", old).split() == notation.comment.sub(b"", new).split()
+        left, right = old, new
+        for title, pattern, blank in (
+            (_COMMENT, notation.comment, b""),
+            (_METADATA, notation.remark, b""),
+            (_REGISTER, notation.register, b"%"),
         ):
-            return _COMMENT
+            left, right = pattern.sub(blank, left), pattern.sub(blank, right)
+            if left.split() == right.split() and old.split() != new.split():
+                return title
         own = tokens_of(b" ".join(notation.own_words.findall(old + b"\n" + new))) if old and new else ()
         return line_title(hunk, lines, partial(self._words.general, own=own))
 

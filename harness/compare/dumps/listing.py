@@ -40,6 +40,8 @@ class Notation:
     sigil: bytes  # what `made_up` leaves off a local name
     own_words: re.Pattern[bytes]  # in one line, those that are never the program's
     comment: re.Pattern[bytes]
+    remark: re.Pattern[bytes]  # the debug information among instructions
+    register: re.Pattern[bytes]
     symbol_sigil: bytes
 
     def spelt(self, part: Part) -> bytes:
@@ -101,6 +103,8 @@ LLVM = Notation(
     sigil=b"%",
     own_words=_pattern(rb"(?<![%@\w.$])[a-z]+\b(?!:)"),
     comment=_pattern(rb';[^"\n]*$'),
+    remark=_pattern(rb",? !dbg !\d+|^.*(?:@llvm\.dbg\.\w+|#dbg_\w+)\(.*"),
+    register=_NOTHING,
     symbol_sigil=b"@",
 )
 ASSEMBLY = Notation(
@@ -139,6 +143,11 @@ ASSEMBLY = Notation(
     sigil=b"",
     own_words=_pattern(rb"^\s*[\w.]++(?!:)|%\w+"),
     comment=_pattern(rb'(?:^|(?<=\s))(?:#+|;|//) [^"\n]*$'),
+    remark=_pattern(rb"^[ \t]*\.loc\s.*|^\.?L(?:tmp|VL|BB|BE|VU)\d+:"),
+    register=_pattern(
+        rb"%[a-z][a-z\d]*\b(?!\()|(?<=[\s,(\[{])\$?"
+        rb"(?:(?:[abdhqrstvwx]|f[ast]?|[xyz]mm)\d\d?[bdw]?|[er]?(?:[a-d]x|[sd]i)|[a-d]l)\b"
+    ),
     symbol_sigil=b"",
 )
 

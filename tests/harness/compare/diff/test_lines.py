@@ -118,3 +118,16 @@ def test_diagnostics_are_compared_as_records(candidate, line, title):
 def test_a_missed_warning_is_one_cause_though_the_candidate_says_all_is_well():
     difference = only(UNUSED, "checked a.mt as a\n", "diagnostics", milktea=True)
     assert difference.title == "missing warning[unused-local]: unused local _"
+
+
+def test_a_c_function_may_return_a_pointer_to_an_array():
+    code = "int (*row(int i))[2] { return &grid[i]; }\nint last(void) {\n  return 1;\n}\n"
+    paths = [only(code, code.replace(old, "0"), "c").path for old in ("&grid[i]", "1")]
+    assert paths == ["function[row]", "function[last]"]
+
+
+@pytest.mark.parametrize(
+    "comment", ["/* we add one */", "// add", "# we add", "-- add", "(* add *)", "; add"]
+)
+def test_a_comment_of_the_program_takes_no_part_in_a_title(comment):
+    assert only("add 1\n", "sub 1\n", "text", source=f"f(1) {comment}\n").title == "`add` became `sub`"

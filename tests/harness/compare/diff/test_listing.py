@@ -120,6 +120,30 @@ def test_an_instruction_is_named_even_if_the_program_has_its_word():
     assert difference.title == "`add` became `sub`"
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "title"),
+    [
+        ("lsl x10, x0, x1", "lsl x9, x0, x1", "another register is used"),
+        ("movl 8(%rbp), %eax", "movl 8(%rbp), %ecx", "another register is used"),
+        ("mov eax, [rdi]", "mov r8d, [rsi]", "another register is used"),
+        ("lw a0, 4(s1)", "lw a0, 8(s1)", "`number` differs"),
+        (".loc 1 3 4", ".loc 1 3 4 is_stmt 0", "debug information or other metadata differs"),
+        ("nop # one", "nop # two", "a comment differs"),
+    ],
+)
+def test_a_title_says_what_part_of_an_instruction_differs(old, new, title):
+    assert only(*(f"f:\n  {line}\n  ret\n" for line in (old, new)), "text").title == title
+
+
+@pytest.mark.parametrize(
+    ("spelt", "line"),
+    [("/work/app/a.c", 3), ("app/a.c", 3), ("../../work/app/a.c", 3), ("lib/a.c", None), ("/app/a.c", None)],
+)
+def test_the_program_is_known_by_a_path_from_any_directory(spelt, line):
+    code = f'  .file 1 "{spelt}"\nf:\n  .loc 1 3 1\n  inc eax\n  ret\n'
+    assert only(code, code.replace("inc", "dec"), "text", source="\n" * 5, file="/work/app/a.c").line == line
+
+
 def test_c_with_a_label_and_a_field_named_text_is_no_assembly():
     assert notation_of(b"void f(void) {\n  T t = {\n    .text = 1,\n  };\ndone:\n  return;\n}\n") is None
 
