@@ -66,9 +66,8 @@ def read_diagnostics(output: bytes, language: Language) -> list[Diagnostic]:
     return records
 
 
-def in_order(output: bytes, language: Language) -> bytes:
-    """The diagnostics sorted, each with its excerpt and notes, and with every repeat."""
-    records = read_diagnostics(output, language)
+def with_details(records: list[Diagnostic]) -> list[list[Diagnostic]]:
+    """Each diagnostic, followed by its excerpt and its notes."""
     blocks: list[list[Diagnostic]] = []
     for record, below in zip(records, [*records[1:], Diagnostic(b"")], strict=False):
         is_note = record.severity == "note" or record.text.startswith((b"note: ", b"help: "))
@@ -78,5 +77,11 @@ def in_order(output: bytes, language: Language) -> bytes:
             blocks[-1].append(record)
         else:
             blocks.append([record])
+    return blocks
+
+
+def in_order(output: bytes, language: Language) -> bytes:
+    """The diagnostics sorted, with every repeat."""
+    blocks = with_details(read_diagnostics(output, language))
     blocks.sort(key=lambda block: (block[0].path, block[0].number or 0, block[0].message, block))
     return b"".join(record.text + b"\n" for block in blocks for record in block)

@@ -94,10 +94,14 @@ class Language:
 
     conventions: Conventions = Conventions()  # for `phasediff bootstrap`
 
+    @property
+    def has_own_diagnostics(self) -> bool:
+        """A profile that knows its form is not second-guessed."""
+        return self.diagnostic_pattern.pattern != GNU_DIAGNOSTIC
+
     def match_diagnostic(self, line: str, below: str = "") -> re.Match[str] | None:
         """The diagnostic that starts on this line, and may go on in the one below."""
-        # A profile that knows its form is not second-guessed.
-        others = _OTHER_DIAGNOSTICS if self.diagnostic_pattern.pattern == GNU_DIAGNOSTIC else ()
+        others = () if self.has_own_diagnostics else _OTHER_DIAGNOSTICS
         patterns = [each for each in (self.declared_diagnostic, self.diagnostic_pattern, *others) if each]
         for text in (line, f"{line}\n{below}") if below else (line,):
             for pattern in patterns:

@@ -10,7 +10,7 @@ from phasediff.compare.diff.align import Likeness, Moved, Paired, align
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.lines import split_lines
 from phasediff.compare.diff.marks import UNTITLED, line_places, mark, numbered
-from phasediff.compare.messages import BARE, Diagnostic, read_diagnostics
+from phasediff.compare.messages import BARE, Diagnostic, read_diagnostics, with_details
 from phasediff.config.language import Language
 from phasediff.config.runtimes import EXCERPT, TOTALS
 from phasediff.model import DifferenceKind
@@ -36,11 +36,23 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
     places = numbered(collector.plain(record.text) for record in left)
     source_line = line_places(collector.source)
 
+    # By identity, since one line of detail may stand under several diagnostics.
+    owners = {
+        id(detail): owner
+        for records in (left, right)
+        for owner, *details in with_details(records)
+        for detail in details
+        if owner.line and not detail.line
+    }
+
     def add(title: str, held: int, kind: DifferenceKind, *pair: Diagnostic | None, field: str = "") -> None:
         record = next(filter(None, pair))
+        owner = owners.get(id(record))
+        if owner and not language.has_own_diagnostics:
+            title, record, field = f"details differ under {owner.general}", owner, "details"
         ours, theirs = (side.text if side else None for side in pair)
         path = f"{record.label}.{field}" if field else record.label
-        origin = _line(record, collector), None
+        origin = _line(owner or record, collector), None
         collector.add(title, partial(collector.describe, kind, path, (ours, theirs), origin), [held])
 
     for step in align(left, right, likeness):

@@ -1,0 +1,2 @@
+const total = (1 + ;
+let names = ["a", "b";
