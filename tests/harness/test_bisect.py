@@ -151,3 +151,9 @@ def test_a_relative_search_path_in_the_repository_moves_with_it(project):
     side = "command = 'env compiler.sh'\nenv.PATH = '.:/usr/bin:/bin'"
     project.write("phasediff.toml", f"reference.command = './reference'\n[candidate]\n{side}\n{PHASES}")
     assert bisect(project, commits[0], "HEAD").report["commit"] == commits[1]
+
+
+def test_a_crash_is_followed_as_commits_move_its_line(project):
+    panics = "echo \"thread 'main' panicked at p.rs:{}:5:\" >&2; exit 101".format
+    commits = history(project, ECHO, panics(12), panics(40))
+    assert bisect(project, commits[0], commits[2]).report["commit"] == commits[1]

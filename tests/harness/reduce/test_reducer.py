@@ -87,3 +87,12 @@ def test_a_spent_budget_gives_the_best_so_far(project, budget):
     assert not reduction.finished
     assert reduction.calls <= 7
     assert {"alpha", "beta"} <= set(reduction.sample.source.split())
+
+
+def test_a_crash_keeps_its_line_though_its_cause_names_only_the_function(project):
+    crashes = """
+fail() { printf 'Traceback (most recent call last):\\n  File "/c.py", line %s, in f\\nKeyError\\n' $1 >&2; exit 1; }
+grep -q alpha "$file" && grep -q beta "$file" && fail 4
+grep -q alpha "$file" && fail 9
+"""  # noqa: E501
+    assert reduce(project, script("alpha\nbeta"), "", crashes).sample.source.split() == ["alpha", "beta"]
