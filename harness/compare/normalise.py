@@ -11,8 +11,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
+from phasediff.compare.diff.messages import in_order
 from phasediff.compare.dumps.values import on_decoded
-from phasediff.compare.messages import in_order
 from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase, Rule

@@ -10,7 +10,7 @@ from phasediff.compare.diff.align import Likeness, Moved, Paired, align
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.lines import split_lines
 from phasediff.compare.diff.marks import UNTITLED, line_places, mark, numbered
-from phasediff.compare.messages import BARE, Diagnostic, read_diagnostics, with_details
+from phasediff.compare.diff.messages import BARE, Diagnostic, read_diagnostics, with_details
 from phasediff.config.language import Language
 from phasediff.config.runtimes import EXCERPT, TOTALS
 from phasediff.model import DifferenceKind

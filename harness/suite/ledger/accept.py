@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from phasediff.compare.diff.allowance import overlap
-from phasediff.compare.messages import BARE
+from phasediff.compare.diff.messages import BARE
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Gap, Result
 from phasediff.suite.ledger import ACCEPTABLE
