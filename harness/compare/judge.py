@@ -140,7 +140,7 @@ class _Case:
 
     def _ended(self, verdict: Verdict, *titles: str) -> Result:
         """For outcomes that leave no two outputs to compare."""
-        from phasediff.compare.diff.endings import ending_marks
+        from phasediff.compare.endings import ending_marks
 
         result = self.fail(verdict, *titles)
         word = spelt(ending_marks(self.reference, self.candidate, self.program, self.normaliser))

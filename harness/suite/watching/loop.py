@@ -22,7 +22,7 @@ from phasediff.system.observe import why_unobservable
 _MOST_BUILDS_CUT_SHORT = 3
 _MOST_DOUBTS = 2
 # Loaded once, and not between a build's end and the first failure.
-_PRELOADED = ("explain", "endings", "tree")
+_PRELOADED = ("diff.explain", "diff.tree", "endings")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Watch:
     def events(self) -> Generator[Event, None, None]:
         """Without end."""
         for module in _PRELOADED:
-            import_module(f"phasediff.compare.diff.{module}")
+            import_module(f"phasediff.compare.{module}")
         while True:
             try:
                 self._config = self._load()

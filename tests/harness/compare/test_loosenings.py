@@ -27,7 +27,14 @@ def result_of(project, settings, reference, candidate, top=""):
     ("settings", "reference", "candidate", "strict", "loose", "stated"),
     [
         (NO_STATUS, ECHO, f"{ECHO}; exit 3", "diverge", "agree", "exit status ignored"),
-        (f'format = "diagnostics"\n{NO_STATUS}', says(FIRST, 2), says(FIRST, 0), "diverge", "agree", "status"),
+        (
+            f'format = "diagnostics"\n{NO_STATUS}',
+            says(FIRST, 2),
+            says(FIRST, 0),
+            "diverge",
+            "agree",
+            "status",
+        ),
         (f'format = "run"\n{NO_STATUS}', ECHO, f"{ECHO}; exit 3", "diverge", "agree", "status"),
         (ANY_ORDER, says(FIRST + SECOND), says(SECOND + FIRST), "diverge", "both-reject", "in any order"),
         (NO_PATTERNS, says(TRACEBACK), says(TRACEBACK), "crash", "agree", "no default crash patterns"),

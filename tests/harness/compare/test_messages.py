@@ -11,7 +11,7 @@ from phasediff.suite.parity import parity_of
 STYLES = (
     "{path}:3:{column}: error: no name x\n    3 | x\n",
     "{path}:3.{column}-9: error: no name x\n",
-    "error[E0425]: no name x\n --> {path}:3:{column}\n  |\n3 | x\n\nerror: aborting due to 1 previous error\n",
+    "error[E0425]: no name x\n --> {path}:3:{column}\n  |\n3 | x\n\nerror: aborting due to 1 error\n",
     "{path}:3:{column}: error[E0425]: no name x\n",
     "{path}(3,{column}): error TS2304: no name x\n",
     "{path}(3,{column}): fatal error C1083: no name x\r\n",
@@ -83,6 +83,8 @@ def test_matching_refusals_count_toward_parity_where_they_are_the_output(
 ):
     reference = f'grep -q bad "$2" && echo "$2:1: error: bad" >&2 && exit 1; {ECHO}'
     programs = {"a.src": "bad", "b.src": "fine", "c.src": "odd"}
-    project.set_up(programs, reference, f"{reference} | tr o O", phases=PHASES.replace("sexpr", output_format))
+    project.set_up(
+        programs, reference, f"{reference} | tr o O", phases=PHASES.replace("sexpr", output_format)
+    )
     parity = parity_of(check(project.config()), "parse")
     assert (parity.agreeing, parity.compared) == (agreeing, compared)

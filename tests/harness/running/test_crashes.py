@@ -32,8 +32,16 @@ ASAN = (
     ("said", "code", "title"),
     [
         ("new: /src/p.c:12: call: Assertion `n > 0' failed.\n", -6, "Assertion `n > 0' in call at p.c:12"),
-        ("new: p.cc:12: int P::call(int): Assertion `n' failed.\n", 134, "Assertion `n' in P::call at p.cc:12"),
-        ("Assertion failed: (n), function f, file p.c, line 12.\n", -6, "Assertion failed: (n) in f at p.c:12"),
+        (
+            "new: p.cc:12: int P::call(int): Assertion `n' failed.\n",
+            134,
+            "Assertion `n' in P::call at p.cc:12",
+        ),
+        (
+            "Assertion failed: (n), function f, file p.c, line 12.\n",
+            -6,
+            "Assertion failed: (n) in f at p.c:12",
+        ),
         ("Assertion failed: n (p.c: f: 12)\n", -6, "Assertion failed: n in f at p.c:12"),
         ("terminate called after throwing an instance of 'std::bad_cast'\n", -6, "std::bad_cast"),
         (ASAN, 1, "AddressSanitizer: heap-use-after-free in call at parse.c:12"),
