@@ -6,13 +6,14 @@ import math
 import random
 import re
 import string
+import warnings
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
 import hypothesis
 from hypothesis import strategies
-from hypothesis.errors import InvalidArgument
+from hypothesis.errors import HypothesisSideeffectWarning, InvalidArgument
 from hypothesis.extra.lark import LarkStrategy
 from hypothesis.internal.conjecture.data import ConjectureData
 from lark import Lark
@@ -24,7 +25,7 @@ from phasediff.text import excerpt
 
 # A program's size is its number of tokens and of rules that were applied.
 LARGEST = 400
-_SPARE_SIZES = (20, 40, 80, 160)  # beyond the size of the smallest program
+_SPARE_SIZES = (20, 80, 200, 400)  # beyond the size of the smallest program
 _INDENTATION = {"_INDENT": 1, "_DEDENT": -1}  # as Lark's own grammars declare them
 _CHOICE_BYTES = 16 * 1024
 _TRIES = 50
@@ -34,7 +35,11 @@ Expansion = tuple[str, ...]
 @lru_cache(8)
 def load_grammar(file: Path, text: str) -> Programs:
     try:
-        return Programs(Lark(text, source_path=str(file), lexer="basic"))
+        if not re.search(r"\bstart\b", text):
+            raise ValueError("it needs a rule named `start`, as in `start: program`")
+        # Hypothesis warns of work done while pytest starts, but that is when to refuse a bad grammar.
+        with warnings.catch_warnings(action="ignore", category=HypothesisSideeffectWarning):
+            return Programs(Lark(text, source_path=str(file), lexer="basic"))
     except (LarkError, InvalidArgument, re.error, OSError, ValueError, RecursionError) as error:
         raise PhasediffError(f"fuzz.grammar: {file}: {excerpt(str(error))}") from None
 
@@ -48,8 +53,6 @@ class Programs(LarkStrategy):
 
     def __init__(self, grammar: Lark) -> None:
         patterns = {terminal.name: terminal.pattern for terminal in grammar.terminals}
-        if "start" not in {rule.origin.name for rule in grammar.rules}:
-            raise ValueError("it has no rule named `start`")
         declared = {each.name for rule in grammar.rules for each in rule.expansion if each.is_term}
         declared -= patterns.keys()
         if undefined := sorted(declared - _INDENTATION.keys()):
@@ -115,18 +118,15 @@ class Programs(LarkStrategy):
         """With their least sizes, smallest first. One that only names a rule gives way to that rule's.
 
         So the operators of every level are equally likely. Lists, which Lark makes into rules that begin
-        with `__`, are left as they are, and go on three times in four.
+        with `__`, keep their own. One with more rules in it is repeated, or half of blocks would be empty.
         """
-        if name.startswith("__"):
-            found = [each for each in self._rules[name] for _ in range(3 if name in each else 1)]
-        else:
-            found, reached = [], [name]
-            for rule in reached:
-                for each in self._rules[rule]:
-                    if len(each) != 1 or each[0] not in self._rules or each[0].startswith("__"):
-                        found.append(each)
-                    elif each[0] not in reached:
-                        reached.append(each[0])
+        found, reached = [], [name]
+        for rule in reached:
+            for each in self._rules[rule]:
+                if len(each) != 1 or each[0] not in self._rules or "__" in (name[:2], each[0][:2]):
+                    found += [each] * (1 + 3 * min(2, sum(part in self._rules for part in each)))
+                elif each[0] not in reached:
+                    reached.append(each[0])
         return sorted((self._size(each, self._least), each) for each in found)
 
     def _expand(self, data: ConjectureData, name: str, room: float, terminals: list[str]) -> float:

@@ -3,6 +3,7 @@
 import ast
 import json
 import operator
+import re
 import sys
 from pathlib import Path
 
@@ -10,11 +11,20 @@ SYMBOLS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*"}
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 
-def convert(node):
+def parse(text, line):
+    try:
+        if not re.fullmatch(r"[\d\s()*+-]*", text):
+            raise SyntaxError
+        return convert(ast.parse(re.sub(r"\b0+\B", "", text.strip()), mode="eval").body, line)
+    except (SyntaxError, AttributeError, KeyError):  # the last two: Python that is not calc, such as -1
+        sys.exit(f"{file}:{line}: error: syntax error")
+
+
+def convert(node, line):
     if isinstance(node, ast.Constant):
-        return {"kind": "Number", "line": node.lineno, "value": node.value}
-    operands = {"left": convert(node.left), "right": convert(node.right)}
-    return {"kind": "Binary", "line": node.lineno, "operator": SYMBOLS[type(node.op)], **operands}
+        return {"kind": "Number", "line": line, "value": node.value}
+    operands = {"left": convert(node.left, line), "right": convert(node.right, line)}
+    return {"kind": "Binary", "line": line, "operator": SYMBOLS[type(node.op)], **operands}
 
 
 def sexpr(node):
@@ -31,10 +41,7 @@ def evaluate(node):
 
 
 command, file = sys.argv[1:]
-try:
-    program = [convert(statement.value) for statement in ast.parse(Path(file).read_text()).body]
-except SyntaxError as error:
-    sys.exit(f"{file}:{error.lineno}: error: syntax error")
+program = [parse(text, line) for line, text in enumerate(Path(file).read_text().splitlines(), 1)]
 if command == "parse":
     print(f"({' '.join(map(sexpr, program))})")
 elif command == "json":
