@@ -31,8 +31,13 @@ class COrigins:
         if origin != NOWHERE or not declaration.name or declaration.kind == "#include":
             return origin
         if declaration.name not in self._used:
-            self._used[declaration.name] = self._first_use(declaration.name)
+            found = self._first_use(declaration.name)
+            self._used[declaration.name] = found if found.line else self._import(declaration.name)
         return self._used[declaration.name]
+
+    def _import(self, name: str) -> Origin:
+        line = definitions_in(self._collector.source).import_of(name)
+        return Origin(line, "it comes with this import") if line else NOWHERE
 
     def _direct(self, declaration: Declaration, line: int) -> Origin:
         origin = self._directed(declaration, line)

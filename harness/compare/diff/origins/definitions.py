@@ -17,6 +17,7 @@ _DEFINITION = re.compile(
 )
 # As in C, at the left margin: a type, and then the name.
 _TYPED = re.compile(rb"(?:\w+[ *&]+){1,6}(?:(?P<function>\w+) *\((?!.*;\s*$)|(?P<other>\w+) *[=;\[])")
+_IMPORT = re.compile(rb"(?:import|from|use|using|open) +([\w.:/]+)")
 _WORD = re.compile(rb"[A-Za-z_]\w*|\d\w*")
 _PIECE = re.compile(rb"[A-Za-z0-9]+")
 _MANGLED = re.compile(rb"_?_Z[A-Z]*(?=\d)")
@@ -44,8 +45,11 @@ class Definitions:
     def __init__(self, source: bytes) -> None:
         self._lines = source.removeprefix(BOM_UTF8).splitlines()
         self._by_name: dict[tuple[bytes, ...], list[Definition]] = defaultdict(list)
+        self._imports: dict[tuple[bytes, ...], int] = {}
         owners: frozenset[bytes] = frozenset()
         for number, line in enumerate(self._lines, 1):
+            if imported := _IMPORT.match(line):
+                self._imports.setdefault(tuple(_PIECE.findall(imported[1])), number)
             is_indented = line[:1].isspace()
             found = (
                 _DEFINITION.match(line.lstrip())
@@ -73,6 +77,13 @@ class Definitions:
             if found := self._starting(pieces[start:], frozenset()):
                 return found.line
         return None
+
+    def import_of(self, name: str) -> int | None:
+        """The line that imports the module with which the name starts."""
+        pieces = tuple(_pieces(name.encode(errors="replace")))
+        return next(
+            filter(None, (self._imports.get(pieces[:end]) for end in range(len(pieces), 0, -1))), None
+        )
 
     def _starting(self, pieces: list[bytes], owner: frozenset[bytes]) -> Definition | None:
         for end in range(len(pieces), 0, -1):

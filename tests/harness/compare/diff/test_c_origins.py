@@ -53,6 +53,11 @@ def test_what_the_program_does_not_define_is_placed_at_a_use():
     assert "it is used at this line" in difference(CODE, "abort").note
 
 
+def test_what_nothing_uses_is_placed_at_its_import_or_nowhere():
+    code = CODE + "struct std_list_Node { long next; };\nstruct std_map_Node { long key; };\n"
+    assert [difference(code, old).line for old in ("next", "key")] == [1, None]
+
+
 def test_directives_come_first_and_count_on():
     assert [difference(DIRECTED, old).line for old in ("1;", "2;")] == [10, 11]
 
