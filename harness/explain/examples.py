@@ -19,6 +19,7 @@ from phasediff.reduce.reducer import reduce_text
 from phasediff.reduce.search import OutOfBudget, Search
 from phasediff.system.janitor import scratch_directory
 from phasediff.trial.failure import Failure
+from phasediff.trial.settings import read_fuzz_settings
 
 _MOST_CUTS, _MOST_NEIGHBOURS = 80, 6
 # A call hangs if it takes this long, and also this many times as long as the reference.
@@ -98,7 +99,8 @@ class _Cutter:
             spent=lambda: spent() or self._tried >= _MOST_CUTS,
             watch=lambda _: None,
         )
-        reduce_text(search, config.language.line_comment, given.surroundings)
+        grammar = read_fuzz_settings(config).tree_sitter
+        reduce_text(search, config.language.line_comment, given.surroundings, grammar)
 
     def _test(self, sample: Sample) -> Failure | None:
         self._tried += 1

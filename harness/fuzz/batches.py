@@ -49,6 +49,7 @@ class Batches:
         self._known = ledger.cause_ids if ledger else frozenset()
         self._saved = state_directory(config) / "fuzz"
         self._claims = state_directory(config) / "fuzz-claims"
+        self.refused = 0  # of the last batch's programs from a grammar, which may be the wrong one
 
     def begin(self) -> list[str]:
         """Once for each run. Returns the names of the failures that earlier runs saved."""
@@ -73,10 +74,11 @@ class Batches:
     def run(self, seed: str, count: int) -> tuple[int, str | None]:
         """How many programs were judged, and the complaint if any failed."""
         repeats: Counter[str] = Counter()
-        tried = judged = 0
+        tried = judged = self.refused = 0
         for sample in self._draw(seed, count):
             trial = self._attempt(sample)
             tried += 1
+            self.refused += trial.refused and sample.origin == "grammar"
             failure = trial.gravest
             if failure and sample.origin in ("mutation", "grammar") and _is_silence(failure):
                 continue

@@ -6,14 +6,13 @@ import math
 import random
 import re
 import string
-import warnings
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
 import hypothesis
 from hypothesis import strategies
-from hypothesis.errors import HypothesisSideeffectWarning, InvalidArgument
+from hypothesis.errors import InvalidArgument
 from hypothesis.extra.lark import LarkStrategy
 from hypothesis.internal.conjecture.data import ConjectureData
 from lark import Lark
@@ -37,9 +36,7 @@ def load_grammar(file: Path, text: str) -> Programs:
     try:
         if not re.search(r"\bstart\b", text):
             raise ValueError("it needs a rule named `start`, as in `start: program`")
-        # Hypothesis warns of work done while pytest starts, but that is when to refuse a bad grammar.
-        with warnings.catch_warnings(action="ignore", category=HypothesisSideeffectWarning):
-            return Programs(Lark(text, source_path=str(file), lexer="basic"))
+        return Programs(Lark(text, source_path=str(file), lexer="basic"))
     except (LarkError, InvalidArgument, re.error, OSError, ValueError, RecursionError) as error:
         raise PhasediffError(f"fuzz.grammar: {file}: {excerpt(str(error))}") from None
 

@@ -20,6 +20,7 @@ from phasediff.probe.model import chosen, members
 from phasediff.probe.slipped import Slipped
 from phasediff.reduce.reducer import reduce_text
 from phasediff.reduce.search import OutOfBudget, Search
+from phasediff.trial.settings import read_fuzz_settings
 
 _CALLS_TO_REDUCE = 30
 
@@ -100,7 +101,8 @@ class Corpus:
             watch=lambda _: None,
         )
         with suppress(OutOfBudget):
-            reduce_text(search, meter.probe.config.language.line_comment, leave=[FLAGS])
+            config = meter.probe.config
+            reduce_text(search, config.language.line_comment, [FLAGS], read_fuzz_settings(config).tree_sitter)
         smaller = search.failure
         if (
             smaller is not entry

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -15,7 +15,7 @@ from phasediff.config.corpus import corpus_files
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
-from phasediff.fuzz.sources import Sources
+from phasediff.fuzz.sources import Sources, generating_sources
 from phasediff.grow.corpus import Corpus
 from phasediff.grow.harvest import Harvester, checked, embeddings
 from phasediff.grow.job import Job, Request
@@ -91,9 +91,8 @@ def _samples(config: Config, modules: Modules, drafts: list[Draft], directory: P
     samples = [
         Sample(modules.placed(d, f"s{n}"), f"s{n}{modules.suffix}", "") for n, d in enumerate(drafts[:3])
     ]
-    if not samples:
-        with suppress(PhasediffError):
-            samples = [Sources(config).sample(0)]
+    if not samples and (names := generating_sources(config)):
+        samples = [Sources(config, names).sample(0)]
     if not samples:
         raise PhasediffError("nothing to start from: name some programs with --from")
     return [Program(sample.write(directory), sample.entry, (directory,)) for sample in samples]

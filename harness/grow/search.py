@@ -6,17 +6,16 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from operator import mul
 from statistics import median
 
-from phasediff.errors import PhasediffError
 from phasediff.fuzz.edits import EDITS
 from phasediff.fuzz.mutation import mutate
+from phasediff.fuzz.node_edits import NODE_EDITS
 from phasediff.fuzz.scene import Parent, Scene, Vocabulary
-from phasediff.fuzz.sources import Sources
+from phasediff.fuzz.sources import Sources, generating_sources
 from phasediff.grow.aim import Aim, Lead, Target
 from phasediff.grow.hunt import Hunter
 from phasediff.grow.meter import Meter
@@ -24,6 +23,7 @@ from phasediff.grow.modules import FLAGS, MAIN, Draft
 from phasediff.grow.pool import Specimen
 from phasediff.probe.model import Slip
 from phasediff.reduce.syntax import Text
+from phasediff.trial.settings import read_fuzz_settings
 
 # People's programs show more than their points say, and mutants are made from them.
 _HARVEST_BONUS = 6
@@ -65,14 +65,16 @@ class Explorer:
         self._age = 1 + sum(entry.seconds for entry in self._pool.all())
         self.chosen: Mapping[Specimen, int] = {}
         self._hunter = Hunter(meter, self._variants, self._chance)
-        self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in EDITS]
+        self._grammar = read_fuzz_settings(self._config).tree_sitter
+        kinds = EDITS | NODE_EDITS if self._grammar else EDITS
+        self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in kinds]
         for name, drafts in harvest.items():
             waiting = [draft for draft in drafts if draft.id not in meter.tried]
             waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.02, 1))
             self.sources.append(Supply(name, partial(self._harvested, waiting), _HARVEST_BONUS))
-        with suppress(PhasediffError):  # the language has no generator
-            generators = Sources(replace(self._config, corpus=()))
-            for name in sorted(set(generators.names) - {"mutation"}):
+        if names := sorted(generating_sources(self._config)):
+            generators = Sources(self._config, names)
+            for name in names:
                 self.sources.append(Supply(f"generator: {name}", partial(self._generated, generators, name)))
         if meter.slips:
             self.sources.append(Supply("slips", self._hunt))
@@ -170,13 +172,13 @@ class Explorer:
                 yield draft
 
     def _text(self, data: bytes) -> Text:
-        return _read(data, self._config.language.line_comment)
+        return _read(data, self._config.language.line_comment, self._grammar)
 
 
 @lru_cache(256)
-def _read(data: bytes, line_comment: str | None) -> Text:
-    return Text(data.removesuffix(b"\n") + b"\n", line_comment)
+def _read(data: bytes, line_comment: str | None, grammar: str) -> Text:
+    return Text(data.removesuffix(b"\n") + b"\n", line_comment, grammar)
 
 
 def _needs_pool(source: Supply) -> bool:
-    return source.name in EDITS or source.name == "slips"
+    return source.name in EDITS | NODE_EDITS or source.name == "slips"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+import warnings
 from collections.abc import Generator, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ _BATCHES: pytest.StashKey[Batches] = pytest.StashKey()
 # The seed and the saved failures, settled by the controller: every worker must collect the same items.
 _PLAN = pytest.StashKey[dict[str, Any]]()
 _TRIED = "phasediff programs tried"
+_REFUSED = "phasediff programs refused"
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -32,6 +34,8 @@ def pytest_configure(config: pytest.Config) -> None:
     if count is None:
         return
 
+    from hypothesis.errors import HypothesisSideeffectWarning
+
     from phasediff.fuzz.batches import Batches
 
     project = the_project(config)
@@ -39,7 +43,9 @@ def pytest_configure(config: pytest.Config) -> None:
         if count < 1:
             raise PhasediffError(f"--fuzz needs at least 1 program, not {count}")
         hazards, names = bool(option(config, "hazards")), option(config, "fuzz-source") or ()
-        batches = Batches(project.config, project.phases, project.ledger, names, hazards=hazards)
+        # Hypothesis warns of work done while pytest starts, but that is when to refuse a bad grammar.
+        with warnings.catch_warnings(action="ignore", category=HypothesisSideeffectWarning):
+            batches = Batches(project.config, project.phases, project.ledger, names, hazards=hazards)
     except PhasediffError as error:
         raise pytest.UsageError(f"phasediff: {printable(str(error))}") from None
     config.stash[_BATCHES] = batches
@@ -76,11 +82,17 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: pytest.Config) -> None:
     if _PLAN in config.stash and not config.getoption("collectonly"):
         reports = [*terminalreporter.stats.get("passed", []), *terminalreporter.stats.get("failed", [])]
-        tried = sum(dict(getattr(report, "user_properties", ())).get(_TRIED, 0) for report in reports)
+        counts = [dict(getattr(report, "user_properties", ())) for report in reports]
+        tried, refused = (sum(each.get(name, 0) for each in counts) for name in (_TRIED, _REFUSED))
         seed = config.stash[_PLAN]["seed"]
         terminalreporter.line(
             f"phasediff: fuzzed {counted(tried, 'program')}; repeat with --fuzz-seed {seed}"
         )
+        if refused > tried / 2:
+            terminalreporter.line(
+                f"phasediff: warning: both compilers refused {refused} of them in the first phase, "
+                "so little was compared. Does fuzz.grammar describe their language?"
+            )
 
 
 class Fuzzing(pytest.Collector):
@@ -111,7 +123,7 @@ class FuzzItem(pytest.Item):
             complaint = batches.replay(self._saved)
         else:
             tried, complaint = batches.run(self._seed, self._count)
-            self.user_properties.append((_TRIED, tried))
+            self.user_properties += [(_TRIED, tried), (_REFUSED, batches.refused)]
         if complaint:
             raise PhasediffError(complaint)
         if self._count and not tried:

@@ -33,6 +33,7 @@ class Attempt:
         self.calls = 0
         self.dumps: dict[str, bytes] = {}
         self.unsupported = False
+        self.refused = False
 
     def compare_all(self, phases: Sequence[Phase]) -> list[Failure]:
         """Go on past a difference, but report a refusal or a crash only in the phase that first shows it."""
@@ -53,6 +54,7 @@ class Attempt:
                 later = (self._own_faults(each, hung) for each in phases[index + 1 :])
                 return failures + next(filter(None, later), [])
             if all(outcome.status is Status.REJECTED for outcome in outcomes.values()):
+                self.refused = index == 0
                 break
         return failures
 

@@ -98,7 +98,9 @@ class Bench:
             seen += [cause for cause in failure.result.causes if cause.id in ignored]
             if news := [cause for cause in leading(failure.result.causes) if cause.id not in ignored]:
                 failures.append(replace(failure, cause=news[0]))
-        return Trial(tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported)
+        return Trial(
+            tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported, attempt.refused
+        )
 
     def recheck(
         self,

@@ -61,6 +61,7 @@ class Trial:
     dumps: Mapping[str, bytes] = field(default_factory=dict)  # by phase, from the first side that gave one
     calls: int = 0
     unsupported: bool = False  # every compiler said that the program is beyond it
+    refused: bool = False  # by both compilers, in the first phase
 
     @property
     def gravest(self) -> Failure | None:
