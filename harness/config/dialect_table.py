@@ -54,6 +54,7 @@ class DialectTable:
     tagged: Annotated[bool | None, FLAG("Whether a JSON array that starts with a word is a node")] = None
     fields: Annotated[Mapping[str, Words] | None, _FIELDS] = None
     tokens: Annotated[Mapping[str, str] | None, _TOKENS] = None
+    derived_fields: Annotated[Words, TEXTS("Fields whose change follows from another in their node")] = ()
     declarations: Annotated[re.Pattern[str] | None, _KINDS("A pattern for kinds that paths name")] = None
     operators: Annotated[re.Pattern[str] | None, _KINDS("A pattern for kinds that precedence nests")] = None
     temporaries: Annotated[re.Pattern[bytes] | None, _TEMPORARIES] = None
@@ -74,6 +75,7 @@ class DialectTable:
         for key, value in vars(self).items():
             if value is not None and hasattr(base, key):
                 setattr(dialect, key, (*value, *getattr(base, key)) if isinstance(value, tuple) else value)
+        dialect.derived_fields = frozenset(dialect.derived_fields)
         titled = {LINES: self.line_fields, COLUMNS: self.column_fields, OFFSETS: self.offset_fields}
         dialect.positions = {**base.positions, **{name: title for title in titled for name in titled[title]}}
         dialect.place_fields += self.offset_fields  # where a pair of offsets is looked for

@@ -199,8 +199,7 @@ class Findings:
         self._add(kind, place, title, marks, note)
 
     def _describe(self, kind: DifferenceKind, place: Place, note: str = "", **shown: Any) -> Difference:
-        origin = place.origin(self._collector)
-        found = self._collector.describe(kind, place.path(), (place.left, place.right), origin, note)
+        found = place.described(self._collector, kind, (place.left, place.right), note)
         return replace(with_trees(found, place), **shown)
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from phasediff.compare.diff.collect import Collector
-from phasediff.compare.diff.origin import origin_of
+from phasediff.compare.diff.origins.tree import positions_near, tree_origin
 from phasediff.compare.dumps.node import DrawnDump, Node, Value, text_of
+from phasediff.model import Difference, DifferenceKind
 
 _LONGEST_PATH = 24  # steps
 _LONGEST_NAME = 120
@@ -94,9 +95,28 @@ class Place:
         name = node.name
         return f"{node.kind or self.subject.rpartition('.')[2]}[{name[:_LONGEST_NAME]}]" if name else None
 
-    def origin(self, collector: Collector | None = None) -> tuple[int | None, str | None]:
-        """The line and the file in the source. Offsets need the collector's copy of the program."""
-        return origin_of([(place.left, place.right) for place in self.lineage()], collector or Collector())
+    def origin(self) -> tuple[int | None, str | None]:
+        """The nearest line that the dump itself gives, and its file."""
+        near = (found for nodes in self._nodes() if nodes for found in positions_near(nodes))
+        return next(((found.line, found.file) for found in near if found.line), (None, None))
+
+    def described(
+        self,
+        collector: Collector,
+        kind: DifferenceKind,
+        values: tuple[Value | None, Value | None],
+        note: str = "",
+    ) -> Difference:
+        line, where = tree_origin(self._nodes(), collector)
+        return collector.describe(
+            kind, self.path(), values, (line, None), "; ".join(filter(None, (note, where)))
+        )
+
+    def _nodes(self) -> list[list[Node]]:
+        """Each side's nodes from here outwards, first those of a side that has the value."""
+        sides = zip(*((place.left, place.right) for place in self.lineage()), strict=True)
+        ours, theirs = ([value for value in side if isinstance(value, Node)] for side in sides)
+        return [theirs, ours] if self.left is None else [ours, theirs]
 
 
 def place_of(root: Node, target: Node) -> Place:

@@ -23,6 +23,7 @@ SHORT_SPAN = 16_384
 _UP_TO_BRACKET = re.compile(rb'[^()"]*+(?:"[^"]*+"[^()"]*+)*+(?:(\()|(\))|(")|\Z)')
 _OPEN, _CLOSE, _UNCLOSED_STRING = 1, 2, 3
 _VISIBLE = re.compile(rb"\S")
+_NEARBY = 200  # lists
 _BLOCK = 1024
 _PRIME = 2**128 - 159
 
@@ -68,6 +69,7 @@ class Dump:
         self.following = array("I", [0])  # the first list that is not inside this one
         self.recently_read: dict[int, Any] = {}  # by number, for node.py
         self.notes: dict[str, Any] = {}  # what else was worked out about the whole dump
+        self._children: dict[int, array[int]] = {}
         self.is_tagged = False  # whether an array such as `["call", ...]` is a node
         self._index()
 
@@ -83,10 +85,22 @@ class Dump:
 
     def innermost(self, offset: int) -> int:
         """The list that holds this byte."""
-        number = bisect_right(self.starts, offset) - 1
-        while self.ends[number] <= offset:
-            number -= 1
-        return number
+        last = bisect_right(self.starts, offset) - 1
+        for number in range(last, max(last - _NEARBY, -1), -1):
+            if self.ends[number] > offset:
+                return number
+        return self.around(offset)[0]
+
+    def around(self, offset: int) -> list[int]:
+        """The lists that hold this byte, from the innermost to the root."""
+        found = [0]
+        while True:
+            if (children := self._children.get(found[-1])) is None:
+                children = self._children[found[-1]] = self.children(found[-1])
+            at = bisect_right(children, offset, key=self.starts.__getitem__)
+            if not at or self.ends[children[at - 1]] <= offset:
+                return (found[1:] if self.has_one_form and found[1:] else found)[::-1]
+            found.append(children[at - 1])
 
     def children(self, number: int) -> array[int]:
         found = array("I")

@@ -135,7 +135,8 @@ class Node:
     def _declared_name(self, depth: int = 0) -> str | None:
         """From a node that holds the name, as in ESTree and Ripper, or else from a word, as in clang."""
         keys = (*self.dump.dialect.name_fields, *(("escapedText", "text", "value") if depth else ("key",)))
-        held = [*filter(None, map(self.fields.get, keys)), *self.items[:8]]
+        below = children if isinstance(children := self.fields.get("children"), Node) else self
+        held = [*filter(None, map(self.fields.get, keys)), *below.items[:8]]
         words = (value for value in held if isinstance(value, bytes) and _WORD.fullmatch(value))
         word = next((word for word in words if word not in _NOT_NAMES), None)
         if word and not (self.dump.is_json and isinstance(held[0], Node)):

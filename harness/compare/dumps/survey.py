@@ -114,7 +114,8 @@ class _Surveyor:
             for key, texts in self._texts_by_field().items()
             if sum(text in self._lines for text in texts) >= _ENOUGH * len(texts)
         }
-        if not variety or variety.keys() & {*self._dialect.name_fields}:
+        is_known = any(node.name in self._lines for node in self._nodes if node.is_declaration)
+        if is_known or not variety or variety.keys() & {*self._dialect.name_fields}:
             return {}
         return {"name_fields": [max(variety, key=variety.__getitem__)]}
 

@@ -39,7 +39,7 @@ def compare(outputs: Outputs) -> Explanation | None:
     place = place_of(outputs.trees[0 if ours else 1], nodes[0])
     note = f"node {index + 1:,} in breadth-first order; {counted(len(left), 'node')} against {len(right):,}"
     collector = outputs.collector()
-    describe = partial(collector.describe, kind, place.path(), (ours, theirs), place.origin(collector), note)
+    describe = partial(place.described, collector, kind, (ours, theirs), note)
     collector.add(title, describe, [mark(index, right[index:])])
     return collector.found()
 

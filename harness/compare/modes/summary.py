@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from dataclasses import replace
 
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.fields import Tolerance, field_changes
@@ -117,10 +118,10 @@ def _report(
     kind: DifferenceKind = "changed" if name else "missing" if values[0] else "extra"
     title = f"{node_kind}.{name} differs" if name else f"{node_kind} is {kind}"
     step = f"{node_kind}[{label or earlier}{f' #{earlier + 1}' if label and earlier else ''}]"
-    path, origin = f"{step}.{name}" if name else step, Place(None, None, node, None).origin
+    path, at = f"{step}.{name}" if name else step, Place(None, None, node, None)
     place = (node_kind, collector.anonymous(label.encode(errors="surrogateescape")), earlier, name)
     collector.add(
         title,
-        lambda: collector.describe(kind, path, values, origin(collector)),
+        lambda: replace(at.described(collector, kind, values), path=path),
         [collector.mark(place, *marked)],
     )

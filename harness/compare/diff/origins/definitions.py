@@ -17,7 +17,7 @@ _DEFINITION = re.compile(
 )
 # As in C, at the left margin: a type, and then the name.
 _TYPED = re.compile(rb"(?:\w+[ *&]+){1,6}(?:(?P<function>\w+) *\((?!.*;\s*$)|(?P<other>\w+) *[=;\[])")
-_IMPORT = re.compile(rb"(?:import|from|use|using|open) +([\w.:/]+)")
+_IMPORT = re.compile(rb"""(?:import|from|use|using|open|require|#include) +["'<]?(\w[\w.:/]*)""")
 _WORD = re.compile(rb"[A-Za-z_]\w*|\d\w*")
 _PIECE = re.compile(rb"[A-Za-z0-9]+")
 _MANGLED = re.compile(rb"_?_Z[A-Z]*(?=\d)")
@@ -79,11 +79,10 @@ class Definitions:
         return None
 
     def import_of(self, name: str) -> int | None:
-        """The line that imports the module with which the name starts."""
+        """The line that imports the module whose words are in a name, or in a path."""
         pieces = tuple(_pieces(name.encode(errors="replace")))
-        return next(
-            filter(None, (self._imports.get(pieces[:end]) for end in range(len(pieces), 0, -1))), None
-        )
+        runs = (pieces[start:end] for start in range(len(pieces)) for end in range(len(pieces), start, -1))
+        return next(filter(None, map(self._imports.get, runs)), None)
 
     def _starting(self, pieces: list[bytes], owner: frozenset[bytes]) -> Definition | None:
         for end in range(len(pieces), 0, -1):
