@@ -13,6 +13,7 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import count, islice
 from pathlib import Path
 
 import sexpdata
@@ -50,11 +51,48 @@ def nest(size: int, changed: bool) -> bytes:
     return level * 5000 + (b"2" if changed else b"1") + b")" * 5000
 
 
-PAIRS: dict[str, Callable[[int, bool], bytes]] = {
-    "one value differs": functions,
-    "one token in 1,000 is dropped": lambda size, changed: tokens(size, 1, 1000 * changed),
-    "every token's column differs": lambda size, changed: tokens(size, 1 + changed),
-    "the bottom of 5,000 levels": nest,
+def every_node(node: bytes, root: bytes, separator: bytes) -> Callable[[int, bool], bytes]:
+    """Functions of 20 statements. Each `#` is a number of its own, which the candidate has wrong."""
+
+    def dump(size: int, changed: bool) -> bytes:
+        head, statement, tail = (piece.replace(b"#", b"%d") for piece in node.split(b"$"))
+        function = head + separator.join([statement] * 20) + tail
+        slots, numbers = function.count(b"%d"), count(1_000_000 + 7 * changed, 1 + changed)
+        total = size // len(function % ((1_000_000,) * slots))
+        return root % separator.join(function % tuple(islice(numbers, slots)) for _ in range(total))
+
+    return dump
+
+
+EVERY_NODE = {
+    "sexpr": every_node(
+        b'(Function :name "f#" :body ($(Let :name "x#" :value (Int :value #) :line 4)$))',
+        b"(Module :body (%b))",
+        b" ",
+    ),
+    "json": every_node(
+        b'["def",["@ident","f#",[1,4]],[$["assign",["@ident","x#",[2,2]],["@int","#",[2,6]]]$]]',
+        b'["program",[%b]]',
+        b",",
+    ),
+    "tree": every_node(
+        b"FunctionDef(name='f#', body=[$Assign(id='x#', value=Constant(value=#), lineno=4)$])",
+        b"Module(body=[%b])",
+        b", ",
+    ),
+    "text": every_node(
+        b"|-FunctionDecl <line:1:1> f#\n$| |-VarDecl <col:3> x#\n| | `-IntegerLiteral <col:7> #\n$",
+        b"TranslationUnitDecl\n%b",
+        b"",
+    ),
+}
+# Each pair's format, and its dump of a size as the reference or the candidate has it.
+PAIRS: dict[str, tuple[str, Callable[[int, bool], bytes]]] = {
+    "one value differs": ("sexpr", functions),
+    "one token in 1,000 is dropped": ("sexpr", lambda size, changed: tokens(size, 1, 1000 * changed)),
+    "every token's column differs": ("sexpr", lambda size, changed: tokens(size, 1 + changed)),
+    "the bottom of 5,000 levels": ("sexpr", nest),
+    **{f"every node differs: {format}": (format, dump) for format, dump in EVERY_NODE.items()},
 }
 
 
@@ -64,15 +102,16 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def diffed(reference: bytes, candidate: bytes) -> int:
+def diffed(reference: bytes, candidate: bytes, format: str = "sexpr") -> int:
     read_level.cache_clear()
-    return explain("sexpr", reference, candidate, source=b"", language=PROFILE).count
+    return explain(format, reference, candidate, source=b"", language=PROFILE).count
 
 
 def measure_pair(name: str, size: int) -> tuple[float, float]:
     """Seconds, and the process's peak in MB with both dumps held."""
-    pair = PAIRS[name](size, False), PAIRS[name](size, True)
-    seconds = seconds_of(lambda: diffed(*pair))
+    format, dump = PAIRS[name]
+    pair = dump(size, False), dump(size, True)
+    seconds = seconds_of(lambda: diffed(*pair, format))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
 
