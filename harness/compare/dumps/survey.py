@@ -61,9 +61,9 @@ class _Surveyor:
         self._lines: dict[str, set[int]] = defaultdict(set)  # on which each word stands
         self._columns: set[tuple[str, int]] = set()
         for number, line in enumerate(source.splitlines(), 1):
-            for word in _WORD.finditer(line.decode(errors="replace")):
-                self._lines[word[0]].add(number)
-                self._columns.add((word[0], word.start()))
+            for found in _WORD.finditer(line.decode(errors="replace")):
+                self._lines[found[0]].add(number)
+                self._columns.add((found[0], found.start()))
         self._nodes = list(islice(descendants(root), _MOST_NODES))
         worded = ((node, word) for node in self._nodes if (word := self._word_of(node)))
         self._words = list(islice(worded, _MOST_WORDS))

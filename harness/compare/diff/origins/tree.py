@@ -65,7 +65,10 @@ class _Origins:
         return known
 
     def by_position(self, lineage: Lineage) -> Origin:
-        return origin_of(self._places(lineage), self._collector)
+        origin = origin_of(self._places(lineage), self._collector)
+        if origin.line and _is_in_heading(lineage):  # whose nearest position is the first statement's
+            return Origin(min(origin.line, self.by_name(lineage).line or origin.line), origin.note)
+        return origin
 
     def _places(self, lineage: Lineage) -> Iterator[tuple[bytes, int]]:
         """After a place in another file, such as a macro's, only one that names its file is believed."""
@@ -139,6 +142,15 @@ class _Origins:
 def _declaration(lineage: Lineage) -> Node | None:
     """The outermost named node, the root aside."""
     return next((node for node in lineage[:-1][: -_MOST_LEVELS - 1 : -1] if node.name), None)
+
+
+def _is_in_heading(lineage: Lineage) -> bool:
+    """Whether the place is in a part of a declaration that has no position, such as its parameters."""
+    declaration = _declaration(lineage)
+    if not declaration or len(lineage) > _MOST_LEVELS or any(map(position_of, lineage)):
+        return False
+    inside = list(takewhile(lambda node: node is not declaration, lineage))
+    return not inside or not any(map(position_of, _beside(inside[-1], inside[-1], lineage[0])))
 
 
 def _beside(inner: Node, outer: Node, centre: Node) -> Iterator[Node]:

@@ -36,7 +36,7 @@ TranslationUnitDecl 0x1 <<invalid sloc>> <invalid sloc>
       `-BinaryOperator 0x5 <col:12, col:16> 'int' '*'
         `-IntegerLiteral 0x6 <col:16> 'int' 2
 """
-RUST = 'Function { name: "area", body: [Binary { op: "*", span: Span { start: 34, end: 39 } }] }'
+RUST = '[Function { name: "area", body: [Binary { op: "*", span: Span { start: 34, end: 39 } }] }]'
 
 
 def estree(**position):
