@@ -41,7 +41,8 @@ RUST = '[Function { name: "area", body: [Binary { op: "*", span: Span { start: 3
 
 def estree(**position):
     product = {"type": "BinaryExpression", "operator": "*", **position}
-    function = {"type": "FunctionDeclaration", "id": {"type": "Identifier", "name": "area"}, "body": [product]}
+    name = {"type": "Identifier", "name": "area"}
+    function = {"type": "FunctionDeclaration", "id": name, "body": [product]}
     return json.dumps({"type": "Program", "body": [function]})
 
 

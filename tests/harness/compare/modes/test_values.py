@@ -55,7 +55,12 @@ def test_a_rule_sees_the_decoded_text(agrees):
     assert not agrees("json", r'{"file": "\/\u00e9\/old\/a"}', '{"file": "/é/new/b"}', keys=keys)
 
 
-NUMBERS = st.from_regex(r"[01]\.?[01]{1,2}(e[-+]?0?[012])?", fullmatch=True)
+NUMBERS = st.builds(
+    "{}{}{}".format,
+    st.sampled_from(["0", "1", "10", "100"]),
+    st.sampled_from(["", ".0", ".1", ".10", ".01"]),
+    st.sampled_from(["", "e0", "e1", "e+01", "e-1", "e2", "e-02"]),
+)
 
 
 @given(NUMBERS, NUMBERS)
