@@ -5,7 +5,8 @@ Names are exchanged one for one, so a jump or an operand that really changed sti
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
@@ -21,8 +22,8 @@ _NAME = b"\0"
 _QUOTE = ord('"')
 _FRESH = b"00000000"  # makes a number that no listing has
 # The worth of finding two names at the same place. A definition outweighs any number of wrong uses.
-# Metadata has many lines that look alike, so the code that refers to it decides.
-_IN_METADATA, _DOUBTFUL, _USE, _DEFINITION = 1, 1 << 20, 1 << 21, 1 << 60
+# Lines of metadata look alike, as do equal constants, so the code that refers to them decides.
+_AMONG_ALIKE, _DOUBTFUL, _USE, _DEFINITION = 1, 1 << 20, 1 << 21, 1 << 60
 
 
 class Named:
@@ -44,6 +45,11 @@ class Named:
         pieces[1::2] = [name if name[0] == _QUOTE else _stem(name) for name in self.names]
         pieces[2::2] = [_NAME + piece for piece in pieces[2::2]]
         return b"".join(pieces).translate(None, b" \t")
+
+    @cached_property
+    def content(self) -> bytes | None:
+        """Of a constant, without its name."""
+        return (self.blurred.partition(_NAME + b":")[2] or self.blurred.strip()) if self.is_constant else None
 
     @cached_property
     def lines(self) -> list[bytes]:
@@ -84,14 +90,28 @@ class Relabelling:
         self.pairs = dict(sorted(_paired(self._left, self._right).items()))  # of parts, by index
         self._local: dict[int, Names] = {}
         shared: dict[Pair, int] = {}
+        twins = _twins(self._left) | _twins(self._right)
         for ours, theirs in self.pairs.items():
             local: dict[Pair, int] = {}
-            most = _IN_METADATA if reference[ours].kind == "metadata" else _DEFINITION
+            is_alike = reference[ours].kind == "metadata" or self._left[ours].content in twins
+            most = _AMONG_ALIKE if is_alike else _DEFINITION
             for pair, worth in _sightings(self._left[ours], self._right[theirs]):
                 votes = local if pair[0][0] in notation.local_starts else shared
                 votes[pair] = votes.get(pair, 0) + min(worth, most)
             self._local[theirs] = self._elected(local, self._right[theirs].names)
         self._shared = self._elected(shared, (name for named in self._right for name in named.names))
+        self._pair_by_use(twins)
+
+    def _pair_by_use(self, twins: Collection[bytes]) -> None:
+        """Only the code that uses them tells equal constants apart."""
+        left, right = (
+            {at: self._notation.spelt(named.part) for at, named in enumerate(side) if named.content in twins}
+            for side in (self._left, self._right)
+        )
+        found = pair_by_key(left, {at: self._shared.get(name, name) for at, name in right.items()})
+        taken = set(found.values())
+        kept = {ours: theirs for ours, theirs in self.pairs.items() if theirs not in taken}
+        self.pairs = dict(sorted((kept | found).items()))
 
     def text(self, index: int) -> bytes:
         """Of one of the candidate's parts, with the reference's names."""
@@ -124,12 +144,17 @@ def _stem(name: bytes) -> bytes:
     return without_digits(name).rstrip(b".")
 
 
+def _twins(side: Sequence[Named]) -> set[bytes]:
+    counts = Counter(named.content for named in side)
+    return {content for content, count in counts.items() if content and count > 1}
+
+
 def _paired(left: Sequence[Named], right: Sequence[Named]) -> dict[int, int]:
     """By content first, since a symbol's own name may be a number that has shifted."""
     pairs: dict[int, int] = {}
     for key in (
         lambda named: named.blurred.lstrip(),
-        lambda named: named.blurred.partition(_NAME + b":")[2] or None if named.is_constant else None,
+        lambda named: named.content,
         lambda named: None if named.is_constant else named.part[:2],
         lambda named: (named.part.kind, without_digits(named.part.name.encode()), len(named.lines)),
         lambda named: named.blurred.replace(named.part.name.encode(), b""),

@@ -75,8 +75,13 @@ _STRING = rb'"(?:[^"\\\n]++|\\.)*+"'
 _LLVM_NAME = rb'@("[^"\n]*"|[\w.$-]+)'
 _MACH_O_LABEL = rb"L(?:tmp|loh|set|func_\w+?|CPI|JTI|C|FB|FE|exception|ttbase\w*?|cst_\w+?)?\d+(?:_\d+)?"
 _MACH_O_OTHERS = rb"LBB\d|[lL]_|l(?:CPI|JTI|tmp)\d|L\w*(?:debug|section|line|info|names|types|objc|cu_)"
-_SYMBOL = rb'(?![.\d]|%b|%b:)("[^"\n]*"|[\w.$]++):' % (_MACH_O_OTHERS, _MACH_O_LABEL)
-_CONSTANT = rb"(?:\.L|[lL]_)\.str(?:\.\d+)?"
+_MIPS_LABEL = rb"\$(?:L[A-Z]*|tmp|func_[a-z]+|CPI|JTI)[\d_]+"
+_SYMBOL = rb'(?![.\d]|\$\.|\$BB\d|%b|(?:%b|%b):)("[^"\n]*"|[\w.$]++):' % (
+    _MACH_O_OTHERS,
+    _MACH_O_LABEL,
+    _MIPS_LABEL,
+)
+_CONSTANT = rb"(?:\.L|[lL]_|\$)\.str(?:\.\d+)?"
 _INSTRUCTION = rb"^[ \t]+[a-z][\w.]*+(?![ \t]*[:=])"
 DATA = rb"byte|\dbyte|short|value|[hx]?word|long|int|quad|octa|float|double|zero|space|skip|asci[iz]|string"
 
@@ -133,8 +138,9 @@ ASSEMBLY = Notation(
     body=_pattern(rb"(?s:.*)%b.*\n?|.*\n?(?:[ \t]+\.(?:%b|size)\b.*\n?)*+" % (_INSTRUCTION, DATA)),
     metadata=_pattern(rb"^[ \t]*\.section\s+(?:\.debug_|__DWARF)"),
     made_up=_pattern(
-        rb"(%b|BB\d++_\d++|%%bb\.\d++|(?<![\w.])(?:%b|@\.str(?:\.\d+)?|\.L(?!BB\d+_)[\w.]*\d"
-        rb"|%b|l(?:CPI|JTI|tmp)[\d_]+|[A-Za-z_][\w.]*\.\d+)(?![\w.]))" % (_STRING, _CONSTANT, _MACH_O_LABEL)
+        rb"(%b|BB\d++_\d++|%%bb\.\d++|(?:(?<![\w.])|(?=\.L)(?<=data\.))"  # a section may be named after one
+        rb"(?:%b|@\.str(?:\.\d+)?|\.L(?!BB\d+_)[\w.]*\d|%b|%b|l(?:CPI|JTI|tmp)[\d_]+|[A-Za-z_][\w.]*\.\d+)"
+        rb"(?![\w.]))" % (_STRING, _CONSTANT, _MACH_O_LABEL, _MIPS_LABEL)
     ),
     local_starts=b"%",
     defining=(b":",),
@@ -142,7 +148,7 @@ ASSEMBLY = Notation(
     types=_NOTHING,
     sigil=b"",
     own_words=_pattern(rb"^\s*[\w.]++(?!:)|%\w+"),
-    comment=_pattern(rb'(?:^|(?<=\s))(?:#+|;|//) [^"\n]*$'),
+    comment=_pattern(rb'(?:^|(?<=\s))(?:#+,?|;|//) [^"\n]*$'),
     remark=_pattern(rb"^[ \t]*\.loc\s.*|^\.?L(?:tmp|VL|BB|BE|VU)\d+:"),
     register=_pattern(
         rb"%[a-z][a-z\d]*\b(?!\()|(?<=[\s,(\[{])\$?"

@@ -12,8 +12,8 @@ from typing import NamedTuple
 _FUNCTIONS = rb"function|func|fun|fn|def|defun|proc|procedure|sub|method"
 _OTHERS = rb"struct|class|union|enum|variant|flags|record|type|interface|trait|opaque|event|const|var|let|val"
 _DEFINITION = re.compile(
-    rb"\(?(?:[\w()]+ +){0,4}?(?:(?:%b) +(?:\([^()]*\) *|\w+\.)?(?P<function>\w+)|(?:%b) +(?P<other>\w+))"
-    % (_FUNCTIONS, _OTHERS)
+    rb'\(?(?:(?:[\w()]+|"C"|#\[[^]]*]|@\w+) +){0,4}?'
+    rb"(?:(?:%b) +(?:\([^()]*\) *|\w+\.)?(?P<function>\w+)|(?:%b) +(?P<other>\w+))" % (_FUNCTIONS, _OTHERS)
 )
 # As in C, at the left margin: a type, and then the name.
 _TYPED = re.compile(rb"(?:\w+[ *&]+){1,6}(?:(?P<function>\w+) *\((?!.*;\s*$)|(?P<other>\w+) *[=;\[])")

@@ -25,7 +25,8 @@ int second(int a) {
     return sum;
 }
 """
-COMMANDS = ["gcc", "gcc -g", "clang", "clang --target=arm64-apple-macos", "clang -emit-llvm -g"]
+COMMANDS = ["gcc", "gcc -g", "clang", "clang -fdata-sections", "clang -emit-llvm -g"]
+COMMANDS += ["clang --target=arm64-apple-macos", "clang --target=mips-linux-gnu"]
 
 
 def emitted(command, *flags):
@@ -46,7 +47,7 @@ def test_later_functions_add_one_renaming_and_a_bug_in_them_is_still_found(comma
     assert [each.kind for each in differences].count("renamed") == 1
     assert [each for each in differences if is_in_second(each)] == []
 
-    wrong = candidate.replace("xor", "and").replace("eor", "and")
+    wrong = candidate.replace("xor", "and").replace("\teor", "\tand")
     differences = explained(reference, wrong, "text", source=SOURCE).differences
     (bug,) = [each for each in differences if is_in_second(each)]
     assert "became `and" in bug.title
@@ -81,6 +82,20 @@ def test_a_label_of_assembly_belongs_to_the_whole_file():
         ("changed", "function[g]"),
         ("renamed", "function[f1]"),
     ]
+
+
+@pytest.mark.parametrize("data", ["{0}:\n  .long 1\n", "  .local {0}\n  .comm {0},4,4\n"])
+@pytest.mark.parametrize("used", ["n.0", "n.1"])
+def test_equal_variables_are_paired_by_their_use(data, used):
+    code = "f:\n  inc {}\n  ret\n"
+    candidate = code.format(used) + data.format("n.0") + data.format("n.1")
+    differences = explained(code.format("n.0") + data.format("n.0"), candidate, "text").differences
+    assert [each.kind for each in differences if each.kind != "renamed"] == ["extra"]
+
+
+def test_a_definition_may_follow_an_attribute():
+    source = '\n#[no_mangle] pub extern "C" fn f() {}\n'
+    assert only(function("f"), function("f", operands="%{2}, %{1}"), "text", source=source).line == 2
 
 
 def function(name, extra=0, operands="%{1}, %{2}"):
