@@ -106,10 +106,14 @@ RUNTIMES = (
     ),
     Runtime(
         "Go",
-        crash=(r"^(panic|fatal error): .*\n(.*\n){0,3}(goroutine \d+|runtime stack:)",),
+        crash=(
+            r"^(panic|fatal error): .*\n(.*\n){0,3}(goroutine \d+|runtime stack:)",
+            r"^goroutine \d+ .*\[running.*\]:$",  # below a longer message, or a panic that was caught
+        ),
         headings=(
             r"^fatal error: (?P<kind>[a-z ]+[a-z])(?=.*\n(.*\n){0,3}(goroutine \d+|runtime stack:))",
-            r"^panic: (?P<kind>runtime error:(?: [a-z]+)+|interface conversion)?",
+            r"^panic: (?P<kind>runtime error:(?: [a-z]+)+|interface conversion|assignment to .* nil map)?",
+            r"^goroutine \d+ .*\[running\]:(?=\nruntime/debug\.Stack)",
         ),
         # A deferred function that panics again stands above the frame that panicked first.
         frames=(
@@ -269,8 +273,9 @@ OTHER_DIAGNOSTICS = (
     r"^(?:[\w+-]+: ?(?=[./<]))?(?P<path>\S.*?):(?P<line>\d+)(?:[:.](?P<column>\d+))?(?:-[\d.]+)?: "
     rf"{_SEVERITY}: (?P<message>.*)$",
 )
-# What only counts or advertises the diagnostics above it.
+# What only counts, introduces or advertises diagnostics.
 TOTALS = (
+    r"(\d+ warnings? and )?\d+ (error|warning)s?( generated\.)?$|\S.*: (In function .*|At top level):$|"
     r"error: aborting due to |warning: \d+ warnings? emitted$|Found \d+ errors?(\.| in )"
     r"|For more information about (this|an) error, try |Some errors have detailed explanations: "
 )

@@ -18,7 +18,7 @@ from phasediff.model import DifferenceKind
 _GUTTER = re.compile(rb"^ *\d+ ?\|", re.MULTILINE)
 _FIELDS = Diagnostic._fields[1:]
 # A diagnostic in another file is on another line too, and so on.
-_FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",)}
+_FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",), "message": ("code",)}
 
 
 def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, language: Language) -> None:
@@ -31,6 +31,7 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
             lambda record: record.message,
             lambda record: (record.label, record.path, record.line) if record.line else None,
             lambda record: record.general,
+            lambda record: None if language.has_own_diagnostics else _place_of_coded_error(record),
         ),
     )
     places = numbered(collector.plain(record.text) for record in left)
@@ -74,6 +75,12 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
                 add(f"extra {theirs.general}", held, "extra", None, theirs)
     compared = {record.text.partition(b"\n")[0] for record in (*left, *right)}
     _hold_the_rest(reference, candidate, compared, collector)
+
+
+def _place_of_coded_error(record: Diagnostic) -> tuple[str, str, str] | None:
+    """Two errors at one column are one complaint under two codes."""
+    is_coded = record.severity == "error" and record.code and record.column
+    return (record.path, record.line, record.column) if is_coded else None
 
 
 def _line(record: Diagnostic, collector: Collector) -> int | None:
@@ -124,9 +131,13 @@ def _essentials(
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """Quoted source, totals and "all is well" follow from the records, so they count only if those agree."""
 
-    def is_essential(record: Diagnostic) -> bool:
-        text = record.text.decode(errors="surrogateescape")
-        return not (re.match(EXCERPT, text) or re.match(TOTALS, text) or all_is_well.match(text))
+    def essentials(records: list[Diagnostic]) -> Iterator[Diagnostic]:
+        for owner, *details in with_details(records):
+            for record in (owner, *details):
+                text = record.text.decode(errors="surrogateescape")
+                is_quoted = owner.line and not record.line and not record.is_note
+                if not (is_quoted or re.match(f"{EXCERPT}|{TOTALS}", text) or all_is_well.match(text)):
+                    yield record
 
-    ours, theirs = list(filter(is_essential, left)), list(filter(is_essential, right))
+    ours, theirs = list(essentials(left)), list(essentials(right))
     return (left, right) if ours == theirs else (ours, theirs)

@@ -38,6 +38,10 @@ class Diagnostic(NamedTuple):
     def number(self) -> int | None:
         return int(self.line) or None if self.line.isdecimal() and len(self.line) < 10 else None
 
+    @property
+    def is_note(self) -> bool:
+        return self.severity == "note" or self.text.startswith((b"note: ", b"help: "))
+
     def is_in(self, file: str) -> bool:
         """Whether its path spells this file: whole or from any directory. `file` may start with a label."""
         if self.path in ("", "-", "<stdin>"):
@@ -70,10 +74,9 @@ def with_details(records: list[Diagnostic]) -> list[list[Diagnostic]]:
     """Each diagnostic, followed by its excerpt and its notes."""
     blocks: list[list[Diagnostic]] = []
     for record, below in zip(records, [*records[1:], Diagnostic(b"")], strict=False):
-        is_note = record.severity == "note" or record.text.startswith((b"note: ", b"help: "))
         has_caret = re.match(CARET, record.message) or re.match(CARET, below.message)
         is_quoted = not record.line and (re.match(EXCERPT, record.message) or has_caret)
-        if blocks and (is_note or is_quoted):
+        if blocks and (record.is_note or is_quoted):
             blocks[-1].append(record)
         else:
             blocks.append([record])

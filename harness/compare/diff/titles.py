@@ -44,7 +44,7 @@ _RULES = tuple(
         (rf"\b(cannot (?:assign|cast|convert|index|call|compare) ){_NAME}", r"\1_"),
         (rf"\b((?:immutable|_ to) ){_NAME}(?=$|[:;,])", r"\1_"),
         (rf"\b((?:to|in|of|from) (?:module|type|struct|enum) ){_NAME}$", r"\1_"),
-        (r"(, got |\bnot found: |\bmissing (?:cases|fields): )[^;]*", r"\1_"),
+        (r"(, got |\bnot found: |\bmissing (?:cases|fields|the following [^:]*): )[^;]*", r"\1_"),
         (r"\b(operator )(?:[^\w\s]+|and|or|not)(?= )", r"\1_"),
         (r"\b_\?|\b_(?:(?:, | and | or |:)[_N]\b)+", BLANK),
         (r"\bN (\w+?)s\b", r"N \1"),

@@ -44,6 +44,29 @@ def test_a_difference_in_the_details_has_the_line_of_its_diagnostic(program):
     assert differences(program, *said) == [(3, "details differ under error[TS2322]: not assignable")]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    ["{}int x;\n    ^\n1 error generated.\n", "a.src: In function 'f':\n{}", "{}int x;\n    ^\n1 error\n"],
+)
+def test_what_surrounds_a_diagnostic_counts_only_if_the_diagnostics_agree(program, layout):
+    ours, theirs = (f"a.src:3:{column}: error: no name x\n" for column in (5, 6))
+    assert differences(program, ours, layout.format(theirs)) == [(3, "diagnostic column differs")]
+    assert differences(program, ours, layout.format(ours))
+
+
+@pytest.mark.parametrize(
+    ("column", "titles"),
+    [
+        (1, ["error[TS1] became error[TS2]"]),
+        (2, ["extra error[TS2]: it is missing the following members: _", "missing error[TS1]: no module"]),
+    ],
+)
+def test_another_error_at_the_same_column_is_one_cause(program, column, titles):
+    theirs = f"a.src(3,{column}): error TS2: it is missing the following members: a, b\n"
+    found = differences(program, "a.src(3,1): error TS1: no module\n", theirs)
+    assert sorted(found) == [(3, title) for title in titles]
+
+
 def test_a_pattern_reads_any_other_style(project):
     top = r"diagnostic_pattern = '(?P<message>.*) @ row (?P<line>\d+), col (?P<column>\d+)'"
     sides = (f'grep -q x "$2" && echo "no name @ row 2, col {column}" && exit 1' for column in (5, 6))

@@ -62,6 +62,12 @@ ASAN = (
             2,
             "panic in main.(*parser).call at parse.go:12",
         ),
+        ("panic: a\nb\nc\nd\ne" + GO.format(GO_PARSE), 2, "panic in main.(*parser).call at parse.go:12"),
+        (
+            "oops" + GO.format("runtime/debug.Stack()\n\t/go/stack.go:24 +0x6\n" + GO_AGAIN + GO_PARSE),
+            1,
+            "panic in main.(*parser).call at parse.go:12",
+        ),
         (
             JAVA.format("IndexOutOfBoundsException: Index 5", JAVA_LIST + JAVA_CALL),
             1,
