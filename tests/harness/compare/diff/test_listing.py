@@ -1,5 +1,6 @@
 """Assembly and LLVM IR."""
 
+import re
 import shutil
 import subprocess
 from random import Random
@@ -47,11 +48,11 @@ def test_later_functions_add_one_renaming_and_a_bug_in_them_is_still_found(comma
     assert [each.kind for each in differences].count("renamed") == 1
     assert [each for each in differences if is_in_second(each)] == []
 
-    wrong = candidate.replace("xor", "and").replace("\teor", "\tand")
+    wrong = re.sub(r"\b[xe]or(?!.*\$zero)", "and", candidate)
     differences = explained(reference, wrong, "text", source=SOURCE).differences
     (bug,) = [each for each in differences if is_in_second(each)]
     assert "became `and" in bug.title
-    assert bug.line == (11 if "-g" in command else 8)
+    assert bug.line == (11 if "-g" in command.split() else 8)
 
 
 def assembly(label, start, target=1):
