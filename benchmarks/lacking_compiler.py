@@ -13,7 +13,7 @@ from phasediff_oracles.milktea.stage0.tree import Node, children
 STYLES = ("named", "named, no line", "one message")
 
 
-def kind(tag, **fields):
+def kind(tag, /, **fields):
     return lambda node: node.tag == tag and all(getattr(node, key) == each for key, each in fields.items())
 
 
@@ -25,7 +25,7 @@ def type_named(name):
     return lambda node: node.tag == "TypeRef" and node.name.parts == [name]
 
 
-FEATURES = {
+SEEN = {
     "structs": kind("StructDecl"),
     "enumerations": kind("EnumDecl"),
     "constants": kind("ConstDecl"),
@@ -59,6 +59,32 @@ FEATURES = {
     "spans": type_named("span"),
     "references": type_named("ref"),
 }
+# These played no part in the design of the order.
+UNSEEN = {
+    "casts": kind("PrefixCast"),
+    "subscripts": kind("IndexAccess"),
+    "unchecked blocks": kind("UnsafeStmt"),
+    "open-ended loops": kind("WhileStmt"),
+    "truth values": kind("BooleanLiteral"),
+    "foreign routines": kind("ExternFunctionDecl"),
+    "explicit instances": kind("Specialization"),
+    "equality": kind("BinaryOp", operator="=="),
+    "division": kind("BinaryOp", operator="/"),
+    "right shift": kind("BinaryOp", operator=">>"),
+    "at least": kind("BinaryOp", operator=">="),
+    "less than": kind("BinaryOp", operator="<"),
+    "minus signs": kind("UnaryOp", operator="-"),
+    "adding in place": kind("Assignment", operator="+="),
+    "toggling in place": kind("Assignment", operator="^="),
+    "annotated locals": has("LocalDecl", "type"),
+    "mutable locals": kind("LocalDecl", kind="var"),
+    "pointers": type_named("ptr"),
+    "fixed arrays": type_named("array"),
+    "wide unsigned numbers": type_named("ulong"),
+    "bytes": type_named("ubyte"),
+    "chains of conditions": lambda node: node.tag == "IfStmt" and len(node.branches) > 1,
+}
+FEATURES = SEEN | UNSEEN
 
 
 def uses(node: Node, lacking, at=None):

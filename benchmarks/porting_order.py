@@ -1,6 +1,6 @@
 """Takes five features out of stage 0, puts them back in the recommended order, and counts what turns green.
 
-python benchmarks/porting_order.py [--sets N] [--seed S] [--directory DIR]
+python benchmarks/porting_order.py [--sets N] [--seed S] [--seen] [--directory DIR]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from lacking_compiler import FEATURES, STYLES, first_use
+from lacking_compiler import SEEN, STYLES, UNSEEN, first_use
 
 from phasediff.config.load import Flags, load_config
 from phasediff.suite.check import check
@@ -66,6 +66,7 @@ def main():
     parser.add_argument("--sets", type=int, default=12)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--directory", type=Path, help="keeps the reference's outcomes between runs")
+    parser.add_argument("--seen", action="store_true", help="the features that the order was designed on")
     options = parser.parse_args()
     tally = Counter()
     with tempfile.TemporaryDirectory() as scratch:
@@ -74,7 +75,7 @@ def main():
         shutil.copy(HERE / "lacking_compiler.py", directory)
         for seed in range(options.seed, options.seed + options.sets):
             style = STYLES[seed % len(STYLES)]
-            removed = random.Random(seed).sample(sorted(FEATURES), 5)
+            removed = random.Random(seed).sample(sorted(SEEN if options.seen else UNSEEN), 5)
             print(f"seed {seed} ({style}): {', '.join(removed)}")
             for feature, name, promised, green in trial(directory, removed, style):
                 is_kept = abs(green - promised) <= 0.2 * promised
