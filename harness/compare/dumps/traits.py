@@ -18,12 +18,15 @@ _NUMBERED_ITEMS = 2  # of a node without fields; later ones are more likely a li
 
 
 def traits_by_line(root: Node) -> dict[str, set[int]]:
-    """Each trait with the lines that have it. A node with no line takes that of the next one that has."""
+    """Each trait with its lines. A node with no line takes the next one, unless it would leave its place.
+
+    That place is a field of the nearest node above it that has a line.
+    """
     dialect = root.dump.dialect
     found: dict[str, set[int]] = defaultdict(set)
     waiting: list[str] = []
     line = 0
-    # Each node with the place that holds it. None marks the end of a node that has a line.
+    # Each node with the place that holds it. None marks the end of a child of a node that has a line.
     pending: list[tuple[Value | None, str]] = [(root, "")]
     while pending:
         value, place = pending.pop()
@@ -32,11 +35,11 @@ def traits_by_line(root: Node) -> dict[str, set[int]]:
             own = value.first_atom(dialect.line_fields) or b""
             if own.isdigit():
                 line = int(own[:9])
-                pending.append((None, ""))
             if kind:
                 waiting += [kind, f"{place}{HOLDS}{kind}"] if place else [kind]
             for held, inner in reversed(list(_contents(value, kind, place))):
                 if isinstance(held, Node):
+                    pending += [(None, "")] if own.isdigit() else []
                     pending.append((held, inner))
                     is_empty = not (held.kind or held.fields or held.items)
                     waiting.append(f"{inner}{IS}()" if is_empty else inner)

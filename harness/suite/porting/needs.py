@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from math import inf, log
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,13 +21,14 @@ from phasediff.config.settings import Config
 from phasediff.model import Result, Status
 from phasediff.suite.porting.survey import Survey
 from phasediff.suite.run import Run
+from phasediff.text import one_line
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\w\s.:'\"`\[\](),]+")
 _PLACES = re.compile(r"\S*[/.]\w+[:(]\d+\S*|\d+")
 _MOST_VALUES = 30  # a field with more holds names, and one with fewer operators or flags
 _MOST_NAMED = 3
-# How much a trait is believed: on another line than the refusal's; if it is a name; if it is a child's kind.
-_ELSEWHERE, _NAME, _CHILD = 0.05, 0.15, 0.4
+# How much a trait is believed: if it is a name, and if it is a child's kind.
+_NAME, _CHILD = 0.15, 0.4
 _IN_MESSAGE = 4
 
 
@@ -39,9 +41,15 @@ class Needs(NamedTuple):
 class _Refusal:
     result: Result
     message: str
-    suspects: dict[str, float]  # the traits that no accepted program has, each with its weight
-    passed: set[str]  # those on earlier lines, which the candidate seems to have got past
+    files: list[str]  # the program, and then the modules that the phase reads
+    place: tuple[str, int] | None  # the file and line complained of, if a suspect is there
+    suspects: set[str]  # of the traits that no accepted program has, those at the place, or else all
     trait: str = ""
+
+    @property
+    def site(self) -> object:
+        """Programs that stop at one line of a module that they share are one piece of evidence."""
+        return self.place or self
 
 
 def find_needs(config: Config, run: Run, stops: Mapping[str, Result], survey: Survey) -> dict[str, Needs]:
@@ -49,28 +57,29 @@ def find_needs(config: Config, run: Run, stops: Mapping[str, Result], survey: Su
         return {}
     known = _known(run, survey)
     refusals = [_refusal(config, result, survey, known[result.phase]) for result in stops.values()]
-    belief = _Belief(config, survey, refusals)
+    passed = _passed(refusals, survey)
+    belief = _Belief(config, survey, refusals, passed)
     alike: dict[str, list[_Refusal]] = defaultdict(list)
     for refusal in refusals:
         alike[refusal.result.causes[0].title].append(refusal)
     for group in alike.values():
         _blame(group, belief)
     feature_of = _features(refusals, belief)
-    traits = {each.trait: feature_of[each] for each in refusals if each.trait}
+    features: dict[str, set[str]] = defaultdict(set)
+    for refusal in refusals:
+        features[refusal.trait].add(feature_of[refusal])
 
     having = {each: _traits(survey, each.result.file, run.phases[-1]) for each in refusals}
     unseen = {trait for held in having.values() for trait in held if _is_kind(trait)}
-    unseen -= {*known[run.phases[-1]], *traits, *(trait for each in refusals for trait in each.passed)}
-    unseen -= _parts_of(traits, unseen, survey)
-    return {
-        each.result.file: Needs(
-            tuple(
-                dict.fromkeys([feature_of[each], *sorted(traits[trait] for trait in held & traits.keys())])
-            ),
-            tuple(sorted(held & unseen)),
+    unseen -= {*known[run.phases[-1]], *features, *passed}
+    unseen -= _parts_of(features, unseen, survey)
+    found = {}
+    for refusal, held in having.items():
+        lacking = sorted(feature for trait in held & features.keys() for feature in features[trait])
+        found[refusal.result.file] = Needs(
+            tuple(dict.fromkeys([feature_of[refusal], *lacking])), tuple(sorted(held & unseen))
         )
-        for each, held in having.items()
-    }
+    return found
 
 
 def _files(survey: Survey, program: str, phase: str) -> list[str]:
@@ -98,11 +107,26 @@ def _refusal(config: Config, result: Result, survey: Survey, known: set[str]) ->
     unknown = _traits(survey, result.file, result.phase) - known
     here = {trait for trait in unknown if line in lines.get(trait, ())}
     crash = result.causes[0].title if result.candidate_status is Status.CRASHED else ""
-    return _Refusal(
-        result,
-        _PLACES.sub("", crash or first_error(said, config.language)),
-        {trait: _ELSEWHERE if here and trait not in here else 1.0 for trait in unknown},
-        {trait for trait in unknown if here and trait in lines and lines[trait][0] < line},
+    message = _PLACES.sub("", crash or first_error(said, config.language))
+    return _Refusal(result, message, files, (file, line) if here else None, here or unknown)
+
+
+def _passed(refusals: Sequence[_Refusal], survey: Survey) -> Counter[str]:
+    """For each trait, the files in which the candidate seems to have got past it."""
+    placed = [(each.files, *each.place) for each in refusals if each.place]
+    modules = {file for files, file, _ in placed if file != files[0]}
+    # A refusal of the program itself, with a refused module still to come, shows which is read first.
+    is_program_first = any(file == files[0] and modules & {*files[1:]} for files, file, _ in placed)
+    reached: dict[str, float] = {}
+    for files, file, _ in placed if modules else ():
+        if is_program_first != (file == files[0]):
+            reached |= dict.fromkeys(files[:1] if is_program_first else files[1:], inf)
+    reached |= {file: line for _, file, line in sorted(placed, key=lambda each: each[2])}
+    return Counter(
+        trait
+        for file, end in reached.items()
+        for trait, lines in survey.own.get(file, {}).items()
+        if lines[0] < end
     )
 
 
@@ -119,27 +143,34 @@ def _place(said: str, files: Sequence[str], may_omit_file: bool) -> tuple[str, i
 class _Belief:
     """How likely a trait is to be a feature that the candidate lacks, whichever refusal it may explain."""
 
-    def __init__(self, config: Config, survey: Survey, refusals: Sequence[_Refusal]) -> None:
+    def __init__(
+        self, config: Config, survey: Survey, refusals: Sequence[_Refusal], passed: Counter[str]
+    ) -> None:
         traits = set().union(*survey.own.values())
         self._values = Counter(trait.partition(IS)[0] for trait in traits if IS in trait)
         self._name_fields = config.language.dialect().name_fields
-        self._having = Counter(trait for each in refusals for trait in each.suspects)
-        self._passed = Counter(trait for each in refusals for trait in each.passed)
+        sites = {each.site: each for each in refusals}.values()
+        self._having = Counter(trait for each in sites for trait in each.suspects)
+        self._passed = passed
 
     def is_name(self, trait: str) -> bool:
         place, has_value, _ = trait.partition(IS)
         is_open = self._values[place] > _MOST_VALUES or place.rpartition(".")[2] in self._name_fields
         return bool(has_value) and is_open
 
-    def __call__(self, trait: str, message: str) -> float:
+    def rank(self, trait: str, sites: Sequence[_Refusal]) -> tuple[float, ...]:
+        """As the trait behind all of these refusals, which read alike."""
+        count, having = len(sites), self._having[trait]
         words = _words(trait.partition(IS)[2] if self.is_name(trait) else trait.replace(IS, " "))
-        named = len(words & _words(message)) / (len(words) or 1)
-        weight = _NAME if self.is_name(trait) else _CHILD if HOLDS in trait else 1.0
-        stops_it = 1 - self._passed[trait] / (self._having[trait] + 1)
-        return weight * stops_it**2 * (1 + _IN_MESSAGE * named)
-
-    def generality(self, trait: str) -> tuple[bool, int, int]:
-        return _is_kind(trait), self._having[trait], -len(trait)
+        named = len(words & _words(sites[0].message)) / (len(words) or 1)
+        prior = _NAME if self.is_name(trait) else _CHILD if HOLDS in trait else 1.0
+        prior *= 1 + _IN_MESSAGE * named
+        if any(each.place for each in sites):
+            stops_it = having / (having + self._passed[trait])
+            # A doubt about the trait counts for less, the more refusals it explains.
+            return count * stops_it**2 * prior ** (1 / count), _is_kind(trait), having, -len(trait)
+        # With no line to go by, it should fit them all, and a rare trait is least likely to do so by chance.
+        return -1 / count, named == 1, 2 * log(prior) - count * log(having), _is_kind(trait), -len(trait)
 
 
 @cache
@@ -154,20 +185,22 @@ def _is_kind(trait: str) -> bool:
 
 def _blame(refusals: list[_Refusal], belief: _Belief) -> None:
     """Covers refusals that read alike with as few traits as will do."""
-    weights = {
-        each: {trait: weight * belief(trait, each.message) for trait, weight in each.suspects.items()}
-        for each in refusals
-    }
-    scores: Counter[str] = Counter()
-    for own in weights.values():
-        scores.update(own)
-    while weights := {each: own for each, own in weights.items() if own and not each.trait}:
-        best = max(scores, key=lambda trait: (round(scores[trait], 6), belief.generality(trait), trait))
-        del scores[best]
-        for each, own in weights.items():
-            if each.suspects.get(best, 0) > _ELSEWHERE:
-                each.trait = best
-                scores.subtract({trait: weight for trait, weight in own.items() if trait in scores})
+    sites: dict[str, list[_Refusal]] = defaultdict(list)
+    for refusal in {each.site: each for each in refusals}.values():
+        for trait in refusal.suspects:
+            sites[trait].append(refusal)
+    ranks = {trait: (belief.rank(trait, each), trait) for trait, each in sites.items()}
+    blamed: dict[object, str] = {}
+    while ranks:
+        _, best = max(ranks.values())
+        blamed |= {each.site: best for each in sites[best]}
+        for trait in {trait for each in sites[best] for trait in each.suspects}:
+            if left := [each for each in sites[trait] if each.site not in blamed]:
+                sites[trait], ranks[trait] = left, (belief.rank(trait, left), trait)
+            else:
+                del ranks[trait]
+    for refusal in refusals:
+        refusal.trait = blamed.get(refusal.site, "")
 
 
 def _features(refusals: Sequence[_Refusal], belief: _Belief) -> dict[_Refusal, str]:
@@ -177,17 +210,22 @@ def _features(refusals: Sequence[_Refusal], belief: _Belief) -> dict[_Refusal, s
     ties: dict[_Refusal, list[tuple[str, str]]] = {}
     for refusal in refusals:
         title = refusal.result.causes[0].title
-        own = ties[refusal] = [("trait", refusal.trait)] if refusal.trait else []
+        own = ties[refusal] = (
+            [("trait", refusal.trait)] if refusal.trait and (refusal.place or not is_telling) else []
+        )
         own += [("message", refusal.message)] if is_telling else []
         own += [("title", title)] if not refusal.trait or belief.is_name(refusal.trait) else []
         joined = list(dict.fromkeys([*(other for tie in own for other in groups.get(tie, ())), refusal]))
         groups |= {tie: joined for each in joined for tie in ties[each]}
-    return {each: _name(groups[ties[each][0]]) for each in refusals}
+    return {each: _name(groups[ties[each][0]], is_telling) for each in refusals}
 
 
-def _name(group: Sequence[_Refusal]) -> str:
+def _name(group: Sequence[_Refusal], is_telling: bool) -> str:
     traits = [trait for trait, _ in Counter(each.trait for each in group if each.trait).most_common()]
     named = traits[:_MOST_NAMED] + ["…"] * (len(traits) > _MOST_NAMED)
+    is_guess = named and not any(each.place or _words(each.trait) <= _words(each.message) for each in group)
+    if is_guess and is_telling:
+        return f"{one_line(group[0].message)} (probably {', '.join(named)})"
     return ", ".join(named) or group[0].result.causes[0].title
 
 

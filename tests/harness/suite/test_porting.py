@@ -48,3 +48,33 @@ def test_each_step_turns_green_the_programs_that_it_promised(project):
     assert all(promise in report(first) for report in (render, to_markdown, to_html))
     assert json.loads(to_json(first))["porting_order"][0]["turns_green"] == 3
     assert porting_order(load_run(project.write("report.json", to_json(first)))) == steps
+
+
+def order_of(project, programs, candidate):
+    config = project.set_up(programs, candidate=f'{candidate}\ncat "$2"', top="reruns = 0").config()
+    return [(step.feature, len(step.files)) for step in porting_order(check(config))]
+
+
+def test_a_kind_that_the_candidate_got_past_elsewhere_is_not_blamed(project):
+    programs = {
+        "a.src": "(Module (Loop :line 1 :test (True))\n(Stop :line 2))",
+        "b.src": "(Module (Loop :line 1 :test (Stop))\n(Stop :line 2 :test (Stop))\n(Stop :line 3 :x (Ref)))",
+        "c.src": "(Module (Stop :line 1))",
+    }
+    candidate = (
+        "line=$(grep -nE 'True|Ref' \"$2\" | cut -d: -f1)\n"
+        '[ -z "$line" ] || { echo "$2:$line: error: syntax error" >&2; exit 1; }'
+    )
+    assert sorted(order_of(project, programs, candidate)) == [("Ref", 1), ("True", 1)]
+
+
+def test_messages_with_no_line_stay_apart_though_their_programs_share_a_kind(project):
+    programs = {"a.src": "(Module (Call) (Match))", "b.src": "(Module (Call) (Defer))", "c.src": "(Module a)"}
+    candidate = (
+        'grep -q Match "$2" && { echo "error: no patterns yet" >&2; exit 1; }\n'
+        'grep -q Defer "$2" && { echo "error: no clean-up yet" >&2; exit 1; }'
+    )
+    assert sorted(order_of(project, programs, candidate)) == [
+        ("error: no clean-up yet (probably Defer)", 1),
+        ("error: no patterns yet (probably Match)", 1),
+    ]
