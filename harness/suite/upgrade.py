@@ -96,12 +96,19 @@ def _change(ranked: RankedCause, blamed: _Results) -> ReferenceChange:
     return ReferenceChange(
         ranked.cause.id,
         ranked.cause.phase,
-        _retold(ranked.cause.title),
+        _as_change(ranked.cause.title),
         tuple(each.file for each in ranked.results),
         sum(map(is_unported, ranked.results)),
         next(iter(ranked.differences), None),
         ranked.leader.id if ranked.leader else None,
     )
+
+
+def _as_change(title: str) -> str:
+    """What the old version is missing is new, and what it has extra is gone."""
+    words = {"missing": "new", "extra": "gone"}
+    title = re.sub(r"^(missing|extra) ", lambda found: f"{words[found[1]]}: ", title)
+    return _retold(re.sub(r"(?:(?<= is )|(?<= are ))(missing|extra)$", lambda found: words[found[1]], title))
 
 
 def _retold(text: str) -> str:

@@ -39,3 +39,12 @@ def test_a_missing_old_reference_is_named_before_anything_is_compared(project):
     finished = project.set_up(PROGRAMS).check("--old-reference", "./gone")
     assert (finished.status, finished.report) == (2, None)
     assert "--old-reference: the old version" in finished.output
+
+
+def test_a_change_is_told_from_the_old_version_to_the_new(project):
+    programs = {"a.src": "(Def :name f :pure yes)", "b.src": "(Loop :kind k)"}
+    reference = 'sed "s/ :pure yes//; s/:kind k/& :label l/" "$2"'
+    project.set_up(programs, reference, reference)
+    project.script("old", ECHO)
+    changes = project.check("--old-reference", "./old").report["upgrade"]["changes"]
+    assert {each["title"] for each in changes} == {"Def.pure is gone", "Loop.label is new"}
