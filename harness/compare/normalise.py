@@ -35,9 +35,7 @@ class Normaliser:
     def __init__(self, config: Config, phase: Phase, outcomes: Iterable[Outcome]) -> None:
         self._language = config.language
         self._phase = phase
-        places = sorted({place for outcome in outcomes for place in outcome.places}, key=_precedence)
-        self._labels = {os.fsencode(path): label.encode() for label, path in places if path != "/"}
-        self._labels = _from_scratch(places) | self._labels
+        self._places = {place for outcome in outcomes for place in outcome.places}
         self.applied: dict[str, None] = {}
 
     def output(self, outcome: Outcome) -> bytes:
@@ -59,6 +57,12 @@ class Normaliser:
         """Rules that keep only a part of a dump must not make all refusals alike, so some of it is left."""
         rewritten = self._apply(self._refusal_rules, said, "text")
         return rewritten if rewritten.strip() else said
+
+    @cached_property
+    def _labels(self) -> dict[bytes, bytes]:
+        places = sorted(self._places, key=_precedence)
+        labels = {os.fsencode(path): label.encode() for label, path in places if path != "/"}
+        return _from_scratch(places) | labels
 
     @cached_property
     def _refusal_rules(self) -> list[Rule]:

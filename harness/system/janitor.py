@@ -30,6 +30,7 @@ class _Janitor:
     def __init__(self) -> None:
         self.space = Path(tempfile.mkdtemp(prefix="phasediff-")).resolve()
         self.groups: set[int] = set()
+        self._removed: int | None = None
         self._list = os.open(self.space / "groups", os.O_WRONLY | os.O_CREAT, 0o600)
         waiting_end, self._lifeline = os.pipe()
         self._shell = subprocess.Popen(
@@ -46,7 +47,14 @@ class _Janitor:
     def publish(self) -> None:
         os.pwrite(self._list, " ".join(map(str, self.groups)).encode() + b"\n", 0)
 
+    def hold(self, removed: int | None) -> None:
+        """Keeps a removed directory open, in place of the last one."""
+        if self._removed is not None:
+            os.close(self._removed)
+        self._removed = removed
+
     def let_go(self) -> None:
+        self.hold(None)
         os.close(self._list)
         os.close(self._lifeline)
 
@@ -99,8 +107,11 @@ def scratch_space() -> Path:
 def scratch_directory() -> Iterator[Path]:
     """An empty directory for one call. Every name has the same length."""
     with _lock:
-        directory = scratch_space() / f"call-{next(_numbers):09}"
+        janitor = _current()
+        directory = janitor.space / f"call-{next(_numbers):09}"
         directory.mkdir(parents=True)
+        # Freeing a directory can mean a wait for the disk. Held open, it is freed while the next call runs.
+        descriptor = os.open(directory, os.O_RDONLY)
     try:
         yield directory
     finally:
@@ -108,6 +119,8 @@ def scratch_directory() -> Iterator[Path]:
             directory.rmdir()
         except OSError:
             shutil.rmtree(directory, ignore_errors=True)
+        with _lock:
+            janitor.hold(descriptor)
 
 
 def end_with_parent() -> None:
@@ -127,6 +140,7 @@ def watch_group(group: int) -> None:
         janitor = _current()
         janitor.groups.add(group)
         janitor.publish()
+        janitor.hold(None)
 
 
 def end_group(group: int) -> None:
