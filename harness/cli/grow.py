@@ -18,6 +18,7 @@ from phasediff.text import inert
 
 _FROM = "Programs, or tests and documents that embed them; repeatable."
 _CALLS = "End the search after so many calls of the reference, if there is time left."
+_CPU = "Count --time in processor time for each job, so that a busy machine does as much."
 _EMBEDDED = "Finds embedded programs, as its group `program`; repeatable."
 _IMPORTS = "Finds what a program imports, as its group `module`, if the usual keywords do not."
 
@@ -26,6 +27,7 @@ _IMPORTS = "Finds what a program imports, as its group `module`, if the usual ke
 def grow(
     paths: Annotated[tuple[Path, ...], option(_FROM, "PATH", "--from")],
     time: Annotated[str, option("How long to take in all: 90s, 30m, 8h.", default="30m")],
+    cpu: Annotated[bool, option(_CPU, is_flag=True)],
     out: Annotated[Path, option("The corpus to write or to add to.", "DIR", required=True)],
     most: Annotated[
         int, option("The most programs to write.", "N", default=MOST_PROGRAMS, type=click.IntRange(min=1))
@@ -44,7 +46,7 @@ def grow(
     No program is built or run, unless --phase names a phase that does so.
     """
     seconds = parse_duration(time)
-    request = Request(config, out, paths, seconds, phases, jobs, most, seed, embedded, imports, calls)
+    request = Request(config, out, paths, seconds, phases, jobs, most, seed, embedded, imports, calls, cpu)
     with prepared(request) as job:
         with closing(Panel() if sys.stderr.isatty() else Log()) as display:
             job.run(lambda elapsed, figures: display.tick(elapsed, seconds, figures))

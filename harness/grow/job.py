@@ -14,6 +14,7 @@ from statistics import median
 from typing import Any
 
 from phasediff.config.settings import Config
+from phasediff.grow.clock import Clock
 from phasediff.grow.corpus import Corpus
 from phasediff.grow.meter import Meter
 from phasediff.grow.pool import Specimen, union
@@ -44,14 +45,15 @@ class Request:
     embedded: Sequence[str] = ()
     imports: str | None = None
     calls: int | None = None  # ends the search before the time is up
+    cpu: bool = False  # whether `seconds` are of processor time, for each job
 
 
 class Job:
     def __init__(
-        self, request: Request, meter: Meter, search: Explorer, corpus: Corpus, start: float
+        self, request: Request, meter: Meter, search: Explorer, corpus: Corpus, clock: Clock
     ) -> None:
         self._request, self._meter, self._search, self._corpus = request, meter, search, corpus
-        self._start, self._deadline = start, start + request.seconds
+        self._now, self._deadline = clock, request.seconds
         self._before, self._known = corpus.names(), set(meter.findings)
         # Only the first to reach a line is asked for its lines, so at first they would skew the choice.
         self._marks = -1 << meter.first_mark if meter.slips else -1
@@ -66,14 +68,14 @@ class Job:
         try:
             adoptions = [partial(self._corpus.adopt, *each) for each in self._corpus.unmeasured]
             self._work("measuring the corpus", adoptions, self._deadline)
-            if not self._meter.is_stopped and time.monotonic() < self._deadline:
+            if not self._meter.is_stopped and self._now() < self._deadline:
                 self._explore()
                 self._reduce()
                 self._write(self._deadline)
         except KeyboardInterrupt:
             self.was_interrupted = True
             if all(draft.id in self._meter.tried for _, draft in self._corpus.unmeasured):
-                self._write(time.monotonic() + _AFTER_INTERRUPT)
+                self._write(self._now() + _AFTER_INTERRUPT)
         finally:
             self._meter.is_stopped = True
         self._meter.probe.require_unedited()
@@ -82,9 +84,9 @@ class Job:
         seconds = self._request.seconds
         while True:
             self._search.survey()
-            now = time.monotonic()
+            now = self._now()
             left = self._deadline - now - self._time_to_write() - _REDUCING_SHARE * seconds
-            left = max(left, self._start + _LEAST_SEARCH * seconds - now)
+            left = max(left, _LEAST_SEARCH * seconds - now)
             if (self._meter.pool.entries and left < seconds / 100) or now >= self._deadline:
                 return
             # Timing a few confirmations shows how much time to leave for the rest.
@@ -106,12 +108,12 @@ class Job:
         self._search.chosen = chosen = self._choose(self._marks)
         overhead = max(median(self._rehearsals[-15:] or [0.1]), 0.01)
         waiting = [len(self._meter.phases) * entry.seconds + overhead for entry in chosen if not entry.name]
-        return 1.15 * sum(waiting) / self._request.jobs
+        return 1.15 * sum(waiting) * self._now.pace() / self._request.jobs
 
     def _reduce(self) -> None:
         """First those with the most text for each thing that they add."""
         self._search.survey()
-        until = min(time.monotonic() + _REDUCING_SHARE * self._request.seconds, self._deadline)
+        until = min(self._now() + _REDUCING_SHARE * self._request.seconds, self._deadline)
         until = max(until, self._deadline - self._time_to_write())
         owned = {entry: own for entry, own in self._choose(self._marks).items() if own}
         waiting = [entry for entry in owned if not entry.name and not entry.is_reduced]
@@ -119,7 +121,7 @@ class Job:
         last_call = self._meter.calls + self._most_calls
 
         def is_late() -> bool:
-            return time.monotonic() > until or self._meter.calls > last_call
+            return self._now() > until or self._meter.calls > last_call
 
         reduce = partial(self._corpus.reduce, is_late=is_late)
         self._work("reducing", [partial(reduce, entry, owned[entry]) for entry in waiting], until)
@@ -127,7 +129,7 @@ class Job:
     def _write(self, until: float) -> None:
         """Again whenever a chosen program proves unfit, or lacks a line that another has."""
         wanted = self._marks
-        while time.monotonic() < until:
+        while self._now() < until:
             chosen = self._choose(wanted)
             tasks = [partial(self._corpus.add, entry, own) for entry, own in chosen.items() if not entry.name]
             self._corpus.keep_only(chosen)
@@ -168,12 +170,12 @@ class Job:
                 worker.start()
             last = until if self.was_interrupted or not patience else self._deadline
             while (alive := [w for w in self._workers if w.is_alive()]) and not errors:
-                now = time.monotonic()
+                now = self._now()
                 if now >= until:
                     is_over.set()
                 if now >= last:
                     break
-                self._watch(now - self._start, self.progress)
+                self._watch(now, self.progress)
                 alive[0].join(min(0.25, (until if now < until else last) - now))
         finally:
             is_over.set()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -16,6 +15,7 @@ from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.sources import Sources, generating_sources
+from phasediff.grow.clock import Clock
 from phasediff.grow.corpus import Corpus
 from phasediff.grow.harvest import Harvester, checked, embeddings
 from phasediff.grow.job import Job, Request
@@ -34,7 +34,7 @@ _PATIENCE = (5.0, 15.0)  # seconds for a call, in a short run and in a long one
 
 @contextmanager
 def prepared(request: Request) -> Iterator[Job]:
-    start, config = time.monotonic(), request.config
+    clock, config = Clock(request.jobs if request.cpu else None), request.config
     side = config.side("reference")
     # The probe, too, must know no phase that would build a program unasked.
     config = replace(config, phases=tuple(_phases(config, request.phases)))
@@ -55,7 +55,7 @@ def prepared(request: Request) -> Iterator[Job]:
         meter = Meter(probe, residents, modules, store, patience)
         corpus = Corpus(meter, harvester)
         harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
-        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, start)
+        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, clock)
         # A worker that outlived the deadline must not be writing when the store closes.
         store.lock.acquire()
 
