@@ -31,7 +31,7 @@ class Clock:
     def pace(self) -> float:
         """Of late, its seconds for each elapsed second."""
         (then, before), (now, used) = self._readings[0], self._readings[-1]
-        return (used - before) / (now - then) if now > then else 1
+        return min(max((used - before) / (now - then), 0.01), 1) if now > then else 1
 
 
 def _processor_seconds() -> float:

@@ -14,7 +14,6 @@ from statistics import median
 from typing import Any
 
 from phasediff.config.settings import Config
-from phasediff.grow.clock import Clock
 from phasediff.grow.corpus import Corpus
 from phasediff.grow.meter import Meter
 from phasediff.grow.pool import Specimen, union
@@ -49,11 +48,9 @@ class Request:
 
 
 class Job:
-    def __init__(
-        self, request: Request, meter: Meter, search: Explorer, corpus: Corpus, clock: Clock
-    ) -> None:
+    def __init__(self, request: Request, meter: Meter, search: Explorer, corpus: Corpus) -> None:
         self._request, self._meter, self._search, self._corpus = request, meter, search, corpus
-        self._now, self._deadline = clock, request.seconds
+        self._now, self._deadline = meter.clock, request.seconds
         self._before, self._known = corpus.names(), set(meter.findings)
         # Only the first to reach a line is asked for its lines, so at first they would skew the choice.
         self._marks = -1 << meter.first_mark if meter.slips else -1
@@ -102,13 +99,14 @@ class Job:
     def _rehearse(self, entry: Specimen) -> None:
         start = time.monotonic()
         self._meter.confirm(entry, "program")
-        self._rehearsals.append(time.monotonic() - start - len(self._meter.phases) * entry.seconds)
+        seconds = (time.monotonic() - start) * self._now.pace()
+        self._rehearsals.append(seconds - len(self._meter.phases) * entry.seconds)
 
     def _time_to_write(self) -> float:
         self._search.chosen = chosen = self._choose(self._marks)
         overhead = max(median(self._rehearsals[-15:] or [0.1]), 0.01)
         waiting = [len(self._meter.phases) * entry.seconds + overhead for entry in chosen if not entry.name]
-        return 1.15 * sum(waiting) * self._now.pace() / self._request.jobs
+        return 1.15 * sum(waiting) / self._request.jobs
 
     def _reduce(self) -> None:
         """First those with the most text for each thing that they add."""

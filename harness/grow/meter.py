@@ -14,6 +14,7 @@ from phasediff.compare.reruns import repeats
 from phasediff.config.corpus import FINDINGS
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Phase
+from phasediff.grow.clock import Clock
 from phasediff.grow.modules import Draft, Modules
 from phasediff.grow.pool import Pool, Specimen
 from phasediff.grow.resident import Residents
@@ -40,10 +41,16 @@ class Meter:
     """A program is not worth its place if a call takes more than `patience` seconds."""
 
     def __init__(
-        self, probe: Probe, residents: Residents, modules: Modules, store: GrowStore, patience: float
+        self,
+        probe: Probe,
+        residents: Residents,
+        modules: Modules,
+        store: GrowStore,
+        clock: Clock,
+        patience: float,
     ) -> None:
         self.probe, self.residents, self.modules, self.store = probe, residents, modules, store
-        self.patience = patience
+        self.clock, self.patience = clock, patience
         self._patient = phases = probe.config.phases
         self.phases = [replace(p, timeout=min(probe.config.timeout(p), patience)) for p in phases]
         self._hurried = [
@@ -95,7 +102,8 @@ class Meter:
             if outcome.status is Status.OK and phase != phases[-1] and (keep or points & ~self.pool.seen):
                 outcome, later = self.look(draft, program, phase := phases[-1])
                 points |= later
-            entry = Specimen(draft, points, outcome.status is Status.OK, outcome.seconds, self._line(outcome))
+            seconds = outcome.seconds * self.clock.pace()
+            entry = Specimen(draft, points, outcome.status is Status.OK, seconds, self._line(outcome))
             worth = self.pool.worth(points, entry.accepted, draft.is_mutant)
             if points & ~self.pool.seen or self.residents.are_on_trial:
                 entry.points |= self._repeat(draft, program, phase, outcome, points)
@@ -172,7 +180,7 @@ class Meter:
             if glance := self._glance(draft, program, phase):
                 outcome, points = glance[0], glance[1] << self.first_mark & ~self._mirages
             else:
-                outcome, infection = self.probe.infection(program, phase, cached=False)
+                outcome, infection = self.probe.infection(program, self._paced(phase), cached=False)
                 points = infection.marks << self.first_mark
         self._require_answer(draft, program, phase, outcome)
         return outcome, self._noted(phase, points)
@@ -182,7 +190,7 @@ class Meter:
             return None
         # Most mutants come from quick programs, and some of them never end.
         is_hurried = draft.is_mutant and draft.id not in self.pool.entries
-        seconds = self.probe.config.timeout(phase) / (8 if is_hurried else 1)
+        seconds = self.probe.config.timeout(self._paced(phase)) / (8 if is_hurried else 1)
         glance = self.residents.run("infect", program, phase, seconds)
         if glance and (glance[0].status is not Status.CRASHED or _title(phase, glance[0]) in self.findings):
             return glance
@@ -190,8 +198,18 @@ class Meter:
 
     def reach(self, program: Program, phase: Phase) -> tuple[Outcome, int]:
         self.calls += 1
-        outcome, reach = self.probe.reach(program, phase, cached=False)
+        outcome, reach = self.probe.reach(program, self._paced(phase), cached=False)
         return outcome, self._noted(phase, reach.lines | reach.branches << len(self.probe.layout.lines))
+
+    def _paced(self, phase: Phase) -> Phase:
+        """Patience is by the run's clock, and a call's limit is in elapsed time."""
+        if phase not in self._hurried:
+            return phase
+        most = self.probe.config.timeout(self._unhurried(phase))
+        return replace(phase, timeout=min(self.patience * round(1 / self.clock.pace()), most))
+
+    def _unhurried(self, phase: Phase) -> Phase:
+        return next(each for each in self._patient if each.name == phase.name)
 
     def _noted(self, phase: Phase, points: int) -> int:
         with self.store.lock:
@@ -253,7 +271,7 @@ class Meter:
             is_due = self._slow_mutants < _SLOW_MUTANTS and not self.modules.uses_library(draft)
             self._slow_mutants += is_due
         if is_due and outcome.status is not Status.USAGE:
-            plain = self._plain(program, next(each for each in self._patient if each.name == phase.name))
+            plain = self._plain(program, self._unhurried(phase))
             if plain.status is outcome.status:
                 self._set_apart(draft, str(outcome.status).replace("-", "_"), title, plain)
         raise Unfit

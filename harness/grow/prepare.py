@@ -52,10 +52,10 @@ def prepared(request: Request) -> Iterator[Job]:
         patience = min(max(request.seconds / 100, _PATIENCE[0]), _PATIENCE[1])
         store = stack.enter_context(open_store(request.out))
         residents = stack.enter_context(closing(Residents(probe, stack.enter_context(scratch_directory()))))
-        meter = Meter(probe, residents, modules, store, patience)
+        meter = Meter(probe, residents, modules, store, clock, patience)
         corpus = Corpus(meter, harvester)
         harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
-        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus, clock)
+        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus)
         # A worker that outlived the deadline must not be writing when the store closes.
         store.lock.acquire()
 

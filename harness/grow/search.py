@@ -113,7 +113,7 @@ class Explorer:
         start = time.monotonic()
         gain = source.turn(chance)
         source.is_dry = gain is None
-        seconds = time.monotonic() - start
+        seconds = (time.monotonic() - start) * self._meter.clock.pace()
         source.record(gain or 0, seconds, self._age)
         self._age += seconds
         return True

@@ -23,9 +23,10 @@ if TYPE_CHECKING:
 _MAIN = re.compile(rb"function\s+main\b")
 # mtc answers a request to lower one with an internal error.
 _EXTERNAL_FILE = re.compile(rb"(?:\s|#[^\r\n]*+)*+external *(?:[#\r\n]|\Z)")
-# Two thirds of a call on a small program go to the methods of these types.
+# Two thirds of a call on a small program go to the methods of these types. Their `fatal` adds an #include.
 _BARE_PRELUDE = {
-    "std/option.mt": b"public variant Option[T]:\n    some(value: T)\n    none\n",
+    "std/option.mt": b"public variant Option[T]:\n    some(value: T)\n    none\n"
+    b'function stop[T](value: T) -> void:\n    fatal(c"")\n',
     "std/result.mt": b"public variant Result[T, E]:\n    success(value: T)\n    failure(error: E)\n",
 }
 _NEEDS_PRELUDE = re.compile(rb"\bimport +std\b|\basync\b|\.(unwrap|expect|is_|map|ok\(|error\()")
