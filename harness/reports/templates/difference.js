@@ -73,6 +73,17 @@ function hiddenRows(hidden, labels) {
   return [element("tr", "", cell)];
 }
 
+// In one column, a run of rows that differ is read as all of one side and then all of the other.
+function orderSides(body) {
+  let run = 0;
+  for (const row of body.rows) {
+    const differs = row.classList.contains("differs");
+    if (!differs) run += 2;
+    for (const cell of row.cells) cell.style.order = differs ? run + cell.cellIndex : run;
+  }
+  return body;
+}
+
 function makeFoldable(row, hidden, labels) {
   let inside = null;
   const isFolded = (cell, side) => row.className === "same" || hidden[0][side];
@@ -91,6 +102,7 @@ function makeFoldable(row, hidden, labels) {
     if (opens) row.after(...inside);
     else for (const each of inside) each.remove();
     for (const toggle of toggles) toggle.ariaExpanded = opens;
+    orderSides(row.parentNode);
   }
 }
 
@@ -110,6 +122,6 @@ function differenceView(difference) {
     element("p", "", element("span", "badge", difference.kind), " ", element("code", "", difference.path)),
     line && element("pre", "", line, difference.source_line),
     difference.note && element("p", "faint", difference.note),
-    element("table", "sides", element("thead", "", heading), element("tbody", "", rows)),
+    element("table", "sides", element("thead", "", heading), orderSides(element("tbody", "", rows))),
   );
 }

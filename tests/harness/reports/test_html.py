@@ -6,6 +6,7 @@ import sys
 
 import campaigns
 import pytest
+from playwright.sync_api import sync_playwright
 from projects import PHASES, Project
 from runs import diverging, hostile_run, plain, run_of
 
@@ -32,6 +33,7 @@ COUNT = [f"count {number}\n" for number in range(1, 13)]
 # What the reference and the candidate print for each program.
 OUTPUTS = {
     "long": (f'(Text :value "{PADDING} left {PADDING}")', f'(Text :value "{PADDING} right {PADDING}")'),
+    "grouped": (f"(Neg :of {ADD})", '(Binary :operator "+" :left (Neg :of 1) :right 2)'),
     "many": (
         f"(Module :body ({STATEMENTS} (Call :name f) {' '.join([ADD] * 4)}))",
         f"(Module :body ({STATEMENTS} (Call :name g) {' '.join([SUBTRACT] * 4)}))",
@@ -45,7 +47,7 @@ RUNNING = """
 args = "run {file}"
 format = "run"
 [[skip]]
-files = ["cases/long.src", "cases/many.src", "cases/refused.src"]
+files = ["cases/grouped.src", "cases/long.src", "cases/many.src", "cases/refused.src"]
 phases = ["run"]
 [[skip]]
 files = ["cases/runs.src"]
@@ -58,11 +60,10 @@ PROGRAM = "".join(["(module\r\n", f"(text {PADDING})\n", "(é)\n" * 450, "(plus 
 @pytest.fixture(scope="module")
 def tab():
     """Offline. Playwright's event loop must end with this module, or it would break other tests' asyncio."""
-    playwright = pytest.importorskip("playwright.sync_api")
     chromium = (
         shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("no chromium on PATH")
     )
-    with playwright.sync_playwright() as driver:
+    with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=chromium)
         page = browser.new_page(offline=True, permissions=["clipboard-read", "clipboard-write"])
         problems = []
@@ -347,3 +348,15 @@ def test_a_narrow_window_needs_no_scrolling_sideways(show, checked, campaign):
     assert too_wide() == []
     show(campaign[1], width=360).click("summary:has-text('operator')")
     assert too_wide() == []
+
+
+def test_a_narrow_window_shows_a_changed_tree_whole_and_then_the_other(show, checked):
+    page = show(checked, "#result=cases/grouped.src::parse", width=360)
+    reference, candidate = (
+        [
+            cell.bounding_box()["y"]
+            for cell in page.locator(f".current .differs td:{side}-child:visible").all()
+        ]
+        for side in ("first", "last")
+    )
+    assert len(reference) > 1 and reference == sorted(reference) and max(reference) < min(candidate)
