@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from phasediff.compare.diff.align import Likeness, Moved, Paired, align
@@ -18,7 +18,12 @@ from phasediff.model import DifferenceKind
 _GUTTER = re.compile(rb"^ *\d+ ?\|", re.MULTILINE)
 _FIELDS = Diagnostic._fields[1:]
 # A diagnostic in another file is on another line too, and so on.
-_FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",), "message": ("code",)}
+_FOLLOWS_FROM = {"line": ("path",), "column": ("path", "line"), "code": ("severity",)}
+# An error under another code, at the same column or failing that on the same line, took its place.
+_SAME_PLACE: tuple[Callable[[Diagnostic], Hashable], ...] = (
+    lambda record: (record.path, record.line, record.column) if record.is_coded_error else None,
+    lambda record: (record.path, record.line) if record.is_coded_error else None,
+)
 
 
 def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, language: Language) -> None:
@@ -31,7 +36,7 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
             lambda record: record.message,
             lambda record: (record.label, record.path, record.line) if record.line else None,
             lambda record: record.general,
-            lambda record: None if language.has_own_diagnostics else _place_of_coded_error(record),
+            *(() if language.has_own_diagnostics else _SAME_PLACE),
         ),
     )
     places = numbered(collector.plain(record.text) for record in left)
@@ -77,12 +82,6 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
     _hold_the_rest(reference, candidate, compared, collector)
 
 
-def _place_of_coded_error(record: Diagnostic) -> tuple[str, str, str] | None:
-    """Two errors at one column are one complaint under two codes."""
-    is_coded = record.severity == "error" and record.code and record.column
-    return (record.path, record.line, record.column) if is_coded else None
-
-
 def _line(record: Diagnostic, collector: Collector) -> int | None:
     return record.number if not collector.file or record.is_in(collector.file) else None
 
@@ -93,6 +92,8 @@ def _changes(ours: Diagnostic, theirs: Diagnostic) -> Iterator[tuple[str, str]]:
     fields = [name for name in _FIELDS if getattr(ours, name) != getattr(theirs, name)]
     if ours.label != theirs.label and not (ours.severity and theirs.severity):
         yield "", relabelled
+    elif "code" in fields and "message" in fields:
+        yield "code", relabelled
     elif not fields:
         yield "", "diagnostics are laid out differently"
     else:

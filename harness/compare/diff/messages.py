@@ -39,6 +39,10 @@ class Diagnostic(NamedTuple):
         return int(self.line) or None if self.line.isdecimal() and len(self.line) < 10 else None
 
     @property
+    def is_coded_error(self) -> bool:
+        return self.severity == "error" and bool(self.code and self.line)
+
+    @property
     def is_note(self) -> bool:
         return self.severity == "note" or self.text.startswith((b"note: ", b"help: "))
 

@@ -55,16 +55,20 @@ def test_what_surrounds_a_diagnostic_counts_only_if_the_diagnostics_agree(progra
 
 
 @pytest.mark.parametrize(
-    ("column", "titles"),
+    ("place", "titles"),
     [
-        (1, ["error[TS1] became error[TS2]"]),
-        (2, ["extra error[TS2]: it is missing the following members: _", "missing error[TS1]: no module"]),
+        ("3,1", ["error[TS1] became error[TS2]"]),
+        ("3,2", ["error[TS1] became error[TS2]"]),
+        (
+            "2,1",
+            ["extra error[TS2]: it is missing the following members: _", "missing error[TS1]: no module"],
+        ),
     ],
 )
-def test_another_error_at_the_same_column_is_one_cause(program, column, titles):
-    theirs = f"a.src(3,{column}): error TS2: it is missing the following members: a, b\n"
+def test_another_error_on_the_same_line_is_one_cause(program, place, titles):
+    theirs = f"a.src({place}): error TS2: it is missing the following members: a, b\n"
     found = differences(program, "a.src(3,1): error TS1: no module\n", theirs)
-    assert sorted(found) == [(3, title) for title in titles]
+    assert sorted(title for _, title in found) == titles
 
 
 def test_a_pattern_reads_any_other_style(project):
