@@ -16,12 +16,14 @@ from phasediff.system.janitor import scratch_directory
 from phasediff.system.process import run_process
 from phasediff.text import one_line
 
-# Addresses and raw bytes, as objdump and javap print them: one longer instruction would change every line.
+# Addresses and raw bytes, as objdump, javap, dis and luac print them: one more instruction would shift all.
 _COLUMNS = (
     (re.compile(rb"(?m)^[0-9a-f]{8,} <(.+)>:$"), rb"\1:"),
     (re.compile(rb"(?m)^ +[0-9a-f]+:[ \t](?:[0-9a-f]{2} )+ *\n"), rb""),
     (re.compile(rb"(?m)^ +[0-9a-f]+:[ \t](?:(?:[0-9a-f]{2}){1,4} +)*\t?(?=\s*\S)"), rb"\t"),
     (re.compile(rb"\b[0-9a-f]+ (?=<[^<\n]+>$)", re.MULTILINE), rb""),
+    (re.compile(rb"(?m)^(?: *(?:\d+ +)?(?:>> +)?\d+ (?=[A-Z][A-Z_]+\b)|\t\d+\t\[\d+\]\t)"), rb"\t"),
+    (re.compile(rb"(\bat|\bfor|;) 0x[0-9a-f]{8,}"), rb"\1 an address"),  # in the disassembler's own memory
 )
 
 

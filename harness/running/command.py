@@ -19,7 +19,7 @@ PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)\}")
 _JOINED_PATH = re.compile(r"(--?[\w-]+=|[A-Z_]+=|-[A-Za-z]|@)(.+)")
 INTERPRETER = re.compile(r"(ruby|python|pypy|node|perl|lua|(?:ba|da|z)?sh)[\d.]*")
 _SEARCH_OPTION = re.compile(r"-[ILC]|-cp|-classpath|\w*(PATH|LIB)=")
-_OUTPUT_OPTION = re.compile(r"-o|--?out(put)?(-?(file|dir))?=?", re.IGNORECASE)
+_OUTPUT_OPTION = re.compile(r"-o|(?i:--?out(put)?(-?(file|dir))?=?)")  # -O optimises
 # After one of these, alone or behind other letters, comes something that is no script's path.
 _INLINE_OPTION = re.compile(r"-(?![IrEWX])[A-Za-z]*[cemSC]")
 _OPTIONS_WITH_VALUE = {"ruby": ("-I", "-r", "-E"), "python": ("-W", "-X")}

@@ -75,6 +75,12 @@ def test_old_bytecode_does_not_answer_for_an_edited_compiler(project, side):
         assert caller.run().stdout == b"new\n"
 
 
+def test_the_word_after_an_option_to_optimise_is_no_output(project):
+    project.write("compiler.py", "print(__debug__)")
+    with calling(project, "{python} -O compiler.py") as caller:
+        assert caller.run().stdout == b"False\n"
+
+
 def test_a_phase_can_have_a_command_of_its_own(project):
     project.script("lexer", "echo lexer")
     side = '[reference.phases.p]\ncommand = "./lexer"'

@@ -58,3 +58,21 @@ def test_an_object_file_is_compared_by_function(project):
     project.write("phasediff.toml", '[phases.object]\ndisassemble = "objdump -d {out}"\n')
     run = project.phasediff("diff", "a.o", "b.o", "--phase", "object", "--json", "report.json")
     assert {each["path"] for each in run.report["results"][0]["differences"]} == {"function[f]"}
+
+
+def test_offsets_and_addresses_in_a_listing_of_bytecode_are_no_differences(project):
+    project.write("a.src", "def f(a):\n    assert a\n    return a + 1\n")
+    dump = "marshal.dump(compile(open(sys.argv[1]).read(), 'a', 'exec'), open(sys.argv[2], 'wb'))"
+    project.write("compiler.py", f"import marshal, sys; {dump}")
+    project.write("show.py", "import dis, marshal, sys; dis.dis(marshal.load(sys.stdin.buffer))")
+    project.write(
+        "phasediff.toml",
+        'corpus = ["a.src"]\nreference.command = "{python} compiler.py"\n'
+        'candidate.command = "{python} -O compiler.py"\n'
+        '[phases.emit]\nargs = "{file} {out}"\ndisassemble = "{python} show.py"\n',
+    )
+    (result,) = project.check().report["results"]
+    assert result["differences"][0]["kind"] == "missing"
+    assert not [
+        each for each in result["differences"] if "0x" in str(each["reference"]) + str(each["candidate"])
+    ]
