@@ -21,7 +21,8 @@ from phasediff.errors import PhasediffError
 from phasediff.running.build import last_build
 from phasediff.running.command import side_environment
 from phasediff.running.installation import Installation
-from phasediff.system.digests import expand, walk
+from phasediff.running.places import is_within
+from phasediff.system.digests import ABSENT, expand, walk
 from phasediff.system.inputs import SYSTEM, Inputs
 
 _POLL_MS = 20
@@ -59,6 +60,11 @@ class WatchedFiles:
         read = (name for stamp in stamps for name, _ in Inputs(stamp.states).files())
         self.read_by_builds = set(map(os.path.normpath, read))
         self.add(self.read_by_builds)
+        # What mends a failed build may be a new file, such as a header that it could not find.
+        sought = (
+            name for each in stamps if each.failure for name, was in each.states.items() if was == ABSENT
+        )
+        self.add(name for name in map(os.path.normpath, sought) if is_within(name, [self._config.project]))
 
     def wait(self) -> bool:
         """For a moment. True if something may have happened to the files."""

@@ -131,6 +131,15 @@ def test_programs_the_configuration_and_what_a_compiler_reads_are_watched_too(pr
         watch.until("1 of 2 comparisons failed")
 
 
+def test_a_file_that_a_failed_build_could_not_find_is_waited_for(project, observed):
+    built(project)
+    project.script("build", "cat src/cc parts/more > candidate")
+    with watching(project) as watch:
+        assert "build failed" in watch.until()
+        project.write("parts/more", "\n")
+        assert "2 comparisons passed" in watch.until()
+
+
 def test_the_last_failures_are_tried_first_and_their_causes_take_turns(project):
     programs = {f"good{n}.src": "(Good a)" for n in range(3)} | {
         f"sum{n}.src": "(Sum plus)" for n in range(3)
