@@ -58,9 +58,6 @@ SEEN = {
     "C strings": has("StringLiteral", "cstring"),
     "spans": type_named("span"),
     "references": type_named("ref"),
-}
-# These played no part in the design of the order.
-UNSEEN = {
     "casts": kind("PrefixCast"),
     "subscripts": kind("IndexAccess"),
     "unchecked blocks": kind("UnsafeStmt"),
@@ -83,6 +80,29 @@ UNSEEN = {
     "wide unsigned numbers": type_named("ulong"),
     "bytes": type_named("ubyte"),
     "chains of conditions": lambda node: node.tag == "IfStmt" and len(node.branches) > 1,
+}
+# These played no part in the design of the order.
+UNSEEN = {
+    "addition": kind("BinaryOp", operator="+"),
+    "subtraction": kind("BinaryOp", operator="-"),
+    "greater than": kind("BinaryOp", operator=">"),
+    "at most": kind("BinaryOp", operator="<="),
+    "bit unions": kind("BinaryOp", operator="|"),
+    "bit toggles": kind("BinaryOp", operator="^"),
+    "plain stores": kind("Assignment", operator="="),
+    "fixed locals": kind("LocalDecl", kind="let"),
+    "branching": kind("IfStmt"),
+    "intervals": kind("RangeExpr"),
+    "initialised globals": has("VarDecl", "value"),
+    "generic types": has("TypeRef", "arguments"),
+    "flag types": type_named("bool"),
+    "unsigned numbers": type_named("uint"),
+    "wide numbers": type_named("long"),
+    "narrow numbers": type_named("short"),
+    "signed bytes": type_named("byte"),
+    "text types": type_named("str"),
+    "C text types": type_named("cstr"),
+    "address-sized numbers": type_named("ptr_uint"),
 }
 FEATURES = SEEN | UNSEEN
 
