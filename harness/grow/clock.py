@@ -16,6 +16,7 @@ class Clock:
 
     def __init__(self, jobs: int | None = None) -> None:
         self._jobs, self._start = jobs, time.monotonic()
+        self._before = _processor_seconds() if jobs else 0
         self._readings = deque([(0.0, 0.0)], _READINGS)
 
     def __call__(self) -> float:
@@ -24,7 +25,7 @@ class Clock:
             return elapsed
         if elapsed >= then + 1:
             # A child that ends during the count may be missed.
-            used = max(used, _processor_seconds() / self._jobs)
+            used = max(used, (_processor_seconds() - self._before) / self._jobs)
             self._readings.append((elapsed, used))
         return used
 

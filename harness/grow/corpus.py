@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from phasediff.config.sample import Sample
 from phasediff.grow.harvest import Harvester
@@ -16,7 +17,7 @@ from phasediff.grow.meter import Meter
 from phasediff.grow.modules import FLAGS, MAIN, Draft
 from phasediff.grow.pool import Specimen
 from phasediff.model import Status
-from phasediff.probe.model import chosen, members
+from phasediff.probe.model import Place, Slip, chosen, members
 from phasediff.probe.slipped import Slipped
 from phasediff.reduce.reducer import reduce_text
 from phasediff.reduce.search import OutOfBudget, Search
@@ -29,6 +30,7 @@ class Corpus:
     def __init__(self, meter: Meter, harvester: Harvester) -> None:
         self._meter, self._store, self._suffix = meter, meter.store, meter.modules.suffix
         self.unmeasured: list[tuple[str, Draft]] = []
+        self._written = 0  # the points of the programs that this run has written
         written = self._store.notes("written")
         for path in self._store.programs(self._suffix):
             known = self._store.is_ours(path.name) and meter.pool.entries.get(written.get(path.stem, ""))
@@ -59,6 +61,7 @@ class Corpus:
                 self._store.note("written", name, entry.draft.id, lasting=True)
                 self._store.write(self._meter.modules.placed(entry.draft, name))
                 entry.name = name
+                self._written |= entry.points
 
     def keep_only(self, entries: Collection[Specimen]) -> None:
         with self._store.lock:
@@ -124,21 +127,31 @@ class Corpus:
         return True
 
     @cached_property
-    def _functions(self) -> dict[int, str]:
+    def _subjects(self) -> dict[int, tuple[bool, str]]:
         layout, first_mark = self._meter.probe.layout, self._meter.first_mark
-        functions = {point: place.function for point, place in enumerate([*layout.lines, *layout.branches])}
+        functions = dict(enumerate(map(_subject, [*layout.lines, *layout.branches])))
         sites = {
-            first_mark + slip.site + side: slip.function for slip in self._meter.slips for side in (0, 1)
+            first_mark + slip.site + side: _subject(slip) for slip in self._meter.slips for side in (0, 1)
         }
         return functions | sites
 
+    def _commonest(self, points: int) -> str:
+        counts = Counter(filter(None, map(self._subjects.get, members(points))))
+        return max(counts, key=lambda subject: (subject[0], counts[subject]), default=(False, ""))[1]
+
     def _name(self, entry: Specimen, own: int) -> str:
         """After the function of the reference in which it adds most, then its text's digest."""
-        counts = Counter(filter(None, map(self._functions.get, members(own or entry.points))))
-        function = counts.most_common(1)[0][0] if counts else ""
+        function = self._commonest(own) or self._commonest(entry.points & ~self._written)
+        function = function or self._commonest(entry.points)
         words = re.findall(r"[a-z][a-z0-9]*", function.lower()) or ["program"]
         stem = "_".join([*([] if entry.accepted else ["refused"]), *words[-6:]])
         # The name is taken if the user has edited this very program.
         names = [f"{stem}_{entry.draft.id[:length]}" for length in range(6, 21)]
         free = (name for name in names if not (self._store.directory / (name + self._suffix)).exists())
         return next(free, names[-1])
+
+
+def _subject(place: Place | Slip) -> tuple[bool, str]:
+    """Whether the function's name says anything, and that name or else its file's."""
+    is_telling = place.function.rpartition(".")[2] not in ("", "initialize", "__init__")
+    return is_telling, place.function if is_telling else Path(place.file).stem

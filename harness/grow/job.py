@@ -252,5 +252,8 @@ class Job:
         if slow := len(self._meter.too_slow):
             lines.append(f"{counted(slow, 'program')} took too long to be worth keeping.")
         if waiting := sum(not entry.name for entry in self._choose(self._marks)):
-            lines.append(f"{counted(waiting, 'more program')} could not be confirmed in time: run it again.")
+            lines.append(
+                f"{counted(waiting, 'more program')} could not be confirmed in time. Run it again to go on,"
+                " or with `--calls 0` just to write them."
+            )
         return "\n".join(lines)

@@ -2,11 +2,14 @@
 
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 
 from phasediff.config.language import Language
 from phasediff.errors import PhasediffError
+from phasediff.grow.clock import Clock
 from phasediff.grow.harvest import Harvester, embeddings
 from phasediff.grow.modules import MAIN, USUAL_IMPORT, Draft, Modules
 from phasediff.grow.pool import Pool, Specimen, union
@@ -69,3 +72,10 @@ def test_a_program_that_only_catches_a_slip_is_chosen():
     pool.add(Specimen(Draft({MAIN: b"b"}, ""), 0b011, True, 0))
     pool.add(Specimen(Draft({MAIN: b"c"}, ""), 0b001, True, 0, catches=1))
     assert {entry.draft.files[MAIN] for entry in pool.cover(-1, 9)} == {b"a", b"c"}
+
+
+def test_processor_time_counts_the_work_of_children_and_not_their_sleep():
+    clock = Clock(jobs=2)
+    work = "import time\nwhile time.process_time() < 0.4: pass\ntime.sleep(1)"
+    subprocess.run([sys.executable, "-S", "-c", work], check=True)
+    assert 0.19 <= clock() < 0.5
