@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from operator import eq
 from typing import Generic, NamedTuple, TypeVar
 
@@ -156,10 +157,19 @@ class _Window(Generic[Item]):
         self._ours, self._theirs = ours, theirs  # the indices in the whole lists
         self._likeness = likeness
         self._moves: dict[int, int] = {}
+        self._known: dict[object, tuple[dict[int, Hashable], ...]] = defaultdict(lambda: ({}, {}))
         is_last = max(len(ours), len(theirs)) <= WINDOW
         self._pairs = self._anchors(is_last) if len(ours) + len(theirs) > 2 else []
         if not is_last:
             self._end_at_a_match()
+
+    def _keys(self, key: Callable[[Item], Hashable], side: int, indices: Iterable[int]) -> list[Hashable]:
+        """Several passes ask for one key, and working it out is most of their cost."""
+        known, items = self._known[key][side], (self.left, self.right)[side]
+        return [known[at] if at in known else known.setdefault(at, key(items[at])) for at in indices]
+
+    def _all_keys(self, key: Callable[[Item], Hashable]) -> tuple[list[Hashable], list[Hashable]]:
+        return self._keys(key, 0, range(len(self.left))), self._keys(key, 1, range(len(self.right)))
 
     def _end_at_a_match(self) -> None:
         """Items near the end may have their counterparts in the next window, so they are left to it."""
@@ -196,13 +206,13 @@ class _Window(Generic[Item]):
     def _anchors(self, is_last: bool) -> Pairs:
         """Exact matches come first, unless they are accidents that keep more blurred ones apart."""
         likeness = self._likeness
-        left, right = list(map(likeness.exact, self.left)), list(map(likeness.exact, self.right))
+        left, right = self._all_keys(likeness.exact)
         exact = common_subsequence(left, right)
         if len(exact) == min(len(left), len(right)) or Counter(left) == Counter(right):
             return exact
         if not is_last and len(exact) >= WINDOW // 2:
             return self._refined(exact, likeness.blurred)
-        blurred = common_subsequence(*(list(map(likeness.blurred, side)) for side in (self.left, self.right)))
+        blurred = common_subsequence(*self._all_keys(likeness.blurred))
         if not exact:
             return blurred
         filled = self._refined(exact, likeness.blurred)
@@ -226,21 +236,22 @@ class _Window(Generic[Item]):
         found = list(pairs)
         for left, right in self._gaps(pairs):
             if left and right:
-                keys = [key(self.left[at]) for at in left], [key(self.right[at]) for at in right]
+                keys = self._keys(key, 0, left), self._keys(key, 1, right)
                 found += [(left[row], right[column]) for row, column in common_subsequence(*keys)]
         return sorted(found)
 
     def _find_moves(self, key: Callable[[Item], Hashable], *, only_unique: bool) -> None:
         gaps = list(self._gaps(self._pairs))
-        if not any(left for left, _ in gaps) or not any(right for _, right in gaps):
+        free = [[at for gap in gaps for at in gap[side]] for side in (0, 1)]
+        if not all(free):
             return
-        moves = pair_by_key(
-            {at: key(self.left[at]) for left, _ in gaps for at in left},
-            {at: key(self.right[at]) for _, right in gaps for at in right},
+        ours, theirs = (
+            dict(zip(free[side], self._keys(key, side, free[side]), strict=True)) for side in (0, 1)
         )
+        moves = pair_by_key(ours, theirs)
         if moves and only_unique:
-            counts = Counter(map(key, [*self.left, *self.right]))
-            moves = {left: right for left, right in moves.items() if counts[key(self.left[left])] == 2}
+            counts = Counter(chain(*self._all_keys(key)))
+            moves = {left: right for left, right in moves.items() if counts[ours[left]] == 2}
         self._moves |= moves
 
     def _move_steps(self) -> Iterator[Step]:

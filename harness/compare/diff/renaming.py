@@ -28,8 +28,13 @@ def unnumbered(text: bytes, temporaries: re.Pattern[bytes]) -> bytes:
     """The text with 0 for each temporary's number. Digits in names are rare, so those are found first."""
 
     def replacement(digits: re.Match[bytes]) -> bytes:
-        nearby = temporaries.finditer(text, max(0, digits.start() - _LONGEST_NAME), digits.end() + 1)
-        return b"0" if any(name.start() < digits.start() < name.end() for name in nearby) else digits[0]
+        start, end = digits.span()
+        first = max(0, start - _LONGEST_NAME)
+        first = max(first, text.rfind(b" ", first, start), text.rfind(b'"', first, start))
+        for name in temporaries.finditer(text, first, end + 1):
+            if name.start() < start < name.end():
+                return b"0"
+        return digits[0]
 
     return _NUMBER_IN_NAME.sub(replacement, text)
 

@@ -197,6 +197,8 @@ class Node:
         children = dump.children(self.number)
         if len(children) > _MOST_CHILDREN:
             return _Spans.of(self, children)
+        if dump.is_json and self.end - self.start <= _LONGEST_LEVEL:
+            return self._json_values(children)
         gaps = list(starmap(slice, dump.gaps(self.number, children)))
         if sum([gap.stop - gap.start for gap in gaps]) > _LONGEST_LEVEL:
             return _Spans.of(self, children)
@@ -205,6 +207,17 @@ class Node:
         )
         inner = iter(children)
         return [atom or Node(dump, next(inner)) for atom in atoms]
+
+    def _json_values(self, children: Sequence[int]) -> list[Value]:
+        """Tagged arrays have three times the lists of other dumps, so they go the quickest way."""
+        dump = self.dump
+        values: list[Value] = []
+        for gap, child in zip_longest(dump.gaps(self.number, children), children):
+            for atom in _ATOM.finditer(dump.masked, *gap):
+                values.append(dump.data[atom.start() : atom.end()])
+            if child:
+                values.append(Node(dump, child))
+        return values
 
 
 class Headless(Node):

@@ -16,9 +16,11 @@ TREE_FORMATS = ("sexpr", "json", "tree")
 
 # Parentheses are only ever inside JSON's strings, where masking them does no harm.
 _JSON_AS_LISTS = bytes.maketrans(b"{[]},:()", b"(())  __")
-_VISIBLE = re.compile(r"[^ \t\r\n]")
+_VISIBLE = re.compile(rb"[^ \t\r\n]")
 _TAGGED_ARRAY = re.compile(rb'(?:\A|[\[,])\s*\[\s*(?:"@?[A-Za-z_\\][^" ]*"|:@?\w+|\[\d+, ?\d+\])\s*,')
 _SAMPLE = 16_384
+_MOST_DECODED = 300  # lists at once
+_NOT_JSON = "it is not valid JSON"
 
 
 def draws_a_tree(text: bytes) -> bool:
@@ -37,7 +39,7 @@ def read_tree(data: bytes, format: str, dialect: Dialect, *, to_judge: bool = Fa
     text = b"   " + data.removeprefix(BOM_UTF8) if data.startswith(BOM_UTF8) else data
     if format == "json":
         dump = Dump(data, Dialect().mask_escapes(text).translate(_JSON_AS_LISTS), dialect, is_json=True)
-        _check_json(text)
+        _check_json(dump, text)
     elif format == "tree":
         dump = (CallDump if starts_with_a_call(text[:_SAMPLE]) else IndentedDump)(data, text, dialect)
         if to_judge and isinstance(dump, IndentedDump):
@@ -62,16 +64,34 @@ def comparable_roots(reference: Node, candidate: Node) -> tuple[Node, Node]:
     return Node(reference.dump, 0), Node(candidate.dump, 0)
 
 
-def _check_json(data: bytes) -> None:
-    """Accepts one document or a series of them, and keeps none of their values."""
-    decoder = json.JSONDecoder(object_pairs_hook=bool, parse_int=bool, parse_float=bool, strict=False)
-    text = data.decode("latin-1")
-    position = 0
-    try:
-        while document := _VISIBLE.search(text, position):
-            _, position = decoder.raw_decode(text, document.start())
-    except json.JSONDecodeError as error:
-        raise UnreadableError("it is not valid JSON", error.pos) from None
-    except RecursionError:
-        # Too deep for the standard decoder. The index has matched its brackets and quotes.
-        return
+def _check_json(dump: Dump, text: bytes) -> None:
+    """A large list is decoded with its inner lists emptied, so that neither size nor depth is too much."""
+    decode = json.JSONDecoder(
+        object_pairs_hook=bool, parse_int=bool, parse_float=bool, strict=False
+    ).raw_decode
+    documents = dump.children(0)
+    for start, end in dump.gaps(0, documents):
+        if stray := _VISIBLE.search(text, start, end):
+            raise UnreadableError(_NOT_JSON, stray.start())
+    pending = documents[::-1]
+    while pending:
+        number = pending.pop()
+        starts, ends = [dump.starts[number]], []
+        if dump.following[number] - number > _MOST_DECODED:
+            children = dump.children(number)
+            pending += children[::-1]
+            starts += [dump.ends[child] for child in children]
+            ends += [dump.starts[child] for child in children]
+        spans = list(map(slice, starts, [*ends, dump.ends[number]]))
+        try:
+            decode(b"[]".join([text[span] for span in spans]).decode("latin-1"))
+        except json.JSONDecodeError as error:
+            raise UnreadableError(_NOT_JSON, _offset_in(spans, error.pos)) from None
+
+
+def _offset_in(spans: list[slice], position: int) -> int:
+    for span in spans:
+        if span.start + position < span.stop + len("[]"):
+            break
+        position -= span.stop - span.start + len("[]")
+    return int(span.start + position)
