@@ -146,17 +146,14 @@ class _Belief:
     def __init__(
         self, config: Config, survey: Survey, refusals: Sequence[_Refusal], passed: Counter[str]
     ) -> None:
-        traits = set().union(*survey.own.values())
-        self._values = Counter(trait.partition(IS)[0] for trait in traits if IS in trait)
-        self._name_fields = config.language.dialect().name_fields
+        self._naming = _naming_places(survey, config.language.dialect().name_fields)
         sites = {each.site: each for each in refusals}.values()
         self._having = Counter(trait for each in sites for trait in each.suspects)
         self._passed = passed
 
     def is_name(self, trait: str) -> bool:
         place, has_value, _ = trait.partition(IS)
-        is_open = self._values[place] > _MOST_VALUES or place.rpartition(".")[2] in self._name_fields
-        return bool(has_value) and is_open
+        return bool(has_value) and place in self._naming
 
     def rank(self, trait: str, sites: Sequence[_Refusal]) -> tuple[float, ...]:
         """As the trait behind all of these refusals, which read alike."""
@@ -171,6 +168,22 @@ class _Belief:
             return count * stops_it**2 * prior ** (1 / count), _is_kind(trait), having, -len(trait)
         # With no line to go by, it should fit them all, and a rare trait is least likely to do so by chance.
         return -1 / count, named == 1, 2 * log(prior) - count * log(having), _is_kind(trait), -len(trait)
+
+
+def _naming_places(survey: Survey, name_fields: Sequence[str]) -> set[str]:
+    """The fields whose values a program's author chooses: they are many, or mostly words of one file."""
+    files = Counter(trait for traits in survey.own.values() for trait in traits if IS in trait)
+    is_private: dict[str, list[bool]] = defaultdict(list)
+    for trait, count in files.items():
+        place, _, value = trait.partition(IS)
+        is_private[place].append(count == 1 and value.isidentifier())
+    return {
+        place
+        for place, values in is_private.items()
+        if len(values) > _MOST_VALUES
+        or sum(values) > max(len(values) / 2, 1)
+        or place.rpartition(".")[2] in name_fields
+    }
 
 
 @cache
@@ -217,13 +230,15 @@ def _features(refusals: Sequence[_Refusal], belief: _Belief) -> dict[_Refusal, s
         own += [("title", title)] if not refusal.trait or belief.is_name(refusal.trait) else []
         joined = list(dict.fromkeys([*(other for tie in own for other in groups.get(tie, ())), refusal]))
         groups |= {tie: joined for each in joined for tie in ties[each]}
-    return {each: _name(groups[ties[each][0]], is_telling) for each in refusals}
+    return {each: _name(groups[ties[each][0]], belief, is_telling) for each in refusals}
 
 
-def _name(group: Sequence[_Refusal], is_telling: bool) -> str:
-    traits = [trait for trait, _ in Counter(each.trait for each in group if each.trait).most_common()]
+def _name(group: Sequence[_Refusal], belief: _Belief, is_telling: bool) -> str:
+    """Never after a name. One can tell which programs are refused alike, but may be there by chance."""
+    telling = [each for each in group if each.trait and not belief.is_name(each.trait)]
+    traits = [trait for trait, _ in Counter(each.trait for each in telling).most_common()]
     named = traits[:_MOST_NAMED] + ["…"] * (len(traits) > _MOST_NAMED)
-    is_guess = named and not any(each.place or _words(each.trait) <= _words(each.message) for each in group)
+    is_guess = named and not any(each.place or _words(each.trait) <= _words(each.message) for each in telling)
     if is_guess and is_telling:
         return f"{one_line(group[0].message)} (probably {', '.join(named)})"
     return ", ".join(named) or group[0].result.causes[0].title

@@ -78,3 +78,13 @@ def test_messages_with_no_line_stay_apart_though_their_programs_share_a_kind(pro
         ("error: no clean-up yet (probably Defer)", 1),
         ("error: no patterns yet (probably Match)", 1),
     ]
+
+
+def test_a_feature_is_never_called_after_a_name_in_the_programs(project):
+    # The tree does not show what the candidate stumbles on, so only the name sets these programs apart.
+    members = ["Vector3", "Vector3", "x", "y"]
+    programs = {f"{n}.src": f"(Module (Access :line 1 :member {each}))" for n, each in enumerate(members)}
+    candidate = 'grep -q Vector3 "$2" && { echo "$2:1: error: no trailing commas yet" >&2; exit 1; }'
+    [(feature, promised)] = order_of(project, programs, candidate)
+    assert "no trailing commas yet" in feature and "Vector3" not in feature
+    assert promised == 2
