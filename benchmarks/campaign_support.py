@@ -11,10 +11,12 @@ import psutil
 
 
 @contextmanager
-def start_campaign(project: Path, duration: str, *words: str) -> Iterator[subprocess.Popen[bytes]]:
+def start_campaign(
+    project: Path, duration: str, *words: str, python: str = sys.executable
+) -> Iterator[subprocess.Popen[bytes]]:
     """Its store, its log and its scratch directory are in `project`."""
     (project / "scratch").mkdir(exist_ok=True)
-    command = [sys.executable, "-m", "phasediff", "fuzz", "--language", "milktea", "--store", "store"]
+    command = [python, "-m", "phasediff", "fuzz", "--language", "milktea", "--store", "store"]
     env = {**os.environ, "TMPDIR": str(project.absolute() / "scratch")}
     with (
         (project / "log").open("ab") as log,
