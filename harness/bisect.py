@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -19,9 +18,10 @@ from phasediff.model import Cause, SideName, Status, Verdict
 from phasediff.running.build import build
 from phasediff.running.command import anchor, fill, named_paths, project_values, resolve, side_environment
 from phasediff.running.crashes import wherever_it_moved
+from phasediff.system.git import commit_of, git
 from phasediff.system.janitor import scratch_directory
 from phasediff.system.mirror import mirror, mirrored
-from phasediff.text import excerpt, one_line
+from phasediff.text import one_line
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure
 
@@ -50,11 +50,11 @@ def find_history(
     for name in [name for name in order if getattr(config, name)] or order:
         given = config.side(name)
         for place in [directory.absolute()] if directory else _places(config, given):
-            found = _git(place, "rev-parse", "--show-toplevel", may_fail=True)
+            found = git(place, "rev-parse", "--show-toplevel", may_fail=True)
             if not found:
                 continue
             repository = Path(found).resolve()
-            commits = {revision: _commit(repository, revision) for revision in (good, bad)}
+            commits = {revision: commit_of(repository, revision) for revision in (good, bad)}
             if all(commits.values()):
                 return History(name, repository, commits[good], commits[bad])
             complaints += [
@@ -83,7 +83,7 @@ def _places(config: Config, side: Side) -> list[Path]:
 
 
 def describe_commit(history: History, commit: str) -> str:
-    return one_line(_git(history.repository, "log", "-1", "--format=%h %s", commit) or commit)
+    return one_line(git(history.repository, "log", "-1", "--format=%h %s", commit) or commit)
 
 
 def bisect(
@@ -96,22 +96,22 @@ def bisect(
     report: Callable[[str, str], None],
 ) -> Bisection:
     """`report` is told each commit that is tried, and what it showed."""
-    fork = _git(history.repository, "merge-base", history.good, history.bad, may_fail=True)
+    fork = git(history.repository, "merge-base", history.good, history.bad, may_fail=True)
     if fork in ("", history.bad):
         raise PhasediffError("--bad must come after --good in the history")
     with _worktree(history) as root:
         tree = mirrored(root, history.repository)
 
         def failures_at(commit: str, at_top: bool) -> list[Failure]:
-            _git(tree, "checkout", "--quiet", "--force", "--detach", commit)
+            git(tree, "checkout", "--quiet", "--force", "--detach", commit)
             try:
                 # Only the one compiler moves: the other, the program and its modules stay.
                 moved: dict[str, Any] = {history.side: _move(config, history, root, at_top)}
                 with Bench(replace(config, **moved), config.select(phases), config.limits.timeout) as bench:
                     return list(bench.attempt(sample, variants=True, cold=True).failures)
             finally:  # or what one commit built could pass for the next one's
-                _git(tree, "reset", "--quiet", "--hard")
-                _git(tree, "clean", "--quiet", "-ffdx")
+                git(tree, "reset", "--quiet", "--hard")
+                git(tree, "clean", "--quiet", "-ffdx")
 
         def shows_at_bad(at_top: bool) -> bool:
             with suppress(PhasediffError):
@@ -134,12 +134,12 @@ def bisect(
 
         skipped: list[str] = []
         tried: set[str] = set()
-        _git(tree, "bisect", "start", "--no-checkout", history.bad, history.good, "--")
+        git(tree, "bisect", "start", "--no-checkout", history.bad, history.good, "--")
         while True:
-            suspects = _git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*").split()
+            suspects = git(tree, "rev-list", "refs/bisect/bad", "--not", "--glob=refs/bisect/good-*").split()
             if set(suspects[1:]) <= set(skipped) and fork in {history.good, *tried}:
                 return Bisection(wanted, tuple(suspects), tuple(skipped))
-            commit = _commit(tree, "BISECT_HEAD")
+            commit = commit_of(tree, "BISECT_HEAD")
             if commit in tried:
                 raise PhasediffError(f"git bisect cannot go on from {commit}")
             try:
@@ -151,7 +151,7 @@ def bisect(
             if commit == fork and word == "bad":
                 raise PhasediffError("the commit from which both ends descend is bad: give an earlier --good")
             # It also fails when only skipped commits are left, which the next round sees for itself.
-            _git(tree, "bisect", word, commit, may_fail=True)
+            git(tree, "bisect", word, commit, may_fail=True)
             tried.add(commit)
 
 
@@ -235,31 +235,7 @@ def _worktree(history: History) -> Iterator[Path]:
         root = scratch.resolve() / "root"
         tree = mirrored(root, history.repository)
         try:
-            _git(history.repository, "worktree", "add", "--quiet", "--detach", str(tree), history.bad)
+            git(history.repository, "worktree", "add", "--quiet", "--detach", str(tree), history.bad)
             yield root
         finally:
-            _git(history.repository, "worktree", "remove", "--force", "--force", str(tree), may_fail=True)
-
-
-def _commit(repository: Path, revision: str) -> str:
-    words = ("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
-    return _git(repository, *words, may_fail=True)
-
-
-def _git(directory: Path, *words: str, may_fail: bool = False) -> str:
-    # Inside a hook these would point `reset` and `clean` at the user's own files.
-    located = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
-    try:
-        finished = subprocess.run(
-            ["git", "-C", directory, "-c", f"core.hooksPath={os.devnull}", *words],
-            env={name: value for name, value in os.environ.items() if name not in located},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
-    except FileNotFoundError:
-        raise PhasediffError("bisect needs git, which was not found on PATH") from None
-    if finished.returncode == 0:
-        return os.fsdecode(finished.stdout).strip()
-    if may_fail:
-        return ""
-    raise PhasediffError(f"git {words[0]} failed:\n{excerpt(finished.stderr or finished.stdout)}")
+            git(history.repository, "worktree", "remove", "--force", "--force", str(tree), may_fail=True)

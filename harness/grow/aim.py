@@ -5,15 +5,15 @@ from __future__ import annotations
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
+from pathlib import Path
 from typing import NamedTuple
 
-from phasediff.grow.meter import Meter
 from phasediff.grow.modules import MAIN
-from phasediff.grow.pool import Specimen
-from phasediff.probe.model import members
+from phasediff.grow.pool import Pool, Specimen
+from phasediff.probe.model import Place, Slip, members
 
 _WORD = re.compile(rb"[A-Za-z_]\w{2,}")
 _QUOTED = re.compile(rb""""([^"\n]{1,24})"|'([^'\n]{1,24})'|(?<![\w:]):(\w+)""")
@@ -37,10 +37,18 @@ class Lead:
 
 
 class Aim:
-    def __init__(self, meter: Meter) -> None:
-        self._meter, self._pool = meter, meter.pool
-        self._source = {name: path.read_bytes().split(b"\n") for name, path in meter.probe.files.items()}
-        self._lines = meter.probe.layout.lines
+    """`lines` are the places of the first points. The marks of `slips` begin at the point `first_mark`."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        files: Mapping[str, Path],
+        lines: Sequence[Place],
+        slips: Sequence[Slip] = (),
+        first_mark: int = 0,
+    ) -> None:
+        self._pool, self._lines, self._slips, self._first_mark = pool, lines, slips, first_mark
+        self._source = {name: path.read_bytes().split(b"\n") for name, path in files.items()}
         self._mentions: dict[bytes, list[int]] = defaultdict(list)
         for point, place in enumerate(self._lines):
             for word in set(_WORD.findall(self._around(place.file, place.line, 1, 0))):
@@ -52,7 +60,7 @@ class Aim:
 
     def survey(self) -> None:
         """Lists the gaps that lie right beside what is reached. Large ones and untried ones weigh most."""
-        seen, first_mark = set(members(self._pool.seen)), self._meter.first_mark
+        seen, first_mark = set(members(self._pool.seen)), self._first_mark
         sizes: dict[Target, float] = {}
         runs = groupby(range(len(self._lines)), lambda point: (point in seen, self._lines[point][::2]))
         for (is_reached, _), points in runs:
@@ -64,7 +72,7 @@ class Aim:
             ):
                 # The line before a function's body is its heading, which every program runs.
                 sizes[Target(*self._lines[first][:2], first - 1, first)] = 2 * (1 + len(rest)) ** 0.7
-        for slip in self._meter.slips:
+        for slip in self._slips:
             if not any(first_mark + mark in seen for mark in slip.marks):
                 for near in {first_mark + slip.site, first_mark + slip.site + 1} & seen:
                     sizes[Target(slip.file, slip.line, near, first_mark + slip.marks[0])] = 1

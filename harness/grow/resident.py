@@ -16,12 +16,13 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from phasediff.config.settings import Phase
+from phasediff.config.settings import Config, Phase
 from phasediff.model import Outcome, Program
 from phasediff.probe.agent import AGENTS, NO_SLIP, script_of
 from phasediff.probe.probe import Probe
 from phasediff.running.classify import Classifier
 from phasediff.running.command import anchor, fill, project_values, root_words
+from phasediff.running.compiler import Compiler
 from phasediff.running.installation import Installation
 from phasediff.system.digests import digest
 from phasediff.system.janitor import end_group, scratch_directory, watch_group
@@ -86,6 +87,30 @@ class Resident:
         return line
 
 
+def resident_command(compiler: Compiler) -> tuple[str, ...]:
+    """Empty unless the compiler is in Ruby, and is declared fit to be kept loaded."""
+    config, side = compiler.config, compiler.side
+    installed = Installation(config, side, side.command, compiler.env)
+    script = installed.script
+    if not (script and script.runtime == "ruby" and installed.pools) or side.coverage.lcov:
+        return ()
+    own = config.language.preload(compiler.command, compiler.env) if side.preload is None else side.preload
+    words = (_SCRIPT, config.limits.memory_mb, script.target, AGENTS / "agent.rb", *(own or ()))
+    return (*script.interpreter, *map(str, words))
+
+
+def stand_in_roots(config: Config, program: Program, directory: Path) -> list[Path]:
+    """The root of the profile's stand-ins for this program, if it has any, written in `directory`."""
+    if not (files := config.language.stand_ins(program)):
+        return []
+    root = directory / digest(ascii(files))[:12]
+    for name, text in files.items():
+        if not (root / name).exists():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(root / name, text)
+    return [root]
+
+
 class Residents:
     """One for each thread and mode. They serve only a reference that is declared fit to be kept loaded."""
 
@@ -96,18 +121,10 @@ class Residents:
         self._idle: dict[str, list[Resident]] = defaultdict(list)
         self._borne_out = self._missed = 0
         self._args: dict[str, Sequence[str]] = {}
-        installed = Installation(config, side, side.command, compiler.env)
-        if not installed.pools or side.coverage.lcov or script_of(compiler).runtime != "ruby":
+        self._command = resident_command(compiler)
+        if not self._command:
             return
-        script, own = script_of(compiler), config.language.preload(compiler.command, compiler.env)
-        preload = (str(AGENTS / "agent.rb"), *((own if side.preload is None else side.preload) or ()))
-        self._command = (
-            *script.interpreter,
-            str(_SCRIPT),
-            str(config.limits.memory_mb),
-            script.target,
-            *preload,
-        )
+        script = script_of(compiler)
         for phase in config.phases:
             call = side.call(phase)
             is_special = call.command or call.execute or call.cwd or call.takes_flags or phase.format == "run"
@@ -133,7 +150,8 @@ class Residents:
     ) -> tuple[Outcome, int] | None:
         """`mode` is infect or slip. None if there was no answer."""
         config = self._probe.config
-        roots = root_words(config, (*program.roots, *config.roots, *self._stand_ins(program)))
+        stand_ins = stand_in_roots(config, program, self._directory)
+        roots = root_words(config, (*program.roots, *config.roots, *stand_ins))
         args = fill(self._args[phase.name], {"file": str(program.path)}, roots)
         try:
             resident = self._idle[mode].pop()
@@ -162,13 +180,3 @@ class Residents:
         for idle in list(self._idle.values()):
             while idle:
                 idle.pop().close()
-
-    def _stand_ins(self, program: Program) -> list[Path]:
-        if not (files := self._probe.config.language.stand_ins(program)):
-            return []
-        root = self._directory / digest(ascii(files))[:12]
-        for name, text in files.items():
-            if not (root / name).exists():
-                (root / name).parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(root / name, text)
-        return [root]

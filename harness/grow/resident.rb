@@ -18,6 +18,8 @@ lambda do
   agent.finish_loading
   at_load, search_path, late = agent::MARKS.dup, $LOAD_PATH.dup, Class.new(Exception)
   in_force = nil
+  # Compiling takes seconds, and is lost on methods that keep changing.
+  jit_after = Integer(ENV.delete("PHASEDIFF_JIT_AFTER") || 5000) unless agent::MODE == "slip"
   replies.sync = true
   replies.puts("ready")
 
@@ -48,8 +50,7 @@ lambda do
   end
 
   requests.each_line.with_index do |line, count|
-    # Compiling takes some ten seconds, and is lost on methods that keep changing.
-    RubyVM::YJIT.enable if count == 5000 && agent::MODE == "infect" && defined?(RubyVM::YJIT.enable)
+    RubyVM::YJIT.enable if count == jit_after && defined?(RubyVM::YJIT.enable)
     seconds, slip, *args = line.chomp.split(/ /, -1)
     $stdout, $stderr = [STDOUT, STDERR].each { |stream| stream.reopen("#{home}/#{stream.fileno}", "w") }
     ARGV.replace(args.map { |word| [word].pack("H*").force_encoding(Encoding.find("locale")) })

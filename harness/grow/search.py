@@ -7,23 +7,19 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from operator import mul
-from statistics import median
 
 from phasediff.fuzz.edits import EDITS
-from phasediff.fuzz.mutation import mutate
 from phasediff.fuzz.node_edits import NODE_EDITS
-from phasediff.fuzz.scene import Parent, Scene, Vocabulary
 from phasediff.fuzz.sources import Sources, generating_sources
-from phasediff.grow.aim import Aim, Lead, Target
+from phasediff.grow.aim import Aim, Target
+from phasediff.grow.breed import Breeder
 from phasediff.grow.hunt import Hunter
 from phasediff.grow.meter import Meter
-from phasediff.grow.modules import FLAGS, MAIN, Draft
+from phasediff.grow.modules import Draft
 from phasediff.grow.pool import Specimen
 from phasediff.probe.model import Slip
-from phasediff.reduce.syntax import Text
-from phasediff.trial.settings import read_fuzz_settings
 
 # People's programs show more than their points say, and mutants are made from them.
 _HARVEST_BONUS = 6
@@ -31,7 +27,6 @@ _LEAST_SHARE = 0.03  # of the best source's time, for each of the others
 _TURNS_OF_AGE = 300  # a source waits until the search has lasted as long as so many of its turns
 _OPENING = 50  # turns that go to the harvest, before anything is made from it
 _MEMORY = 1 / 200  # of the search so far: a source's record halves in so much of its own time
-_SECOND_EDITS = ("word", "phrase", "own phrase")
 _VARIANTS = 4  # mutants for a slip that no kept program catches
 
 
@@ -58,16 +53,16 @@ class Explorer:
     def __init__(self, meter: Meter, harvest: Mapping[str, Sequence[Draft]], seed: int) -> None:
         self._meter, self._pool, self._config = meter, meter.pool, meter.probe.config
         self._chance = random.Random(f"{seed} {len(meter.tried)} {len(self._pool.entries)}")
-        self._aim, self._vocabulary = Aim(meter), Vocabulary()
-        self._learnt: set[str] = set()
+        self._aim = Aim(
+            meter.pool, meter.probe.files, meter.probe.layout.lines, meter.slips, meter.first_mark
+        )
+        self._breeder = Breeder(self._config, meter.pool, self._aim, meter.modules)
         self._lock = threading.Lock()
         self._surveyed = 0
         self._age = 1 + sum(entry.seconds for entry in self._pool.all())
         self.chosen: Mapping[Specimen, int] = {}
         self._hunter = Hunter(meter, self._variants, self._chance)
-        self._grammar = read_fuzz_settings(self._config).tree_sitter
-        kinds = EDITS | NODE_EDITS if self._grammar else EDITS
-        self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in kinds]
+        self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in self._breeder.kinds]
         for name, drafts in harvest.items():
             waiting = [draft for draft in drafts if draft.id not in meter.tried]
             waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.02, 1))
@@ -83,12 +78,7 @@ class Explorer:
     def survey(self) -> None:
         """Brings the gaps, the vocabulary and the untried slips up to date."""
         self._surveyed = len(self._pool.entries)
-        self._aim.survey()
-        self._quick = 2 * median([entry.seconds for entry in self._pool.all()] or [1])
-        for entry in self._pool.all():
-            if not entry.draft.is_mutant and entry.draft.id not in self._learnt:
-                self._learnt.add(entry.draft.id)
-                self._vocabulary.learn(self._text(entry.draft.files[MAIN]))
+        self._breeder.survey()
         self._pool.doubted = self._hunter.doubted()
 
     def step(self) -> bool:
@@ -132,52 +122,19 @@ class Explorer:
         return self._meter.offer(Draft(files, "the generator"))
 
     def _mutant(self, kind: str, chance: random.Random) -> float:
-        for _ in range(10):
-            gap = self._aim.gap(chance) if kind != "repair" and chance.random() < 0.85 else None
-            if kind == "repair":
-                host = self._aim.lead(chance, [entry for entry in self._pool.all() if entry.complaint])
-            else:
-                host = self._aim.host(chance, gap)
-            # A gap that only slow programs come near gets as much time as any other, and so fewer turns.
-            if chance.random() * host.entry.seconds <= self._quick:
-                break
-        draft = self._changed(chance, kind, host, gap)
+        host, gap = self._breeder.host(chance, kind)
+        draft = self._breeder.changed(chance, kind, host, gap)
         return self._meter.offer(draft, self._meter.phase_of(gap.near) if gap else None) if draft else 0
 
-    def _changed(self, chance: random.Random, kind: str, host: Lead, gap: Target | None) -> Draft | None:
-        """One edit of this kind to the program or to one of its modules, and sometimes a second."""
-        donor, modules, draft = self._aim.donor(chance, gap), self._meter.modules, host.entry.draft
-        lender = Parent(self._text(donor.entry.draft.files[MAIN]), donor.relevance)
-        files = {**donor.entry.draft.files, **draft.files}
-        name = chance.choice([MAIN, *(name for name in draft.files if name != FLAGS)])
-        for each in [kind, *chance.choices(_SECOND_EDITS, k=chance.random() < 0.15)]:
-            parent = Parent(self._text(files[name]), host.relevance, host.entry.complaint)
-            scene = Scene(chance, parent, lender, self._vocabulary, self._aim.literals(gap), modules.pattern)
-            if not (changed := next(filter(None, (mutate(scene, each) for _ in range(6))), None)):
-                break
-            files[name] = changed
-        if files[name] == draft.files[name]:
-            return None
-        origin = f"a mutant of {draft.origin.removeprefix('a mutant of ')}"
-        return Draft(modules.gather(files[MAIN], files.get, draft.files.get(FLAGS)), origin, is_mutant=True)
-
     def _hunt(self, chance: random.Random) -> float | None:
-        return self._hunter.turn(chance, self.chosen, self._quick)
+        return self._hunter.turn(chance, self.chosen, self._breeder.quick)
 
     def _variants(self, chance: random.Random, slip: Slip, infected: Sequence[Specimen]) -> Iterator[Draft]:
         mark = self._meter.first_mark + slip.marks[0]
         gap = Target(slip.file, slip.line, mark, mark)
         for kind in chance.sample(sorted(EDITS), _VARIANTS):
-            if draft := self._changed(chance, kind, self._aim.lead(chance, infected), gap):
+            if draft := self._breeder.changed(chance, kind, self._aim.lead(chance, infected), gap):
                 yield draft
-
-    def _text(self, data: bytes) -> Text:
-        return _read(data, self._config.language.line_comment, self._grammar)
-
-
-@lru_cache(256)
-def _read(data: bytes, line_comment: str | None, grammar: str) -> Text:
-    return Text(data.removesuffix(b"\n") + b"\n", line_comment, grammar)
 
 
 def _needs_pool(source: Supply) -> bool:
