@@ -1,6 +1,6 @@
 """How many slips campaigns with no corpus find in a copy of mtc (PHASEDIFF_MTC), in equal processor time.
 
-Each seed draws its own slips, as `strength` does. One that fails the emptiest program is passed over, since it
+Each seed draws its own slips, as `strength` does. One that fails the emptiest program is passed over, as it
 would hide the rest. A finding counts for one slip at most, and that slip alone must fail its program.
 """
 
