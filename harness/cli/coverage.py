@@ -33,7 +33,10 @@ def coverage(
     config = load_config(flags)
     selected, programs = config.select(phases), find_programs(config, paths)
     is_whole = side == "reference" and is_the_corpus(config, programs, selected)
-    with Probe(config, side, programs) as probe, saving(config, probe.files.values(), is_whole) as saved:
+    with (
+        Probe(config, side, programs) as probe,
+        saving(config, probe.files.values(), is_whole, probe.files_read) as saved,
+    ):
         with progress_bar() as progress:
             measured = measure_coverage(probe, programs, selected, jobs, progress)
         saved.append(measured.measure())

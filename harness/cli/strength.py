@@ -38,7 +38,10 @@ def strength(
     config = load_config(flags)
     selected, programs = config.select(phases), find_programs(config, paths)
     is_whole = is_the_corpus(config, programs, selected)
-    with Probe(config, samples=programs) as probe, saving(config, probe.files.values(), is_whole) as saved:
+    with (
+        Probe(config, samples=programs) as probe,
+        saving(config, probe.files.values(), is_whole, probe.files_read) as saved,
+    ):
         with progress_bar() as progress:
             measured = measure_strength(probe, programs, slips, seed, selected, jobs, tries, progress)
         saved.append(measured.measure())

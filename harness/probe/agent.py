@@ -58,7 +58,8 @@ class Agent:
         side = self._wrapped_side({**variables, **(env or {})}, list(known or ()))
         can_cache = known is not None or plain.side.sources is not None or not why_unobservable()
         phases = tuple(map(self._phase, config.phases))
-        self._compiler = Compiler(replace(config, phases=phases, cache=config.cache and can_cache), side)
+        config = replace(config, phases=phases, cache=config.cache and can_cache)
+        self._compiler = Compiler(config, side, always_observe=True)
 
     def run(
         self, program: Program, phase: Phase, *, cached: bool = False, slip: str = NO_SLIP
@@ -74,6 +75,10 @@ class Agent:
         if cached and reports and not outcome.stored:
             self._compiler.keep(program, wrapped, outcome)
         return replace(outcome, stderr=_REPORT.sub(b"", outcome.stderr)), reports
+
+    def files_read(self) -> dict[str, str]:
+        compiler = self._compiler
+        return {compiler.places.path(name): found for name, found in compiler.files_read().items()}
 
     def close(self) -> None:
         self._compiler.close()

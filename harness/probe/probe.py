@@ -112,6 +112,10 @@ class Probe:
             marks |= int(report, 16) | 1  # the first mark stands for the sites that could not be marked
         return outcome, Infection(slips, marks, output_digest(outcome))
 
+    def files_read(self) -> dict[str, str]:
+        """The path and digest of each file that a `cached` call was seen to read."""
+        return {path: found for agent in self._agents.values() for path, found in agent.files_read().items()}
+
     def require_unedited(self) -> None:
         """An edit renumbers places and moves slips, so call this before trusting a long measurement."""
         if self._read_contents() != self._contents:

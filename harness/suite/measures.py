@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from phasediff.config.corpus import corpus_files, programs_at
+from phasediff.config.language import Language
 from phasediff.config.program_flags import flags_file
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
@@ -17,10 +19,15 @@ from phasediff.model import Program
 from phasediff.running.compiler import Compiler
 from phasediff.running.keys import program_inputs
 from phasediff.suite.run import COMMAND_OF, Measure
-from phasediff.system.digests import digest, tree_digests
+from phasediff.system.digests import digest, file_digest, tree_digests
 from phasediff.system.state import state_directory, write_atomically
 
 _VERSION = 1
+# Any other setting ends a measure when it changes. The reference and the corpus count by their content.
+_NO_BEARING = {
+    *("project", "file", "flags", "run_id", "reference", "candidate", "corpus", "exclude", "ledger"),
+    *("bootstrap", "fuzz", "reruns", "cache", "cache_mb", "min_reach", "min_strength"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,7 @@ class _Saved:
     version: int
     source: list[str]
     measured_on: str
+    read: dict[str, str]
     measure: Measure
 
 
@@ -39,14 +47,19 @@ def is_the_corpus(config: Config, programs: Sequence[Program], phases: Sequence[
 
 
 @contextmanager
-def saving(config: Config, source: Iterable[Path], is_whole: bool) -> Iterator[list[Measure]]:
-    """Keeps what the block appends, as true of the reference's `source` and the corpus before the block."""
+def saving(
+    config: Config, source: Iterable[Path], is_whole: bool, files_read: Callable[[], dict[str, str]] = dict
+) -> Iterator[list[Measure]]:
+    """Keeps what the block appends, as true of the reference's `source` and the corpus before the block.
+
+    `files_read` gives the digest of each file that the block's calls were seen to read, declared or not.
+    """
     files = list(map(str, source))
     state = _measured_on(config, files) if is_whole else ""
     measures: list[Measure] = []
     yield measures
     for measure in measures if is_whole else ():
-        saved = msgspec.json.encode(_Saved(_VERSION, files, state, measure))
+        saved = msgspec.json.encode(_Saved(_VERSION, files, state, files_read(), measure))
         write_atomically(state_directory(config) / f"{measure.name}.json", saved)
 
 
@@ -59,7 +72,8 @@ def current_measures(config: Config) -> tuple[Measure, ...]:
             saved = msgspec.json.decode((config.state / f"{name}.json").read_bytes(), type=_Saved)
             if (source := tuple(saved.source)) not in states:
                 states[source] = _measured_on(config, saved.source)
-            if (saved.version, saved.measured_on, saved.measure.name) == (_VERSION, states[source], name):
+            holds = (saved.version, saved.measured_on, saved.measure.name) == (_VERSION, states[source], name)
+            if holds and all(file_digest(path) == then for path, then in saved.read.items()):
                 found.append(saved.measure)
     return tuple(found)
 
@@ -74,11 +88,17 @@ def _measured_on(config: Config, source: list[str]) -> str:
         for phase in config.phases
         for path in (*(program_inputs(config, program, phase) or [program.path]), flags_file(program.path))
     }
-    phases = [replace(phase, min_programs=0, min_parity=0) for phase in config.phases]
+    settings = {name: value for name, value in vars(config).items() if name not in _NO_BEARING}
+    settings["phases"] = [replace(phase, min_programs=0, min_parity=0) for phase in config.phases]
     return digest(
         Compiler(config, side).fingerprint(),
         tree_digests([*source, *inputs]),
         [program.name for program in programs],
-        repr((side.coverage, config.language.name, config.roots, phases, config.skips)),
-        config.flags_pattern,
+        msgspec.to_builtins((settings, side.coverage), enc_hook=_spelling, order="deterministic"),
     )
+
+
+def _spelling(value: object) -> object:
+    if isinstance(value, re.Pattern):
+        return value.pattern, value.flags  # its repr is cut short
+    return value.name if isinstance(value, Language) else repr(value)

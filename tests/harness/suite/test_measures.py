@@ -14,6 +14,7 @@ from phasediff.suite.gates import weaknesses
 from phasediff.suite.measures import current_measures, saving
 from phasediff.suite.merge import merge_runs
 from phasediff.suite.run import Measure
+from phasediff.system.observe import why_unobservable
 
 # Five lines count, and a program without an x runs four.
 COMPILER = """import sys
@@ -83,6 +84,9 @@ def test_a_gate_fails_until_reach_is_measured_and_enough(port):
         ("cases/b.src", "a"),
         ("lib/m", "edited"),
         ("phasediff.toml", CONFIG.format('[[skip]]\nfiles = ["cases/a.src"]')),
+        ("phasediff.toml", CONFIG.format("").replace("[phases.p]", "[phases.p]\nexit_status = false")),
+        ("phasediff.toml", CONFIG.format('crash_patterns = ["oops"]')),
+        ("phasediff.toml", CONFIG.format('[dialect]\nline_fields = ["row"]')),
         (".phasediff/reach.json", '{"version": 1'),
         (".phasediff/reach.json", "[]"),
     ],
@@ -92,6 +96,19 @@ def test_a_measure_ends_with_what_it_was_taken_on(port, name, text):
     port.write("new.py", "")
     assert current_measures(port.config()) == (REACH,)
     port.write(name, text)
+    assert current_measures(port.config()) == ()
+
+
+@pytest.mark.skipif(bool(why_unobservable()), reason="needs strace")
+@pytest.mark.parametrize("command", [["coverage", "--no-cache"], ["strength", "--slips", "1"]])
+def test_a_measure_ends_with_a_file_that_nobody_declared(port, command):
+    prelude = port.write("prelude", "")
+    port.write("old.py", f"open({str(prelude)!r}).read()\n{COMPILER}")
+    port.write("phasediff.toml", CONFIG.format(""))
+    assert port.phasediff(*command, "-n", "1").status == 0
+    port.write("new.py", "")
+    assert len(current_measures(port.config())) == 1
+    port.write("prelude", "edited")
     assert current_measures(port.config()) == ()
 
 
