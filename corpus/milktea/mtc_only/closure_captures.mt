@@ -29,7 +29,7 @@ function capture(limit: int, cups: span[int], word: str, spare: int?) -> proc() 
             _:
                 pass
         let extra = spare else:
-            return int<-f"#{limit}".len
+            return if f"#{limit}".len > 1: 1 else: 0
         unsafe:
             total += (proc() -> int: extra + limit)()
         return if total > 0: total else: limit
@@ -42,9 +42,10 @@ function store(action: proc() -> int) -> int:
     var actions = array[proc() -> int, 2](action, copy.before)
     actions[0] = hooks.before
     let step = Step.run(action = action)
-    let plain: proc() -> int = one
+    let plain = proc() -> int: one()
     match step:
         Step.run as chosen:
-            return chosen.action() + plain() + actions[1]()
+            let last = actions[1]
+            return chosen.action() + plain() + last()
         Step.stop:
             return 0

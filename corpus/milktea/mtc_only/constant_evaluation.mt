@@ -20,12 +20,12 @@ const function factorial(count: int) -> int:
 const STEPS: array[int, 3] = array[int, 3](1, 2, 3)
 const PAGE: Size = Size(width = clamp(90, 80), height = clamp(-1, 25) + clamp(3, 25))
 const TOTAL -> int:
-    var total: int = 0
+    var total: int = 1
     for step in STEPS:
         if step != 2:
             total = total + step
     for index in 0..4:
-        total = total * 2 - index
+        total = total * 2 + index
     return total
 
 const BITS: int = (12 & 10 | 1) ^ (~2 << 2 >> 1) + 17 % 5 - 9 / 2
@@ -38,6 +38,4 @@ function report() -> int:
     var cells: array[int, TOTAL]
     inline if HOLDS and BITS != 0:
         cells[0] = factorial(3)
-    inline for step in STEPS:
-        cells[step] = TOTAL
     return AREA + cells[0] + int<-RATIO + int<-SAME

@@ -9,5 +9,5 @@ function pick() -> int:
     when LEVEL:
         1:
             return missing
-        else:
+        2:
             return usual()

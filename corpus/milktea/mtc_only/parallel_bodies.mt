@@ -18,11 +18,6 @@ function spread(drops: span[Drop], scale: float, count: int) -> int:
             left -= 1
         sizes[index] = left
         drops[index].mass *= scale + float<-weight
-        match index:
-            0:
-                add(sizes[1])
-            _:
-                pass
         unsafe:
             sizes[index] += int<-Drop(mass = scale).mass
     var first = 0

@@ -2,6 +2,7 @@ external
 
 include "kettle.h"
 
+@[packed]
 struct Reading:
     level: int
     heat: float

@@ -1,8 +1,0 @@
-variant Order:
-    cup(size: int, sugar: int)
-    nothing
-
-function brew(order: Order) -> void:
-    match order:
-        Order.cup(1):
-            pass

@@ -1,2 +1,0 @@
-function brew(steps: span[proc() -> int]) -> void:
-    pass
