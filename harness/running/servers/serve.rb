@@ -60,7 +60,7 @@ lambda do
   # A collection touches, and so copies, every page. Most calls end before they need one.
   unless GC.disable
     Thread.new do
-      sleep 0.25
+      sleep 0.05 while Process.clock_gettime(Process::CLOCK_PROCESS_CPUTIME_ID) < 0.25
       GC.enable
     end
   end
