@@ -17,6 +17,8 @@ Pairs = list[tuple[int, int]]
 
 # Longer lists are aligned this many items at a time.
 WINDOW = 8_192
+# Where every item differs, each must be read to be aligned, and explaining may stop before it needs them all.
+_NARROW_WINDOW = 1_024
 _STRIDE = 256
 
 
@@ -158,10 +160,20 @@ class _Window(Generic[Item]):
         self._likeness = likeness
         self._moves: dict[int, int] = {}
         self._known: dict[object, tuple[dict[int, Hashable], ...]] = defaultdict(lambda: ({}, {}))
-        is_last = max(len(ours), len(theirs)) <= WINDOW
+        self._width = WINDOW
+        if min(len(self.left), len(self.right)) > _NARROW_WINDOW and self._starts_unalike():
+            self._width = _NARROW_WINDOW
+            del self.left[_NARROW_WINDOW:], self.right[_NARROW_WINDOW:]
+        is_last = max(len(ours), len(theirs)) <= self._width
         self._pairs = self._anchors(is_last) if len(ours) + len(theirs) > 2 else []
         if not is_last:
             self._end_at_a_match()
+
+    def _starts_unalike(self) -> bool:
+        """Whether no item has its equal in the window, and none of the first few has its like among them."""
+        left, right = self._all_keys(self._likeness.exact)
+        first = (self._keys(self._likeness.blurred, side, range(_NARROW_WINDOW)) for side in (0, 1))
+        return set(left).isdisjoint(right) and set(next(first)).isdisjoint(next(first))
 
     def _keys(self, key: Callable[[Item], Hashable], side: int, indices: Iterable[int]) -> list[Hashable]:
         """Several passes ask for one key, and working it out is most of their cost."""
@@ -174,12 +186,12 @@ class _Window(Generic[Item]):
     def _end_at_a_match(self) -> None:
         """Items near the end may have their counterparts in the next window, so they are left to it."""
         pairs = self._pairs
-        for key in self._likeness.weaker:
-            if len(pairs) < WINDOW // 2:
+        for key in (self._likeness.identity, *self._likeness.weaker):
+            if len(pairs) < self._width // 2:
                 pairs = self._refined(pairs, key)
-        if pairs and max(pairs[-1]) >= WINDOW // 8:
+        if pairs and max(pairs[-1]) >= self._width // 8:
             last = pairs[len(pairs) * 7 // 8]
-            last = last if max(last) >= WINDOW // 8 else pairs[-1]
+            last = last if max(last) >= self._width // 8 else pairs[-1]
             del self.left[last[0] + 1 :], self.right[last[1] + 1 :]
             self._pairs = [pair for pair in self._pairs if pair <= last]
 
@@ -210,7 +222,7 @@ class _Window(Generic[Item]):
         exact = common_subsequence(left, right)
         if len(exact) == min(len(left), len(right)) or Counter(left) == Counter(right):
             return exact
-        if not is_last and len(exact) >= WINDOW // 2:
+        if not is_last and len(exact) >= self._width // 2:
             return self._refined(exact, likeness.blurred)
         blurred = common_subsequence(*self._all_keys(likeness.blurred))
         if not exact:

@@ -8,6 +8,8 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 from typing import Any
 
 from phasediff.config.dialect import Dialect
@@ -19,9 +21,10 @@ MOST_LISTS = 30_000_000
 # Hashing a span of this length takes about as long as reading one node.
 SHORT_SPAN = 16_384
 
-# The last alternatives match an unclosed string and the end, so that no search starts over.
-_UP_TO_BRACKET = re.compile(rb'[^()"]*+(?:"[^"]*+"[^()"]*+)*+(?:(\()|(\))|(")|\Z)')
-_OPEN, _CLOSE, _UNCLOSED_STRING = 1, 2, 3
+_OPEN = ord("(")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()"))
+_HIDE_BRACKETS = bytes.maketrans(b"()", b"__")
+_CHUNK = 65_536
 _VISIBLE = re.compile(rb"\S")
 _NEARBY = 200  # lists
 _BLOCK = 1024
@@ -146,23 +149,25 @@ class Dump:
         refuse_many(self.masked.count(b"("))
         starts, ends, following = self.starts, self.ends, self.following
         unclosed: list[int] = []
-        for found in _UP_TO_BRACKET.finditer(self.masked):
-            bracket = found.lastindex
-            if bracket == _OPEN:
-                unclosed.append(len(starts))
-                starts.append(found.end() - 1)
-                ends.append(0)
-                following.append(0)
-                if len(unclosed) > DEEPEST_NESTING:
-                    refuse_deep(len(unclosed))
-            elif bracket == _CLOSE:
-                if not unclosed:
-                    raise UnreadableError("a bracket closes nothing", found.end() - 1)
-                number = unclosed.pop()
-                ends[number] = found.end()
-                following[number] = len(starts)
-            elif bracket == _UNCLOSED_STRING:
-                raise UnreadableError("it ends inside a string", len(self.data), truncated=len(starts) > 1)
+        for offset, chunk in _outside_strings(self.masked):
+            opened, closes = len(starts), _offsets(chunk, b")", offset)
+            starts.extend(_offsets(chunk, b"(", offset))
+            for column in (ends, following):
+                column.frombytes(bytes(column.itemsize * (len(starts) - opened)))
+            for bracket in chunk.translate(None, _NOT_BRACKETS):
+                if bracket == _OPEN:
+                    unclosed.append(opened)
+                    opened += 1
+                    if len(unclosed) > DEEPEST_NESTING:
+                        refuse_deep(len(unclosed))
+                elif unclosed:
+                    number = unclosed.pop()
+                    ends[number] = next(closes) + 1
+                    following[number] = opened
+                else:
+                    raise UnreadableError("a bracket closes nothing", next(closes))
+        if self.masked.count(b'"') % 2:
+            raise UnreadableError("it ends inside a string", len(self.data), truncated=len(starts) > 1)
         if unclosed:
             raise UnreadableError("it ends inside a list", len(self.data), truncated=True)
         following[0] = len(starts)
@@ -173,3 +178,21 @@ class Dump:
                 raise UnreadableError("there is text outside the tree", stray.start())
         if len(self.starts) == 1:
             raise UnreadableError("it is empty", 0)
+
+
+def _outside_strings(masked: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each chunk and its offset, with no bracket left inside a string. No loop here visits each string."""
+    first_string = 1
+    for offset in range(0, len(masked), _CHUNK):
+        chunk = masked[offset : offset + _CHUNK]
+        pieces = chunk.split(b'"')
+        strings = b'"'.join(pieces[first_string::2])
+        if b"(" in strings or b")" in strings:
+            pieces[first_string::2] = strings.translate(_HIDE_BRACKETS).split(b'"')
+            chunk = b'"'.join(pieces)
+        yield offset, chunk
+        first_string = (first_string + len(pieces) - 1) % 2
+
+
+def _offsets(chunk: bytes, bracket: bytes, offset: int) -> Iterator[int]:
+    return map(add, accumulate(map(len, chunk.split(bracket)[:-1])), count(offset))

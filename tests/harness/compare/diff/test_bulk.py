@@ -6,7 +6,7 @@ import pytest
 from accepting import accepting, compared, ledger_in
 from explaining import explained
 
-from phasediff.compare.diff import bulk
+from phasediff.compare.diff import bulk, tree
 from phasediff.model import Verdict
 
 COUNT = 1_500
@@ -15,6 +15,13 @@ PIECES = {
     "C": ("c", "int f{0}(int a) {{\n  return add(a, {0});\n}}\n", "function[f0]"),
     "assembly": ("text", "  .globl f{0}\nf{0}:\n  add eax, {0}\n  ret\n", "function[f0]"),
     "LLVM IR": ("text", "define i32 @f{0}() {{\n  %x = add i32 1, {0}\n}}\n", "function[f0]"),
+}
+
+TREES = {
+    "sexpr": ("(Module :body ({}))", "(Int :value {})", " "),
+    "json": ('["program",[{}]]', '["@int",{}]', ","),
+    "tree": ("Module(body=[{}])", "Int(value={})", ", "),
+    "text": ("Module\n{}\n", "|-Int {}", "\n"),
 }
 
 
@@ -59,3 +66,17 @@ def test_the_ledger_notices_one_more_change_anywhere(name):
         at = next(at for at in range(start, len(accepted)) if accepted[at].isdigit())
         damaged = f"{accepted[:at]}7{accepted[at:]}"
         assert ledger.apply(compared(format, reference, damaged)).verdict is Verdict.DIVERGE
+
+
+@pytest.mark.parametrize("format", TREES)
+def test_the_ledger_holds_the_part_of_a_tree_that_was_not_read(format, monkeypatch):
+    monkeypatch.setattr(tree, "MOST_WORK", 20)
+    root, node, separator = TREES[format]
+    reference, accepted = (
+        root.format(separator.join(map(node.format, range(first, first + 100)))) for first in (1000, 2000)
+    )
+    explanation = explained(reference, accepted, format)
+    assert explanation.count < 100 and "too much differs" in explanation.differences[0].note
+    ledger = ledger_in(accepting(compared(format, reference, accepted)))
+    assert ledger.apply(compared(format, reference, accepted)).verdict is Verdict.KNOWN
+    assert ledger.apply(compared(format, reference, accepted.replace("2098", "7"))).verdict is Verdict.DIVERGE

@@ -241,6 +241,14 @@ def test_lists_longer_than_the_window_stay_in_step(monkeypatch):
     assert (explanation.count, explanation.titles) == (40, ("N is missing",))
 
 
+def test_lists_whose_items_all_differ_stay_in_step(monkeypatch):
+    monkeypatch.setattr(align, "_NARROW_WINDOW", 32)
+    ours, theirs = ([f'(N :name "n{at}" :value {at + shift})' for at in range(300)] for shift in (0, 1000))
+    del theirs[100:103]
+    explanation = explained(module(*ours), module(*theirs))
+    assert (explanation.count, set(explanation.titles)) == (300, {"N is missing", "N.value differs"})
+
+
 def test_json_has_paths_and_lines_and_ignores_spelling():
     def dump(operator, **options):
         value = {"type": "BinOp", "op": operator, "text": "é", "loc": {"start": {"line": 3}}}

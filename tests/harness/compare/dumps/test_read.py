@@ -95,3 +95,21 @@ def test_kinds_and_their_parents():
     assert kinds == {"File", "Let", "Int", "token[eof]"}
     assert pairs == {("File", "Let"), ("Let", "Int"), ("File", "token[eof]")}
     assert node_kinds(b"(File", "sexpr", Dialect()) == (set(), set())
+
+
+@pytest.mark.parametrize("chunk", [1, 2, 3, 7])
+def test_lists_and_strings_may_straddle_the_chunks_of_the_index(monkeypatch, chunk):
+    monkeypatch.setattr(index, "_CHUNK", chunk)
+    data = b'(a "(" ("" "))(" ()) ")" (b))'
+    dump = read(data).dump
+    lists = [data[start:end] for start, end in zip(dump.starts, dump.ends, strict=True)]
+    assert lists == [data, data, b'("" "))(" ())', b"()", b"(b)"]
+    assert list(dump.following) == [5, 5, 4, 4, 5]
+
+
+def test_a_fault_in_json_is_found_at_any_depth():
+    data = b"[[0]," * 3000 + b"[1, 2]" + b"]" * 3000
+    assert read(data, "json").size == 6001
+    with pytest.raises(UnreadableError, match="not valid JSON") as raised:
+        read(data.replace(b"1, 2", b"1 2"), "json")
+    assert raised.value.offset == data.index(b"1, 2") + 2
