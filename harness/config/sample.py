@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -65,12 +66,30 @@ class Sample:
         ]
         return b"\n".join([self.files[self.entry], *others]).decode(errors="backslashreplace")
 
+    def __repr__(self) -> str:
+        """Shows the program as text, and can be pasted into Hypothesis's `@example`."""
+        files = ", ".join(f"{name!r}: {_literal(text)}" for name, text in self.files.items())
+        features = f", features=frozenset({sorted(self.features)})" if self.features else ""
+        unsafe = "" if self.safe_to_run else ", safe_to_run=False"
+        known = f"entry={self.entry!r}, origin={self.origin!r}, expected={self.expected!r}"
+        return f"Sample({{{files}}}, {known}{features}{unsafe})"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """Hypothesis would print a dataclass field by field."""
+        printer.text(repr(self))
+
     def write(self, directory: Path) -> Path:
         """Write every file below the directory, and return the entry file's path."""
         for name, text in self.files.items():
             (directory / name).parent.mkdir(parents=True, exist_ok=True)
             (directory / name).write_bytes(text)
         return directory / self.entry
+
+
+def _literal(text: bytes) -> str:
+    """A Python literal that has the text's own lines."""
+    lines = (line.decode("latin-1").encode("unicode_escape").decode() for line in text.split(b"\n"))
+    return "b'''\\\n" + re.sub(r"'(?='|\Z)", r"\\'", "\n".join(lines)) + "'''"
 
 
 # Makes another kind of sample from a valid one, a seed and the enabled features; None if it does not apply.

@@ -113,6 +113,8 @@ class Sources:
                 return valid
             return strategies.builds(self._derive, strategies.just(source), valid, seeds)
 
+        if len(self.names) == 1:
+            return of(self.names[0])
         turns = [name for name in self.names for _ in range(weight(name))]
         return strategies.sampled_from(turns).flatmap(of)
 

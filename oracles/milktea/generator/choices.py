@@ -9,7 +9,7 @@ from phasediff_oracles.milktea.generator.tree.parts import require
 
 Item = TypeVar("Item")
 
-# Hypothesis gives up on an example at about 4,000 draws; past this limit every answer is zero.
+# Past this limit every answer is zero, which ends the program.
 MAX_DRAWS = 3500
 
 

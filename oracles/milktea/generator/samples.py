@@ -6,7 +6,7 @@ import json
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,21 +16,22 @@ from phasediff_oracles.milktea.generator.build.program import build
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
+from phasediff_oracles.milktea.generator.passages import Passage, assembled
 from phasediff_oracles.milktea.generator.printer import ENTRY, print_program
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
 from phasediff_oracles.milktea.generator.shrink.edits import Edit, size
 from phasediff_oracles.milktea.generator.shrink.passes import PASSES
 
 if TYPE_CHECKING:
-    from hypothesis.strategies import DrawFn, SearchStrategy
+    from hypothesis.strategies import SearchStrategy
 
 _RECIPE_VERSION = 1
 
 
 class _Recipe(NamedTuple):
     enabled: list[str]
-    # A seed, or the answers that Hypothesis gave.
-    choices: int | list[int]
+    # A seed, the builder's answers, or what Hypothesis drew.
+    choices: int | list[int] | dict[str, list[Passage]]
     # The pass and the position within it of each edit that was applied.
     edits: list[tuple[int, int]]
 
@@ -49,22 +50,13 @@ class MilkTeaGenerator:
 
     def sample(self, seed: int, enabled: frozenset[str]) -> Sample:
         recipe = _Recipe(self._known(enabled), seed, [])
-        return _sample(_built(recipe), recipe)
+        return _sample(build(Choices(random.Random(seed).randrange), enabled), recipe)
 
     def strategy(self, allowed: frozenset[str]) -> SearchStrategy[Sample]:
-        from hypothesis import strategies
+        from phasediff_oracles.milktea.generator.strategy import Programs
 
         names = self._known(allowed)
-        numbers_below = cache(lambda limit: strategies.integers(0, limit - 1))
-
-        @strategies.composite
-        def programs(draw: DrawFn) -> Sample:
-            # Shrinking switches features back on, which leaves the meaning of later draws alone more often.
-            enabled = [name for name in names if draw(numbers_below(4)) < 3]
-            choices = Choices(lambda limit: draw(numbers_below(limit)))
-            return _sample(build(choices, frozenset(enabled)), _Recipe(enabled, choices.made, []))
-
-        return programs()
+        return Programs(allowed, lambda valid, drawn: _sample(valid, _Recipe(names, {"passages": drawn}, [])))
 
     def rebuild(self, recipe: str) -> Sample | None:
         try:
@@ -72,11 +64,11 @@ class MilkTeaGenerator:
             parsed = _Recipe(*fields)
             if version != _RECIPE_VERSION or not self.features | self.hazards >= set(parsed.enabled):
                 return None
-            valid: Valid | None = _built(parsed)
+            valid = _built(parsed)
             for number, position in parsed.edits:
                 if valid:
                     valid = _edited(valid, next(islice(PASSES[number](valid), position, None)), parsed)
-        except (ValueError, TypeError, IndexError, StopIteration):
+        except (ValueError, TypeError, LookupError, StopIteration):
             return None
         return _sample(valid, parsed) if valid else None
 
@@ -89,7 +81,9 @@ class MilkTeaGenerator:
         return sorted(names)
 
 
-def _built(recipe: _Recipe) -> Valid:
+def _built(recipe: _Recipe) -> Valid | None:
+    if isinstance(recipe.choices, dict):
+        return assembled([Passage(*each) for each in recipe.choices["passages"]], frozenset(recipe.enabled))
     if isinstance(recipe.choices, int):
         choices = Choices(random.Random(recipe.choices).randrange)
     else:

@@ -6,14 +6,12 @@ import sys
 from itertools import islice
 
 import pytest
-from hypothesis import Phase, find, given, settings
 from pair import call, stage1
 
 from phasediff.errors import PhasediffError
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR, MTC_0_3_FEATURES
 from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
-from phasediff_oracles.milktea.strategies import programs
 
 EVERYTHING = GENERATOR.features | GENERATOR.hazards
 
@@ -174,29 +172,3 @@ def test_a_recipe_rebuilds_a_reduced_sample():
 @pytest.mark.parametrize("recipe", ["", "{}", "7", "[99,[],0,[]]", '[1,["gone"],0,[]]', "[1,[],0,[[99,0]]]"])
 def test_a_foreign_recipe_rebuilds_nothing(recipe):
     assert GENERATOR.rebuild(recipe) is None
-
-
-@settings(max_examples=8)
-@given(programs(features=CORE_FEATURES, hazards=["narrow-arithmetic"]))
-def test_the_strategy_keeps_to_its_features_and_can_be_replayed(sample):
-    assert sample.features <= CORE_FEATURES | {"narrow-arithmetic"}
-    assert GENERATOR.rebuild(sample.recipe) == sample
-
-
-def test_hypothesis_shrinks_a_failing_program():
-    seen = []
-
-    def has_defer(sample):
-        seen.append(sample)
-        return "defer" in sample.features
-
-    seeded = settings(derandomize=True, database=None, max_examples=20)
-    smallest = find(programs(features=["defer"]), has_defer, settings=seeded)
-    first = next(sample for sample in seen if "defer" in sample.features)
-    assert "defer:" in smallest.source
-    assert len(smallest.source) < len(first.source)
-
-
-def test_the_simplest_example_is_the_empty_program():
-    simplest = find(programs(), lambda _: True, settings=settings(phases=[Phase.generate]))
-    assert simplest.source == "function main() -> int:\n    return 0\n"

@@ -96,7 +96,7 @@ class Context:
 
 
 class Builder:
-    def __init__(self, choices: Choices, enabled: frozenset[str]) -> None:
+    def __init__(self, choices: Choices, enabled: frozenset[str], first_name: int = 0) -> None:
         self.choices = choices
         self.pick, self.chance, self.between = choices.pick, choices.chance, choices.between
         self.enabled = enabled
@@ -106,6 +106,7 @@ class Builder:
         self.focus = {self.pick(features) for _ in range(min(_FOCUSED, len(features) // 2))}
         self.declarations: list[Declaration] = []
         self.names: list[str] = []
+        self._first_name = first_name
         self.implementers: dict[types.Interface, list[Type]] = {}
         # Drawing on a few types again and again makes values flow between the parts of a program.
         self._palette: list[Type] = [INT]
@@ -121,7 +122,7 @@ class Builder:
         )
 
     def name(self, kind: str) -> str:
-        self.names.append(f"§{kind}{len(self.names)}")
+        self.names.append(f"§{kind}{self._first_name + len(self.names)}")
         return self.names[-1]
 
     def accept(self, part: Built) -> Built:

@@ -35,21 +35,19 @@ _SIZES = (0, *range(6, 20), *range(30, 80))
 # The chance in a hundred that a turn in `main` goes to a tour.
 _TOURING = (0, 10, 30, 70)
 _ATTEMPTS = 5
+_EMPTY_MAIN = Function("main", (), INT, Block((Return(Number(INT, 0)),)))
+EMPTY = Valid(Program((_EMPTY_MAIN,)), b"", frozenset(), {})
 
 
-def build(choices: Choices, enabled: frozenset[str]) -> Valid:
+def build(choices: Choices, enabled: frozenset[str], first_name: int = 0) -> Valid:
+    """Its names are numbered from `first_name`."""
     for _ in range(_ATTEMPTS):
-        if valid := repaired(_draft(Builder(choices, enabled)), enabled):
+        if valid := repaired(_draft(Builder(choices, enabled, first_name)), enabled):
             return valid
-    return Valid(Program((_main(Block((Return(Number(INT, 0)),))),)), b"", frozenset(), {})
-
-
-def _main(statements: Block) -> Function:
-    return Function("main", (), INT, statements)
+    return EMPTY
 
 
 def _draft(builder: Builder) -> Program:
-    # The smallest draw gives the empty program, which is where Hypothesis shrinks to.
     builder.budget = builder.pick(_SIZES)
 
     touring = builder.pick(_TOURING)
@@ -75,7 +73,8 @@ def _draft(builder: Builder) -> Program:
         builder.emit(Return(Number(INT, 0)))
 
     statements = builder.block(0, start=fill, finish=finish, result=INT, in_main=True)
-    program = Program((*builder.declarations, _main(statements.but(on_one_line=False)))).pruned()
+    main = _EMPTY_MAIN.but(body=statements.but(on_one_line=False))
+    program = Program((*builder.declarations, main)).pruned()
     # An event is emitted only by its own module, and an oddity's helpers are not public.
     movable = [each.name for each in program.declarations[:-1] if each.key == each.name]
     if any(isinstance(each, Event | Oddity) for each in program.declarations):

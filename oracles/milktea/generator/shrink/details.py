@@ -32,6 +32,7 @@ from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Imp
 from phasediff_oracles.milktea.generator.tree.output import Interpolation
 from phasediff_oracles.milktea.generator.tree.parts import Part, rewrite
 from phasediff_oracles.milktea.generator.tree.pointers import Deref, SpanOf
+from phasediff_oracles.milktea.generator.tree.program import Program
 from phasediff_oracles.milktea.generator.tree.reflection import HANDLE
 from phasediff_oracles.milktea.generator.tree.statements import Assign, Let
 from phasediff_oracles.milktea.generator.tree.types import INT, VOID, Type
@@ -41,22 +42,24 @@ _MEMBERS = types.Field | types.Case | types.Enumerator | types.Requirement | Ini
 
 def drop_members(valid: Valid) -> Iterator[Edit]:
     """Drop a field, case, member, method or parameter, wherever it is named."""
-    program = valid.program
-    names = sorted({name for each in program.declarations for name in each.mentions if name[1] in "xcemp"})
-    for name in names:
-        yield partial(rewrite, program, partial(_without_member, name))
+    for name in member_names(valid.program):
+        yield partial(rewrite, valid.program, partial(without_members, {name}))
 
 
-def _without_member(name: str, old: Part, new: Part) -> Part | tuple[Part, ...]:
+def member_names(program: Program) -> list[str]:
+    return sorted({name for each in program.declarations for name in each.mentions if name[1] in "xcemp"})
+
+
+def without_members(names: set[str], old: Part, new: Part) -> Part | tuple[Part, ...]:
     match new:
         case Arm(patterns=(CasePattern(case=case),) | (ValuePattern(value=EnumMember(member=case)),)) if (
-            case == name
+            case in names
         ):
             return ()
         case Function():
-            kept = tuple(parameter for parameter in new.parameters if parameter.name != name)
-            return () if new.name == name else new.but(parameters=kept)
-    return () if isinstance(new, _MEMBERS) and new.name == name else new
+            kept = tuple(parameter for parameter in new.parameters if parameter.name not in names)
+            return () if new.name in names else new.but(parameters=kept)
+    return () if isinstance(new, _MEMBERS) and new.name in names else new
 
 
 def simplify_types(valid: Valid) -> Iterator[Edit]:
