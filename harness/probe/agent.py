@@ -58,7 +58,9 @@ class Agent:
         side = self._wrapped_side({**variables, **(env or {})}, list(known or ()))
         can_cache = known is not None or plain.side.sources is not None or not why_unobservable()
         phases = tuple(map(self._phase, config.phases))
-        config = replace(config, phases=phases, cache=config.cache and can_cache)
+        # This limit is now only for loading, which instrumenting slows. A slip, though, may load for ever.
+        limits = replace(config.limits, timeout=config.limits.timeout * (1 if mode == "slip" else 10))
+        config = replace(config, phases=phases, limits=limits, cache=config.cache and can_cache)
         self._compiler = Compiler(config, side, always_observe=True)
 
     def run(
@@ -134,5 +136,6 @@ class Agent:
                 command = (*script.interpreter, str(AGENTS / _SCRIPTS[script.runtime][0]))
                 kind = "module" if script.is_module else "file"
                 args = (NO_SLIP, kind, script.target, *script.args, *call.args)
-            self._phases[phase] = replace(phase, call=Call(args, execute, command, call.cwd))
+            timeout = self._plain.config.timeout(phase)
+            self._phases[phase] = replace(phase, call=Call(args, execute, command, call.cwd), timeout=timeout)
         return self._phases[phase]

@@ -65,6 +65,11 @@ class Lcov:
         self._records, self._files, self._project, self._errors = records, files, project, errors
 
     def layouts(self) -> list[FileLayout]:
+        if self._errors and not any(path.is_file() for path in self._files):
+            raise PhasediffError(
+                f"`errors` needs the source, and the `lcov` command names files that are not there, such as"
+                f" {self._files[0]}"
+            )
         layouts = []
         for path in self._files:
             record = self._records[path]

@@ -64,6 +64,6 @@ def write_report(path: Path, text: str) -> None:
     """Written in place, so that the path may be /dev/stdout or a file that a CI runner holds open."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", errors="surrogateescape")
     except OSError as error:
         raise PhasediffError(f"cannot write {path}: {error.strerror}") from None

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -59,8 +60,9 @@ def saving(
     measures: list[Measure] = []
     yield measures
     for measure in measures if is_whole else ():
-        saved = msgspec.json.encode(_Saved(_VERSION, files, state, files_read(), measure))
-        write_atomically(state_directory(config) / f"{measure.name}.json", saved)
+        # msgspec's own JSON refuses a path that is not UTF-8.
+        saved = json.dumps(asdict(_Saved(_VERSION, files, state, files_read(), measure)))
+        write_atomically(state_directory(config) / f"{measure.name}.json", saved.encode())
 
 
 def current_measures(config: Config) -> tuple[Measure, ...]:
@@ -68,8 +70,8 @@ def current_measures(config: Config) -> tuple[Measure, ...]:
     found = []
     states: dict[tuple[str, ...], str] = {}
     for name in COMMAND_OF:
-        with suppress(OSError, msgspec.DecodeError, PhasediffError):
-            saved = msgspec.json.decode((config.state / f"{name}.json").read_bytes(), type=_Saved)
+        with suppress(OSError, ValueError, msgspec.DecodeError, PhasediffError):
+            saved = msgspec.convert(json.loads((config.state / f"{name}.json").read_bytes()), _Saved)
             if (source := tuple(saved.source)) not in states:
                 states[source] = _measured_on(config, saved.source)
             holds = (saved.version, saved.measured_on, saved.measure.name) == (_VERSION, states[source], name)

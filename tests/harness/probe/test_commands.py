@@ -126,6 +126,16 @@ def test_any_other_compiler_gives_lcov(project):
             measure_strength(probe, find_programs(config), 1, 0)
 
 
+def test_a_path_that_is_not_utf_8_is_written_as_it_was_read(project):
+    project.set_up({"a.src": ""}, phases='[phases.emit]\nargs = "{file}"\n')
+    (project.root / "given.info").write_bytes(b"SF:caf\xe9.c\nDA:1,1\n")
+    with (project.root / "phasediff.toml").open("a") as file:
+        file.write('[reference.coverage]\nlcov = "cat given.info"\n')
+    run(project, "coverage", "--lcov", "out.info")
+    assert b"/caf\xe9.c\n" in (project.root / "out.info").read_bytes()
+    assert [measure.found for measure in current_measures(project.config())] == [1]
+
+
 SCRIPT = "import sys\nif len(sys.argv) > 1:\n    print({})\n"
 
 
@@ -135,6 +145,7 @@ SCRIPT = "import sys\nif len(sys.argv) > 1:\n    print({})\n"
         (SCRIPT.format(1), 'include = ["absent"]', "reference.coverage.include: 'absent' matches nothing"),
         (SCRIPT.format(1), 'exclude = ["old.py"]', "found none of the reference's source"),
         (SCRIPT.format(1), 'lcov = "true"', "printed no LCOV"),
+        (SCRIPT.format(1), 'lcov = "echo SF:gone.c"\nerrors = "die"', "files that are not there"),
         (SCRIPT.format(1), 'lcov = "false"', "the `lcov` command failed"),
         (SCRIPT.format(1), 'lcov = "./absent"', "the `lcov` command is missing"),
         (
