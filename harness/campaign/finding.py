@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from enum import IntEnum
+from typing import Any
 
 import msgspec
 
@@ -54,6 +55,19 @@ class Finding:
         return "fixed" if self.fixed else "known" if self.known else "open"
 
 
+def sample_to_data(sample: Sample) -> dict[str, Any]:
+    return {
+        "sample": saved.sample_to_data(sample),
+        "features": sorted(sample.features),
+        "recipe": sample.recipe,
+    }
+
+
+def sample_from_data(data: dict[str, Any]) -> Sample:
+    sample = saved.sample_from_data(data["sample"])
+    return replace(sample, features=frozenset(data["features"]), recipe=data["recipe"])
+
+
 @dataclass(frozen=True)
 class Evidence:
     """One program failing in one way, on the compilers with these fingerprints."""
@@ -76,11 +90,8 @@ class Evidence:
         return self.failure.cause.id
 
     def to_json(self) -> str:
-        sample = self.sample
         data = {
-            "sample": saved.sample_to_data(sample),
-            "features": sorted(sample.features),
-            "recipe": sample.recipe,
+            **sample_to_data(self.sample),
             "failure": {**asdict(self.failure), "result": self.failure.result.to_data()},
             "fingerprints": self.fingerprints,
         }
@@ -89,10 +100,8 @@ class Evidence:
     @classmethod
     def from_json(cls, text: str) -> Evidence:
         data = saved.decode(text)
-        sample = saved.sample_from_data(data["sample"])
-        sample = replace(sample, features=frozenset(data["features"]), recipe=data["recipe"])
         failure = {**data["failure"], "result": Result.from_data(data["failure"]["result"])}
-        return cls(sample, msgspec.convert(failure, Failure), data["fingerprints"])
+        return cls(sample_from_data(data), msgspec.convert(failure, Failure), data["fingerprints"])
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,29 @@ from __future__ import annotations
 import json
 import random
 import time
-from collections import deque
+from collections import Counter, deque
 
 from phasediff.campaign.finding import Finding, Urgency
+from phasediff.campaign.guide import Guide, open_guide
 from phasediff.campaign.pool import Pool
 from phasediff.campaign.progress import Log, show_duration
+from phasediff.campaign.report import branch_figures
 from phasediff.campaign.steering import Steering, Yield
 from phasediff.campaign.store import CampaignStore
-from phasediff.campaign.tasks import Draw, Explore, Plan, Reduce, Reduced, Reply, Setback, Task, Tried
+from phasediff.campaign.tasks import (
+    MUTATION,
+    SECOND_LOOK,
+    SEEDS,
+    Draw,
+    Explore,
+    Plan,
+    Reduce,
+    Reduced,
+    Reply,
+    Setback,
+    Task,
+    Tried,
+)
 from phasediff.campaign.triage import Triage
 from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
@@ -28,36 +43,55 @@ OVERTIME = 20  # seconds after the end, for reducing what was found
 PATIENCE = 600  # seconds for which the compilers may be away
 MOST_SETBACKS = 12  # dead workers in a row, or programs that could not be judged before any could
 MOST_FINDINGS = 500
+# Of the time that the generators get together.
+_GUIDED_SHARES = {MUTATION: 1.0, SEEDS: 1.0}
+_SECOND_LOOK_SHARE = 0.25  # of the time that all other sources get
+_LESSON = 20  # programs that steering observes between two rounds of learning
 # The part of the workers' time above which an example of each urgency yields to the search.
 _REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.15, 0.12, 0.1), strict=True))
 
 
 class Campaign:
-    def __init__(self, plan: Plan, store: CampaignStore, pool: Pool, log: Log, seconds: float) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        store: CampaignStore,
+        pool: Pool,
+        log: Log,
+        seconds: float,
+        guide: Guide | None = None,
+    ) -> None:
         self.store = store
         self.seconds = seconds
         self.programs = 0  # of this run
-        self._tried_in_full = self._errors = 0
+        # By whether the guide supplied them: mutants go through few phases, and must not mask a broken one.
+        self._judged: Counter[bool] = Counter()
+        self._errors: Counter[bool] = Counter()
         self._last_error = ""
         self.stopping = False
         self.running = pool.running.values()
         self._pool = pool
         self._log = log
+        self._plan, self._guide = plan, guide
+        self._numberings = {guide.numbering} if guide else set()
         self._sources = plan.make_sources()
         self._triage = Triage(store, plan.ledger, plan.all_hazards)
+        shares: dict[str, float] = {name: weight(name) for name in self._sources.names}
+        if guide:
+            generated = sum(share for name, share in shares.items() if name != MUTATION) or 1
+            shares |= {name: share * generated for name, share in _GUIDED_SHARES.items() if plan.breeds}
+            shares[SECOND_LOOK] = _SECOND_LOOK_SHARE * sum(s for name, s in shares.items() if name != SEEDS)
         # A hazard hides whatever else is wrong with its program, so each gets few.
-        self.steering = Steering(
-            {name: weight(name) for name in self._sources.names},
-            dict.fromkeys(plan.all_hazards, 0.25),
-        )
+        self.steering = Steering(shares, dict.fromkeys(plan.all_hazards, 0.25))
         store.recall("steering", lambda text: self.steering.restore(json.loads(text)))
         self._canary: Sample | None = None
         self._again: deque[tuple[Draw, ...]] = deque()
-        self._cost = dict.fromkeys(self._sources.names, SECONDS_PER_SEARCH)  # of one program
+        self._cost = dict.fromkeys(shares, SECONDS_PER_SEARCH)  # of one program
         self._spent = {Explore: 0.0, Reduce: 0.0}
         self._losses = 0
         self._trouble: tuple[float, str] | None = None  # since when, and what
-        self._paused_until = self._next_mark = self._next_lesson = 0.0
+        self._paused_until = self._next_mark = 0.0
+        self._unlearnt = 0
         self._started = time.monotonic()
 
     @property
@@ -69,7 +103,7 @@ class Campaign:
         """Why finding nothing in this run would prove nothing."""
         if not self.programs:
             return "no program was tried in the time given"
-        if self._errors * 2 > self._tried_in_full:
+        if any(errors * 2 > self._judged[kind] for kind, errors in self._errors.items()):
             return f"most programs could not be judged: {self._last_error}"
         return ""
 
@@ -121,16 +155,30 @@ class Campaign:
         return Explore(draws, frozenset(self._triage.confirmed), self._canary)
 
     def _new_draws(self, room: int) -> tuple[Draw, ...]:
-        source = self.steering.next_source()
-        count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
-        first, self.store.totals.next_seed = self.store.totals.next_seed, self.store.totals.next_seed + count
-        self.steering.charge(source, count * self._cost[source])
-        return tuple(self._draw(seed, source) for seed in range(first, first + count))
+        idle = self._guide.idle_sources() if self._guide else set()
+        draws: list[Draw] = []
+        while not draws:
+            # Mutating the corpus as it is needs nothing from the guide, and is the last resort.
+            is_last_resort = self._cost.keys() <= idle
+            source = MUTATION if is_last_resort else self.steering.next_source(idle)
+            count = max(1, min(room, MOST_DRAWS, int(SECONDS_PER_SEARCH / self._cost[source])))
+            if self._guide and self._is_guided(source) and not is_last_resort:
+                draws = list(filter(None, map(self._guide.draw, [source] * count)))
+                idle.add(source)
+            else:
+                totals = self.store.totals
+                first, totals.next_seed = totals.next_seed, totals.next_seed + count
+                draws = [self._draw(seed, source) for seed in range(first, first + count)]
+        self.steering.charge(source, len(draws) * self._cost[source])
+        return tuple(draws)
+
+    def _is_guided(self, source: str) -> bool:
+        return self._guide is not None and source in (MUTATION, SEEDS, SECOND_LOOK)
 
     def _draw(self, seed: int, source: str) -> Draw:
         source = self._sources.opening_source(abs(seed - self.store.totals.first_seed)) or source
         features = self.steering.next_features(self._sources.allowed, random.Random(seed))
-        mutant = self._sources.sample(seed, source=source) if source == "mutation" else None
+        mutant = self._sources.sample(seed, source=source) if source == MUTATION else None
         return Draw(source, seed, features, mutant)
 
     def _next_reduction(self) -> Reduce | None:
@@ -171,19 +219,21 @@ class Campaign:
     def _count(self, tried: Tried) -> Finding | None:
         totals, sample = self.store.totals, tried.sample
         self._cost[tried.source] += (max(tried.seconds, 0.001) - self._cost[tried.source]) / 4
-        self.programs += 1
-        self._tried_in_full += not tried.glanced
-        totals.programs += 1
-        totals.by_source[tried.source] = totals.by_source.get(tried.source, 0) + 1
+        is_guided = self._is_guided(tried.source)
+        self._judged[is_guided] += is_guided or not tried.glanced
+        if tried.source != SECOND_LOOK:
+            self.programs += 1
+            totals.programs += 1
+            totals.by_source[tried.source] = totals.by_source.get(tried.source, 0) + 1
         totals.unconfirmed += tried.unconfirmed
         if tried.error:
             if not self._errors:
                 self._log.note(f"a program could not be judged: {tried.error}")
-            self._errors += 1
+            self._errors[is_guided] += 1
             totals.errors += 1
             self._last_error = tried.error
         news = self._triage.record(tried.failures, tried.confirmed)
-        covers_more = self.store.cover(tried.kinds)
+        covers_more = self.store.cover(tried.kinds) | self._tell_guide(tried)
         failed = bool(tried.failures or tried.wasted or tried.error)
         yielded = (
             Yield.NEWS if news else Yield.REPEAT if failed else Yield.NEWS if covers_more else Yield.NOTHING
@@ -192,12 +242,24 @@ class Campaign:
         is_telling = (
             sample and isinstance(sample.expected, Runs) and (tried.failures or tried.wasted or not failed)
         )
-        self.steering.observe(
-            tried.source, sample.features if sample and is_telling else frozenset(), yielded
-        )
-        if sample and not (failed or tried.unconfirmed or tried.glanced):
+        if not is_guided:  # they have no features, and would crowd out the record of those that have
+            features = sample.features if sample and is_telling else frozenset()
+            self.steering.observe(tried.source, features, yielded)
+            self._unlearnt += 1
+        if sample and tried.source != SECOND_LOOK and not (failed or tried.unconfirmed or tried.glanced):
             self._canary = min(filter(None, (self._canary, sample)), key=_canary_rank)
         return news
+
+    def _tell_guide(self, tried: Tried) -> bool:
+        if not self._guide or not tried.footprint:
+            return False
+        if tried.footprint.numbering not in self._numberings:
+            self._numberings = {tried.footprint.numbering, self._guide.numbering}
+            try:
+                self._guide = open_guide(self._plan, self.store)[1]
+            except PhasediffError as error:
+                self._log.note(f"the changed compiler's branches cannot be measured: {error}")
+        return self._guide.take_in(tried)
 
     def _reduced(self, task: Reduce, reply: Reduced) -> Finding | None:
         if reply.evidence:
@@ -212,6 +274,7 @@ class Campaign:
         if reply.evidence:
             # What is left of a program says far more about who is guilty than the whole did.
             self.steering.observe(sample.origin, sample.features, Yield.REPEAT)
+            self._unlearnt = _LESSON
         return self._triage.settle(example, reply)
 
     def _set_back(self, task: Task, setback: Setback) -> None:
@@ -235,7 +298,7 @@ class Campaign:
     def _give_up_if_futile(self) -> None:
         if self._trouble and self.elapsed > self._trouble[0] + PATIENCE:
             raise PhasediffError(f"gave up after waiting {PATIENCE // 60} minutes: {self._trouble[1]}")
-        if self._errors == self.programs >= MOST_SETBACKS:
+        if self._errors.total() >= self.programs >= MOST_SETBACKS:
             raise PhasediffError(self.doubt)
         if self.elapsed < self.seconds and len(self.store.with_status("open")) >= MOST_FINDINGS:
             self._log.note(f"stopping at {MOST_FINDINGS} open findings: fix some, and replay them")
@@ -250,16 +313,19 @@ class Campaign:
         return [
             clock if self.elapsed <= self.seconds else "finishing",
             f"{counted(now.programs, 'program')} ({self.programs / self.elapsed:.1f} a second)",
-            f"{counted(now.kinds, 'node kind')} in {counted(now.pairs, 'pair')}",
+            branch_figures(store.branches)
+            or f"{counted(now.kinds, 'node kind')} in {counted(now.pairs, 'pair')}",
             f"{findings}, reducing {reducing} of {len(store.queue())}",
             *([f"steering away from {avoided}"] if avoided else []),
         ]
 
     def _save(self, final: bool = False) -> None:
-        if self.elapsed >= self._next_lesson:
+        if self._unlearnt >= _LESSON:
             self.steering.learn()
-            self._next_lesson = self.elapsed + 2
+            self._unlearnt = 0
         if final or self.elapsed >= self._next_mark:
+            if self._guide:
+                self._guide.record()
             self.store.mark_time()
             self.store.remember("steering", json.dumps(self.steering.to_data()))
             # About 40 points while the campaign's age grows by a factor of e, and one a minute after that.

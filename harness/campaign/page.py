@@ -53,10 +53,13 @@ def to_html(store: CampaignStore) -> str:
 
 def _plots(store: CampaignStore) -> list[Plot]:
     moments = [*store.timeline(), store.now()]
-    return [
+    plots = [
         plot(title, [(moment.seconds, getattr(moment, name)) for moment in moments], name != "programs")
         for name, title in _PLOTTED.items()
     ]
+    if history := store.branches.history:
+        plots.insert(1, plot("Branches", [*history, (moments[-1].seconds, history[-1][1])]))
+    return plots
 
 
 def _example_data(example: Example) -> dict[str, Any]:

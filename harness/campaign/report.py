@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from phasediff.campaign.finding import SUSPECTED, Evidence, Finding
 from phasediff.campaign.progress import show_duration
-from phasediff.campaign.store import CampaignStore
+from phasediff.campaign.store import Branches, CampaignStore
 from phasediff.reports.detail import difference_lines, evidence_lines, runnable, source_lines
 from phasediff.reports.markdown import fenced, inline_text
 from phasediff.reports.publish import write_report
@@ -46,6 +46,16 @@ def headline(store: CampaignStore) -> str:
     return f"{', '.join(counts)} from {programs} in {show_duration(store.totals.seconds)}"
 
 
+def branch_figures(branches: Branches) -> str:
+    """Empty if they were never measured."""
+    if branches.taken is None:
+        return ""
+    changed = f", {branches.changed_taken:,} of the {branches.changed:,} changed since {branches.since}"
+    return f"{branches.taken:,} {'branch' if branches.taken == 1 else 'branches'} taken" + (
+        changed if branches.since else ""
+    )
+
+
 def caveats(store: CampaignStore) -> list[str]:
     """Reasons for which the list may be incomplete."""
     suspects = sum(urgency in SUSPECTED for urgency, _ in store.queue())
@@ -68,7 +78,8 @@ def listing(store: CampaignStore) -> str:
     table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     if any(row[5].endswith("*") for row in rows):
         table.append("* not reduced")
-    return inert("\n".join([*table, *([""] if table else []), *caveats(store), headline(store)]))
+    aim = [branch_figures(store.branches)] if store.branches.since else []
+    return inert("\n".join([*table, *([""] if table else []), *caveats(store), *aim, headline(store)]))
 
 
 def observed(evidence: Evidence) -> str:
@@ -193,7 +204,7 @@ def to_data(store: CampaignStore) -> dict[str, Any]:
             "other_programs": [example.evidence.sample.source for example in others],
         }
 
-    now = store.now()
+    now, branches = store.now(), store.branches
     return {
         "version": 1,
         "programs": now.programs,
@@ -203,6 +214,10 @@ def to_data(store: CampaignStore) -> dict[str, Any]:
         "sources": store.totals.by_source,
         "node_kinds": now.kinds,
         "node_pairs": now.pairs,
+        "branches": branches.taken,
+        "changed": {"since": branches.since, "branches": branches.changed, "taken": branches.changed_taken}
+        if branches.since
+        else None,
         "caveats": caveats(store),
     }
 

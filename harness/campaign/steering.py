@@ -18,7 +18,7 @@ DENSITIES = (0.15, 0.3, 0.5, 0.7)
 
 
 class Yield(StrEnum):
-    NEWS = "news"  # a new cause, node kind or pair of kinds
+    NEWS = "news"  # a new cause, branch, node kind or pair of kinds
     NOTHING = "nothing"
     REPEAT = "repeat"  # a failure that was seen before, and that may have hidden others
 
@@ -51,8 +51,12 @@ class Steering:
     def charge(self, source: str, seconds: float) -> None:
         self._spent[source] += seconds / (self._shares[source] * self._source_promise.get(source, 1) ** 0.25)
 
-    def next_source(self) -> str:
-        return min(self._spent, key=self._spent.__getitem__)
+    def next_source(self, idle: Collection[str] = ()) -> str:
+        """One that is `idle` has nothing to offer now, and saves up no time for later."""
+        source = min((name for name in self._spent if name not in idle), key=self._spent.__getitem__)
+        for name in self._spent.keys() & idle:
+            self._spent[name] = max(self._spent[name], self._spent[source])
+        return source
 
     def next_features(self, allowed: Collection[str], chance: random.Random) -> frozenset[str]:
         """Half of the programs aim at a rare feature, with little but the company that it had before.

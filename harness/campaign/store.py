@@ -10,6 +10,7 @@ import json
 import os
 import sqlite3
 import struct
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, field
@@ -18,9 +19,19 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from phasediff.campaign.finding import FOUNDING, Evidence, Example, Finding, Urgency
-from phasediff.campaign.tasks import Kind
+from phasediff.campaign.finding import (
+    FOUNDING,
+    Evidence,
+    Example,
+    Finding,
+    Urgency,
+    sample_from_data,
+    sample_to_data,
+)
+from phasediff.campaign.tasks import Footprint, Kind
+from phasediff.config.sample import Sample
 from phasediff.errors import PhasediffError, unknown
+from phasediff.fuzz import saved
 
 Value = TypeVar("Value")
 _SAVE_FINDING = "INSERT INTO findings VALUES (?, ?) ON CONFLICT DO UPDATE SET data = excluded.data"
@@ -51,6 +62,8 @@ CREATE INDEX examples_by_urgency ON examples (urgency);
 CREATE TABLE coverage (phase TEXT, parent TEXT, kind TEXT, PRIMARY KEY (phase, parent, kind));
 CREATE TABLE timeline (seconds REAL, programs INTEGER, kinds INTEGER, pairs INTEGER, causes INTEGER);
 """
+# Made when it is first needed, so every release reads and resumes the stores of the others.
+_KEPT = "CREATE TABLE IF NOT EXISTS kept (id TEXT PRIMARY KEY, data TEXT NOT NULL, branches BLOB NOT NULL)"
 
 
 @dataclass
@@ -72,6 +85,26 @@ class Moment(NamedTuple):
     kinds: int
     pairs: int
     causes: int
+
+
+class Kept(NamedTuple):
+    """A program that took new branches."""
+
+    sample: Sample
+    footprint: Footprint
+    examined: bool  # whether every dump of it has been compared
+
+
+@dataclass
+class Branches:
+    history: list[tuple[float, int]] = field(default_factory=list)  # seconds, and how many had been taken
+    since: str = ""  # the revision that the last run aimed at
+    changed: int = 0
+    changed_taken: int = 0
+
+    @property
+    def taken(self) -> int | None:
+        return self.history[-1][1] if self.history else None
 
 
 @contextmanager
@@ -99,6 +132,7 @@ class CampaignStore:
         self.file = file
         self._connection = connection
         self.totals = self.recall("totals", lambda text: Totals(**json.loads(text))) or Totals()
+        self.branches = self.recall("branches", msgspec.json.Decoder(Branches).decode) or Branches()
         self._saved: dict[str, str] = dict(self._query("SELECT cause, data FROM findings ORDER BY rowid"))
         with self._reading():
             self.findings = {cause: Finding(**json.loads(data)) for cause, data in self._saved.items()}
@@ -203,6 +237,27 @@ class CampaignStore:
         self.coverage |= new
         return bool(new)
 
+    def kept(self) -> list[Kept]:
+        self._query(_KEPT)
+        found = []
+        with self._reading():
+            for text, packed in self._query("SELECT data, branches FROM kept ORDER BY rowid"):
+                data, branches = saved.decode(text), int.from_bytes(zlib.decompress(packed))
+                footprint = Footprint(**{**data["footprint"], "branches": branches})
+                found.append(Kept(sample_from_data(data), footprint, data["examined"]))
+        return found
+
+    def keep(self, key: str, kept: Kept) -> None:
+        footprint, branches = {**vars(kept.footprint), "branches": None}, kept.footprint.branches
+        text = saved.encode(
+            {**sample_to_data(kept.sample), "footprint": footprint, "examined": kept.examined}
+        )
+        packed = zlib.compress(branches.to_bytes(branches.bit_length() // 8 + 1))
+        self._query("REPLACE INTO kept VALUES (?, ?, ?)", key, text, packed)
+
+    def forget_kept(self, key: str) -> None:
+        self._query("DELETE FROM kept WHERE id = ?", key)
+
     def now(self) -> Moment:
         pairs = sum(1 for _, parent, _ in self.coverage if parent)
         causes = sum(not finding.known for finding in self.findings.values())
@@ -210,6 +265,7 @@ class CampaignStore:
 
     def mark_time(self) -> None:
         self._query("INSERT INTO timeline VALUES (?, ?, ?, ?, ?)", *self.now())
+        self.remember("branches", json.dumps(asdict(self.branches)))
 
     def timeline(self) -> list[Moment]:
         return [Moment(*row) for row in self._query("SELECT * FROM timeline ORDER BY rowid")]
@@ -230,7 +286,7 @@ class CampaignStore:
     def _reading(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
+        except (ValueError, KeyError, TypeError, AttributeError, msgspec.DecodeError, zlib.error) as error:
             raise _damaged(self.file, f"a record cannot be read: {error}") from None
 
 

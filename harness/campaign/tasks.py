@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from phasediff.campaign.branches import Measured
 from phasediff.campaign.finding import Evidence
 from phasediff.config.sample import Sample
 from phasediff.config.settings import Config
@@ -11,6 +12,8 @@ from phasediff.fuzz.sources import Sources
 from phasediff.model import Cause
 
 Kind = tuple[str, str, str]  # phase, parent, node kind; the parent is empty for the kind on its own
+# The sources whose programs the coordinator has: mutants, what they start from, and kept programs once more.
+MUTATION, SEEDS, SECOND_LOOK = "mutation", "corpus", "second look"
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,10 @@ class Plan:
     # Whether a hazard that both compilers get wrong is a finding. A faithful port copies them all.
     shared_hazards: bool = False
     ledger: frozenset[str] = frozenset()  # ids of causes
+    steers: bool = False  # by a compiler's branches, if they can be measured
+    breeds: bool = False  # whether it may then mutate the programs that it keeps
+    since: str | None = None  # the revision whose changes it aims at
+    measured: Measured | None = None  # set once a compiler is found that can be measured
 
     @property
     def all_hazards(self) -> frozenset[str]:
@@ -64,11 +71,25 @@ Task = Explore | Reduce
 
 
 @dataclass(frozen=True)
+class Footprint:
+    """What the measured compiler did with a program."""
+
+    numbering: str  # of the branches
+    branches: int
+    accepted: bool
+    complaint: int  # the line at which it was refused
+    seconds: float  # of one call
+
+
+@dataclass(frozen=True)
 class Tried:
     source: str
     sample: Sample | None = None
     seconds: float = 0.0
     glanced: bool = False  # only its last dump was compared
+    examined: bool = False  # every dump was
+    real: bool = False  # by real calls, in every phase
+    footprint: Footprint | None = None
     failures: tuple[Evidence, ...] = ()
     kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet
     wasted: bool = False  # the compilers could not take it, or share a documented bug on it

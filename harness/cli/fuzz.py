@@ -30,10 +30,14 @@ def fuzz(
     hazards: Annotated[bool | None, option(_HAZARDS, None, "--hazards/--no-hazards", default=None)],
     programs: Annotated[int | None, option("Stop after this many.", "N", type=click.IntRange(min=1))],
     seed: Annotated[int | None, option("The seed of the next program.", "S", type=click.IntRange(min=0))],
+    since: Annotated[
+        str | None, option("Aim at the compiler's lines that changed since this commit.", "REV")
+    ],
+    no_steering: Annotated[bool, option("Do not measure the compiler's branches.")],
 ) -> None:
     """Run or resume a fuzzing campaign."""
     seconds = parse_duration(time)
-    plan = make_plan(load_config(flags), phases, sources, hazards)
+    plan = make_plan(load_config(flags), phases, sources, hazards, steers=not no_steering, since=since)
     with open_store(directory or default_store(plan.config), create=True) as store:
         campaign = run_campaign(
             plan, store, seconds, jobs=jobs, scheduler=scheduler, seed=seed, programs=programs

@@ -18,7 +18,6 @@ from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz import saved
 from phasediff.fuzz.sources import Sources
-from phasediff.model import Status
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.suite.ledger import Ledger, excused
@@ -80,7 +79,7 @@ class Batches:
             tried += 1
             self.refused += trial.refused and sample.origin == "grammar"
             failure = trial.gravest
-            if failure and sample.origin in ("mutation", "grammar") and _is_silence(failure):
+            if failure and sample.origin in ("mutation", "grammar") and failure.is_silence:
                 continue
             judged += bool(trial.calls) and not trial.unsupported
             if failure and failure.is_error:
@@ -152,11 +151,6 @@ class Batches:
         except FileExistsError:
             return False
         return True
-
-
-def _is_silence(failure: Failure) -> bool:
-    """A mutant, or a program from a grammar, may well leave both compilers with nothing to print."""
-    return failure.is_error and all(outcome.status is Status.OK for outcome in failure.outcomes.values())
 
 
 def _alike(first: Sample, second: Sample) -> bool:

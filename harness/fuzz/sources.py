@@ -134,7 +134,7 @@ class Sources:
         return load_grammar(self._grammar_file, self._grammar_text)
 
     def _from_grammar(self, program: str) -> Sample:
-        name = _file_name(self._config)
+        name = generated_name(self._config)
         return Sample({name: program.encode()}, name, "grammar")
 
 
@@ -177,7 +177,7 @@ def _read_grammar(file: Path) -> str:
         raise PhasediffError(f"fuzz.grammar: cannot read {file}: {reason}") from None
 
 
-def _file_name(config: Config) -> str:
+def generated_name(config: Config) -> str:
     suffix = config.language.suffix or next((Path(pattern).suffix for pattern in config.corpus), "")
     return f"generated{suffix}"
 
@@ -221,7 +221,7 @@ def allowed_features(
 
 def run_generator(config: Config, command: tuple[str, ...], seed: int) -> Sample:
     """An outside generator, such as Csmith, writes to {out} or, if it names none, to its standard output."""
-    name = _file_name(config)
+    name = generated_name(config)
     with scratch_directory() as scratch:
         out = scratch / name
         values = {**project_values(config), "seed": str(seed % 2**32), "out": str(out)}

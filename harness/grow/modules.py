@@ -6,8 +6,11 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from phasediff.config.corpus import MODULES
+from phasediff.config.program_flags import flags_file
+from phasediff.config.sample import Sample
 from phasediff.system.digests import digest
 
 MAIN = ""  # the program's own key among its files
@@ -64,6 +67,19 @@ class Modules:
                     files[name] = module
                     pending.append(module)
         return files
+
+    def draft(self, sample: Sample) -> Draft:
+        flags = sample.files.get(str(flags_file(Path(sample.entry))))
+        files = self.gather(sample.files[sample.entry], lambda name: sample.files.get(self.path(name)), flags)
+        return Draft(files, sample.origin)
+
+    def sample(self, draft: Draft, origin: str) -> Sample:
+        """For a directory of its own, where nothing need be renamed. Nobody vouches for what it does."""
+        own = {MAIN: f"generated{self.suffix}", FLAGS: f"generated{FLAGS}"}
+        files = {
+            own.get(name) or self.path(name): text for name, text in sorted(draft.files.items(), reverse=True)
+        }
+        return Sample(files, own[MAIN], origin, safe_to_run=False)
 
     def placed(self, draft: Draft, stem: str) -> dict[str, bytes]:
         """The files by path, the program last. Two programs may mean different modules by one name, so

@@ -117,9 +117,7 @@ class Explorer:
 
     def _generated(self, generators: Sources, name: str, chance: random.Random) -> float:
         sample = generators.sample(chance.getrandbits(32), source=name)
-        modules = self._meter.modules
-        files = modules.gather(sample.files[sample.entry], lambda name: sample.files.get(modules.path(name)))
-        return self._meter.offer(Draft(files, "the generator"))
+        return self._meter.offer(Draft(self._meter.modules.draft(sample).files, "the generator"))
 
     def _mutant(self, kind: str, chance: random.Random) -> float:
         host, gap = self._breeder.host(chance, kind)

@@ -34,6 +34,7 @@ class Attempt:
         self.dumps: dict[str, bytes] = {}
         self.unsupported = False
         self.refused = False
+        self.refusal = b""
 
     def compare_all(self, phases: Sequence[Phase]) -> list[Failure]:
         """Go on past a difference, but report a refusal or a crash only in the phase that first shows it."""
@@ -159,6 +160,8 @@ class Attempt:
             self.calls += 1
             if outcome.status is Status.OK and phase.format != "run":
                 self.dumps.setdefault(phase.name, outcome.stdout)
+            elif outcome.status is Status.REJECTED:
+                self.refusal = self.refusal or outcome.stderr
         return self._outcomes[side, phase.name]
 
     def _fails_by_itself(self, reference: Outcome, candidate: Outcome) -> bool:

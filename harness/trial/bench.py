@@ -79,7 +79,7 @@ class Bench:
         `variants` also builds it in the profile's other ways, when there is one compiler.
         `dumps` names phases to call even if no judgement needs them.
         """
-        chosen = self._phases_for(sample, tuple(phases) or self.phases)
+        chosen = self.phases_for(sample, tuple(phases) or self.phases)
         with self._attempt(sample, cold) as attempt:
             if len(self.sides) == 2:
                 found = attempt.compare_all(chosen)
@@ -99,7 +99,13 @@ class Bench:
             if news := [cause for cause in leading(failure.result.causes) if cause.id not in ignored]:
                 failures.append(replace(failure, cause=news[0]))
         return Trial(
-            tuple(failures), tuple(seen), attempt.dumps, attempt.calls, attempt.unsupported, attempt.refused
+            tuple(failures),
+            tuple(seen),
+            attempt.dumps,
+            attempt.calls,
+            attempt.unsupported,
+            attempt.refused,
+            attempt.refusal,
         )
 
     def recheck(
@@ -110,6 +116,7 @@ class Bench:
         *,
         cold: bool = False,
         like: Failure | None = None,
+        rerun: bool = True,
     ) -> Failure | None:
         """The sample's failure with this cause, if it has one, from the fewest calls that can show it.
 
@@ -127,7 +134,7 @@ class Bench:
                 found = []
             elif len(self.sides) == 2:
                 # A reduction tries many similar programs, and needs second runs only to keep one flaky.
-                found = attempt.compare(phase, rerun=not like or like.result.verdict is Verdict.FLAKY)
+                found = attempt.compare(phase, rerun and (not like or like.result.verdict is Verdict.FLAKY))
             else:
                 found = attempt.test(phase)
         return next((replace(each, cause=cause) for each in found if cause in each.result.causes), None)
@@ -135,7 +142,8 @@ class Bench:
     def confirm(self, sample: Sample, failure: Failure) -> Failure | None:
         """The same failure from a new process, if a few tries show it."""
         tries = range(_TRIES.get(failure.result.verdict, 3))
-        again = (self.recheck(sample, failure.cause, failure.variant, cold=True) for _ in tries)
+        rerun = failure.result.verdict is Verdict.FLAKY  # otherwise this call is itself the second run
+        again = (self.recheck(sample, failure.cause, failure.variant, cold=True, rerun=rerun) for _ in tries)
         return next(filter(None, again), None)
 
     def is_clean(
@@ -170,7 +178,7 @@ class Bench:
                     return False
         return True
 
-    def _phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
+    def phases_for(self, sample: Sample, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
         """Those that can say something about this sample."""
         names = [phase.name for phase in self.config.phases]
         last = None
@@ -182,7 +190,12 @@ class Bench:
             return tuple(phase for phase in phases if names.index(phase.name) <= names.index(last))
         if sample.safe_to_run or self.settings.run_mutants:
             return phases
-        return tuple(phase for phase in phases if phase.format != "run")
+        return tuple(phase for phase in phases if self.only_dumps(phase))
+
+    def only_dumps(self, phase: Phase) -> bool:
+        """Whether the phase neither builds nor runs a program. A validator might do either."""
+        executes = any(self.config.side(side).call(phase).execute for side in self.sides)
+        return phase.format != "run" and not executes and phase.comparison.mode != "validator"
 
     @contextmanager
     def _attempt(self, sample: Sample, cold: bool) -> Iterator[Attempt]:

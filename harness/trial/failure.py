@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from phasediff.config.sample import Sample
-from phasediff.model import Cause, Outcome, Result, SideName, Verdict
+from phasediff.model import Cause, Outcome, Result, SideName, Status, Verdict
 from phasediff.reports.terminal import describe
 from phasediff.text import counted, inert, one_line
 
@@ -43,6 +43,11 @@ class Failure:
         return self.result.verdict is Verdict.ERROR
 
     @property
+    def is_silence(self) -> bool:
+        """A mutant, or a program from a grammar, may well leave both compilers with nothing to print."""
+        return self.is_error and all(outcome.status is Status.OK for outcome in self.outcomes.values())
+
+    @property
     def at_run_time(self) -> bool:
         """Whether the trouble is in what the compiled program did. The title then says little of the bug."""
         return all(outcome.executed for outcome in self.outcomes.values())
@@ -62,6 +67,7 @@ class Trial:
     calls: int = 0
     unsupported: bool = False  # every compiler said that the program is beyond it
     refused: bool = False  # by both compilers, in the first phase
+    refusal: bytes = b""  # what the first compiler to refuse it said
 
     @property
     def gravest(self) -> Failure | None:
