@@ -66,6 +66,7 @@ MOVES = {
     "suite.ledger.file:Key": "suite.ledger.file:GapKey",
     "config.sample:Variant": "phasediff_oracles.c.variants:CVariant",
     "campaign.duration": "campaign.progress",
+    "campaign.report:write_files": "campaign.page:write_files",
     "campaign.promote": "campaign.actions",
     "campaign.replay": "campaign.actions",
     "campaign.store:Store": "campaign.store:CampaignStore",

@@ -27,7 +27,8 @@ DUMPS_EVERY = 3
 VARIANTS_EVERY = 5
 # All three are this much rarer where the programs that take new branches get a second look.
 RARER_WHEN_STEERED = 4
-REAL_CALLS_EVERY = 100  # programs of a source that has no other reason for them
+FAMILIAR_EVERY = 4  # there, one in so many repeats of a failure is asked for its other dumps
+REAL_CALLS_EVERY = 100  # programs, where residents answer for the rest
 MOST_MISTAKES = 5  # failures that only residents showed, in each thousand programs
 MEASURING_SHARE = 1 / 3  # of the time, where that takes a call of its own
 HURRY = 5  # a mutant's first call gets the time limit divided by this, since many never end
@@ -53,7 +54,7 @@ class Examiner:
         self._turns: Counter[str] = Counter()  # by source
         self._shown: Counter[str] = Counter()  # by the id of a cause that a glance showed
         self._reported: set[Kind] = set()
-        self._mistakes = 0
+        self._mistakes = self._until_real = 0
         self._measuring_credit = 0.0
 
     @property
@@ -79,10 +80,14 @@ class Examiner:
             trial, tried = self._glance(sample, dumps, turn, tried)
         seconds = time.monotonic() - started
         footprint = self._footprint(sample, draw, trial, seconds)
-        is_due = turn % REAL_CALLS_EVERY == 0 and tried.source != SECOND_LOOK
-        if self._residents and (is_due or any(failure.is_error for failure in trial.failures)):
+        self._until_real -= 1
+        # Valid programs come first, since they have every phase.
+        patience = 0 if isinstance(sample.expected, Runs) or self._turns.total() == 1 else REAL_CALLS_EVERY
+        is_doubtful = any(failure.is_error and not failure.is_silence for failure in trial.failures)
+        if self._residents and (is_doubtful or self._until_real < -patience):
+            self._until_real = REAL_CALLS_EVERY
             trial, tried = self._for_real(sample, trial, tried)
-        if sample.origin == MUTATION and self._gauge:
+        if sample.origin in (MUTATION, SEEDS) and self._gauge:
             trial = replace(trial, failures=tuple(each for each in trial.failures if not each.is_silence))
         return trial, replace(tried, footprint=footprint, kinds=self._new_kinds(trial, tried))
 
@@ -111,18 +116,25 @@ class Examiner:
             last = replace(last, timeout=self.real.config.timeout(last) / HURRY)
         with self.abridged():
             trial = self.quick.attempt(sample, phases=[last])
-        if is_due:
-            return self._for_real(sample, trial, tried)
         if all(failure.is_shared for failure in trial.failures):
+            if is_due and self._gauge and not trial.failures:  # the dumps between are left to the second look
+                builds = [phase for phase in self.real.phases if phase.format == "run"]
+                return self.quick.attempt(sample, phases=builds or dumps), tried
+            if is_due:
+                return self.quick.attempt(sample), replace(tried, examined=True)
             return trial, replace(tried, glanced=True, examined=len(dumps) == 1)
         # A second look at a flaky compiler might show nothing.
         if trial.failures[0].result.verdict is Verdict.FLAKY:
             return trial, tried
-        # Building says who is to blame, which for a common cause is soon known.
-        cause = trial.failures[0].cause.id
-        self._shown[cause] += 1
-        builds = not self._gauge or self._shown[cause].bit_count() == 1
-        return self.quick.attempt(sample, phases=() if builds else dumps), replace(tried, examined=True)
+        causes = frozenset(cause.id for failure in trial.failures for cause in failure.result.causes)
+        self._shown.update(causes)
+        times = min(self._shown[cause] for cause in causes)
+        if not self._gauge or is_due or times.bit_count() == 1:
+            return self.quick.attempt(sample), replace(tried, examined=True)
+        # Building would say who is to blame, which for a common cause is soon known.
+        if times % FAMILIAR_EVERY == 0 or trial.failures[0].is_error:
+            return self.quick.attempt(sample, phases=dumps), replace(tried, examined=True)
+        return replace(trial, failures=()), replace(tried, glanced=True, repeats=causes)
 
     def _test_alone(self, sample: Sample, draw: Draw, tried: Tried) -> tuple[Trial, Tried]:
         is_second, is_drawn = (
@@ -138,8 +150,6 @@ class Examiner:
 
     def _for_real(self, sample: Sample, quick: Trial, tried: Tried) -> tuple[Trial, Tried]:
         """Every phase. If that shows a failure which the residents passed over, they are not used again."""
-        if tried.real:
-            return quick, tried
         trial = self.real.attempt(sample)
         failing = {failure.result.phase for failure in trial.failures if not failure.is_shared}
         if self._residents and failing:
@@ -150,7 +160,7 @@ class Examiner:
         variants = tuple(failure for failure in quick.failures if failure.variant)
         trial = replace(trial, failures=trial.failures or variants, dumps={**quick.dumps, **trial.dumps})
         examined = tried.examined or len(self.real.sides) == 2
-        return trial, replace(tried, glanced=False, examined=examined, real=True)
+        return trial, replace(tried, glanced=False, examined=examined, repeats=frozenset())
 
     def _dismiss_residents(self) -> None:
         if self._residents:

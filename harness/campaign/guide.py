@@ -30,6 +30,8 @@ from phasediff.trial.bench import Bench
 
 _AIMED_SHARE = 0.8  # of mutants, under --since
 _RARE_SHARE = 0.3  # of the rest, which otherwise aim at a branch that nothing has taken
+_FAVOUR = (0.15, 3.0)  # the least and the most
+_MEMORY = 0.98  # how much of a record of gains is left after each second
 _TRIES = 20  # at making one mutant
 
 
@@ -57,6 +59,7 @@ class Guide:
         self._rare: list[int] = []
         self._aims: list[Target] = []
         self._surveyed = 0
+        self._gains = dict.fromkeys((False, True), (1.0, 1.0))  # branches and seconds, by whether of mutants
         self._chance = random.Random(f"mutation {store.totals.next_seed} {store.totals.programs}")
         # The smallest is last, and goes first.
         self._seeds = sorted(seeds, key=lambda sample: -len(sample.source))
@@ -70,6 +73,12 @@ class Guide:
     @property
     def taken(self) -> int:
         return self._pool.seen
+
+    def favour(self) -> float:
+        """The factor on the time that mutants get: how much faster than others they take new branches."""
+        others, mutants = (gain / seconds for gain, seconds in self._gains.values())
+        least, most = _FAVOUR
+        return most if self.changed else max(least, min(most, (mutants + 1e-3) / (others + 1e-3)))
 
     def record(self) -> None:
         branches = self._store.branches
@@ -101,6 +110,11 @@ class Guide:
             footprint = replace(footprint, branches=branches | earlier.points, seconds=earlier.seconds)
         elif tried.source == SEEDS:
             self._store.forget_kept(key)  # as it was measured on an earlier compiler
+        if tried.source not in (SEEDS, SECOND_LOOK):
+            (gain, seconds), left = self._gains[tried.source == MUTATION], _MEMORY**tried.seconds
+            # A root, so that one lucky program does not decide for long.
+            gain = gain * left + (branches & ~self.taken).bit_count() ** 0.7
+            self._gains[tried.source == MUTATION] = gain, seconds * left + tried.seconds
         is_new = bool(branches & ~self.taken or branches & self.changed & ~self._twice)
         # Mutants of a refused or failing program fare alike, so a sound one is kept beside it.
         footprint = replace(footprint, accepted=footprint.accepted and not (tried.failures or tried.wasted))

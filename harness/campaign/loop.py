@@ -45,7 +45,7 @@ MOST_SETBACKS = 12  # dead workers in a row, or programs that could not be judge
 MOST_FINDINGS = 500
 # Of the time that the generators get together.
 _GUIDED_SHARES = {MUTATION: 1.0, SEEDS: 1.0}
-_SECOND_LOOK_SHARE = 0.25  # of the time that all other sources get
+_SECOND_LOOK_SHARE = 0.2  # of the time that all other sources get
 _LESSON = 20  # programs that steering observes between two rounds of learning
 # The part of the workers' time above which an example of each urgency yields to the search.
 _REDUCTION_SHARES = dict(zip(Urgency, (0.85, 0.75, 0.6, 0.15, 0.12, 0.1), strict=True))
@@ -169,7 +169,8 @@ class Campaign:
                 totals = self.store.totals
                 first, totals.next_seed = totals.next_seed, totals.next_seed + count
                 draws = [self._draw(seed, source) for seed in range(first, first + count)]
-        self.steering.charge(source, len(draws) * self._cost[source])
+        favour = self._guide.favour() if self._guide and source == MUTATION else 1
+        self.steering.charge(source, len(draws) * self._cost[source] / favour)
         return tuple(draws)
 
     def _is_guided(self, source: str) -> bool:
@@ -233,6 +234,7 @@ class Campaign:
             totals.errors += 1
             self._last_error = tried.error
         news = self._triage.record(tried.failures, tried.confirmed)
+        self._triage.count_repeats(tried.repeats)
         covers_more = self.store.cover(tried.kinds) | self._tell_guide(tried)
         failed = bool(tried.failures or tried.wasted or tried.error)
         yielded = (

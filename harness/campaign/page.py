@@ -1,9 +1,10 @@
-"""A campaign as one HTML page."""
+"""A campaign as one HTML page, and the writing of its reports."""
 
 from __future__ import annotations
 
 import base64
-from pathlib import PurePosixPath
+import json
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from phasediff.campaign import report
@@ -13,6 +14,7 @@ from phasediff.campaign.progress import show_duration
 from phasediff.campaign.store import CampaignStore
 from phasediff.reports.detail import runnable
 from phasediff.reports.page import difference_data, render_page
+from phasediff.reports.publish import write_report
 
 MOST_DIFFERENCES = 10  # of an example
 # Fields of a Moment, and what to call them.
@@ -69,3 +71,10 @@ def _example_data(example: Example) -> dict[str, Any]:
         "differences": list(map(difference_data, shown)),
         "unlisted": result.difference_count - len(shown),
     }
+
+
+def write_files(store: CampaignStore, json_file: Path | None, html_file: Path | None) -> None:
+    if json_file:
+        write_report(json_file, json.dumps(report.to_data(store), indent=1) + "\n")
+    if html_file:
+        write_report(html_file, to_html(store))

@@ -24,7 +24,7 @@ from phasediff.trial.bench import Bench
 
 # Compiling only the hottest methods costs seconds, and so pays only in a process that lasts.
 _JIT_OPTIONS = ("--yjit-disable", "--yjit-call-threshold=1000")
-_JIT_AFTER = 60  # calls
+_JIT_AFTER = 150  # calls
 _LOSSES_IN_A_ROW = 3
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,6 @@ from phasediff.campaign.progress import show_duration
 from phasediff.campaign.store import Branches, CampaignStore
 from phasediff.reports.detail import difference_lines, evidence_lines, runnable, source_lines
 from phasediff.reports.markdown import fenced, inline_text
-from phasediff.reports.publish import write_report
 from phasediff.text import counted, inert, one_line, printable
 
 _ORDER = ("open", "known", "fixed")
@@ -220,12 +218,3 @@ def to_data(store: CampaignStore) -> dict[str, Any]:
         else None,
         "caveats": caveats(store),
     }
-
-
-def write_files(store: CampaignStore, json_file: Path | None, html_file: Path | None) -> None:
-    if json_file:
-        write_report(json_file, json.dumps(to_data(store), indent=1) + "\n")
-    if html_file:
-        from phasediff.campaign.page import to_html
-
-        write_report(html_file, to_html(store))

@@ -88,7 +88,7 @@ class Tried:
     seconds: float = 0.0
     glanced: bool = False  # only its last dump was compared
     examined: bool = False  # every dump was
-    real: bool = False  # by real calls, in every phase
+    repeats: frozenset[str] = frozenset()  # familiar causes in its last dump, which were not looked into
     footprint: Footprint | None = None
     failures: tuple[Evidence, ...] = ()
     kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet

@@ -69,6 +69,13 @@ class Triage:
             self._enqueue(None, gravest, self._urgency(gravest), most)
         return new
 
+    def count_repeats(self, causes: frozenset[str]) -> None:
+        """Of a program that was asked for its last dump alone: a hit for each finding that shows so."""
+        for finding in self._findings.values():
+            if not finding.at_run_time and not causes.isdisjoint((finding.symptom, *finding.companions)):
+                finding.hits += 1
+                causes = causes.difference((finding.symptom, *finding.companions))
+
     def is_still_due(self, example: Example) -> bool:
         """Findings made since it was queued may explain a suspect, which is then dropped."""
         if example.urgency not in SUSPECTED or example.attempts:

@@ -110,7 +110,7 @@ class Performer:
             return Tried(draw.source, error=one_line(f"the {draw.source} source failed: {slip!r}", 400))
         trial, tried = examiner.look(sample, draw)
         if tried.glanced and all(failure.is_shared for failure in trial.failures):
-            return replace(tried, wasted=trial.unsupported or bool(trial.failures))
+            return replace(tried, wasted=trial.unsupported or bool(trial.failures or tried.repeats))
         errors = [each.result for each in trial.failures if each.is_error]
         failures = self._worth_reporting(sample, trial)
         is_hidden = bool(trial.disregarded) or (len(trial.failures) > len(errors) and not failures)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import click
 
-from phasediff.campaign import report
+from phasediff.campaign import page, report
 from phasediff.campaign.actions import promote, replay
 from phasediff.campaign.finding import Finding
 from phasediff.campaign.start import default_store
@@ -67,7 +67,7 @@ def findings(
                 _save(store, chosen, to)
         else:
             click.echo(report.listing(store))
-        report.write_files(store, json, html)
+        page.write_files(store, json, html)
         if action in ("list", "replay"):
             sys.exit(1 if any(finding.status == "open" for finding in chosen) else 0)
 

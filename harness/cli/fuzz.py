@@ -3,7 +3,7 @@ from typing import Annotated
 
 import click
 
-from phasediff.campaign import report
+from phasediff.campaign import page, report
 from phasediff.campaign.progress import parse_duration
 from phasediff.campaign.start import default_store, make_plan, run_campaign
 from phasediff.campaign.store import open_store
@@ -42,7 +42,7 @@ def fuzz(
         campaign = run_campaign(
             plan, store, seconds, jobs=jobs, scheduler=scheduler, seed=seed, programs=programs
         )
-        report.write_files(store, json, html)
+        page.write_files(store, json, html)
         click.echo(report.listing(store))
         if status := report.exit_status(store):
             sys.exit(status)
