@@ -32,6 +32,7 @@ _AIMED_SHARE = 0.8  # of mutants, under --since
 _RARE_SHARE = 0.3  # of the rest, which otherwise aim at a branch that nothing has taken
 _FAVOUR = (0.15, 3.0)  # the least and the most
 _MEMORY = 0.98  # how much of a record of gains is left after each second
+_OPENING = 50  # programs of the corpus that are tried before anything is mutated
 _TRIES = 20  # at making one mutant
 
 
@@ -58,7 +59,7 @@ class Guide:
         self._unexamined: dict[str, Kept] = {}
         self._rare: list[int] = []
         self._aims: list[Target] = []
-        self._surveyed = 0
+        self._surveyed = self._seeded = 0
         self._gains = dict.fromkeys((False, True), (1.0, 1.0))  # branches and seconds, by whether of mutants
         self._chance = random.Random(f"mutation {store.totals.next_seed} {store.totals.programs}")
         # The smallest is last, and goes first.
@@ -88,7 +89,8 @@ class Guide:
 
     def idle_sources(self) -> set[str]:
         """Those that have nothing to offer now."""
-        supplies = {MUTATION: self._pool.entries, SEEDS: self._seeds, SECOND_LOOK: self._unexamined}
+        is_ripe = self._pool.entries and (self._seeded >= _OPENING or not self._seeds)
+        supplies = {MUTATION: is_ripe, SEEDS: self._seeds, SECOND_LOOK: self._unexamined}
         return {source for source, supply in supplies.items() if not supply}
 
     def draw(self, source: str) -> Draw | None:
@@ -98,6 +100,7 @@ class Guide:
             sample = self._mutant(self._chance)
         else:
             sample = self._seeds.pop() if source == SEEDS else self._least_examined()
+            self._seeded += source == SEEDS
         return Draw(source, 0, frozenset(), sample) if sample else None
 
     def take_in(self, tried: Tried) -> bool:
