@@ -8,14 +8,12 @@ import argparse
 import json
 import os
 import shlex
-import sys
 import tempfile
-import time
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from campaign_support import cpu_seconds, start_campaign
+from campaign_support import run_for
 
 from phasediff.campaign.store import open_store
 from phasediff.config.load import Flags, load_config
@@ -44,11 +42,7 @@ def choose_slips(probe: Probe, count: int, seed: int) -> list[Slip]:
 def run(python: str, project: Path, candidate: str, seed: int, options: argparse.Namespace) -> None:
     project.mkdir()
     words = ["--reference", MTC, "--candidate", candidate, "--seed", str(seed << 24), "-n", options.jobs]
-    with start_campaign(project, "1d", *words, python=python) as campaign:
-        while cpu_seconds(campaign.pid) < options.cpu_seconds:
-            if campaign.poll() is not None:
-                sys.exit((project / "log").read_text())
-            time.sleep(1)
+    run_for(options.cpu_seconds, project, python, *words)
 
 
 def score(probe: Probe, slips: list[Slip], project: Path) -> dict[str, object]:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -28,6 +29,15 @@ def start_campaign(
             yield run
         finally:
             run.terminate()
+
+
+def run_for(seconds: float, project: Path, python: str, *words: str) -> None:
+    """A campaign that is stopped once it has had so much processor time, start-up included."""
+    with start_campaign(project, "1d", *words, python=python) as campaign:
+        while cpu_seconds(campaign.pid) < seconds:
+            if campaign.poll() is not None:
+                sys.exit((project / "log").read_text())
+            time.sleep(1)
 
 
 def family(pid: int) -> list[psutil.Process]:

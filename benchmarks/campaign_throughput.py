@@ -1,18 +1,20 @@
 """Programs a second in a campaign on mtc (PHASEDIFF_MTC) against itself, and with a process for each call.
 
 Both use every core, on valid programs. The baseline is handed its programs, and compares nothing.
+With --beside, it is measured against another installation's campaign instead, in equal processor time.
 """
 
 import argparse
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from campaign_support import cpu_seconds, start_campaign
+from campaign_support import cpu_seconds, run_for, start_campaign
 
 from phasediff.campaign.store import open_store
 from phasediff.config.load import Flags, load_config
@@ -34,6 +36,22 @@ command = {shlex.split(MTC)}
 sources = ["valid"]
 hazards = false
 """
+MEAN_LINES = """
+from phasediff.config.load import Flags, load_config
+from phasediff.fuzz.sources import Sources
+sources = Sources(load_config(Flags(language="milktea")))
+print(sum(sources.sample(seed).source.count("\\n") for seed in range(100)) / 100)
+"""
+
+
+def measure_beside(python: str, options: argparse.Namespace) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Path(scratch)
+        (project / "phasediff.toml").write_text(SETTINGS)
+        run_for(options.seconds, project, python, "--seed", "0", "-n", options.jobs)
+        lines = subprocess.check_output([python, "-c", MEAN_LINES], cwd=project, text=True).strip()
+        with open_store(project / "store") as store:
+            print(f"{python}: {store.totals.programs} programs, of about {lines} lines", flush=True)
 
 
 def in_new_processes(config: Config, sample: Sample) -> None:
@@ -63,7 +81,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=int, default=40, help="of the campaign")
     parser.add_argument("--programs", type=int, default=4, help="of the baseline")
+    parser.add_argument("--beside", metavar="PYTHON", help="one with another phasediff installed")
+    parser.add_argument("--jobs", default=str(CORES), help="of each campaign, with --beside")
     options = parser.parse_args()
+    if options.beside:
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(measure_beside, (sys.executable, options.beside), [options] * 2))
+        return
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(CORES) as pool:
         project = Path(scratch)
         (project / "phasediff.toml").write_text(SETTINGS)

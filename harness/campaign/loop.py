@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter, deque
 
-from phasediff.campaign.finding import Finding, Urgency
+from phasediff.campaign.finding import FOUNDING, Finding, Urgency
 from phasediff.campaign.guide import Guide, open_guide
 from phasediff.campaign.pool import Pool
 from phasediff.campaign.progress import Log, show_duration
@@ -200,7 +200,7 @@ class Campaign:
                 self._triage.settle(example, Reduced(None))
             elif self._triage.is_still_due(example):
                 self.store.count_attempt(waiting)
-                return Reduce(waiting, example.evidence, seconds, self._canary)
+                return Reduce(waiting, example.evidence, seconds, self._canary, urgency in FOUNDING)
         return None
 
     def _take_in(self, task: Task, reply: Reply) -> list[Finding]:
@@ -219,7 +219,9 @@ class Campaign:
 
     def _count(self, tried: Tried) -> Finding | None:
         totals, sample = self.store.totals, tried.sample
-        self._cost[tried.source] += (max(tried.seconds, 0.001) - self._cost[tried.source]) / 4
+        # Limited, or the source whose program waited for the compilers to load would lose many turns.
+        cost = self._cost[tried.source]
+        self._cost[tried.source] += (min(max(tried.seconds, 0.001), 8 * cost) - cost) / 4
         is_guided = self._is_guided(tried.source)
         self._judged[is_guided] += is_guided or not tried.glanced
         if tried.source != SECOND_LOOK:

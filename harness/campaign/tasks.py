@@ -65,6 +65,7 @@ class Reduce:
     evidence: Evidence
     seconds: float
     canary: Sample | None
+    is_confirmed: bool = False  # by a cold process
 
 
 Task = Explore | Reduce

@@ -149,7 +149,9 @@ class Performer:
         for bench in dict.fromkeys([examiner.quick, examiner.real]):
             with examiner.abridged():
                 best = _shrunk(bench, sample, failure, Budget(deadline - time.monotonic()))
-            if best and (confirmed := examiner.real.confirm(best.sample, best.failure)):
+            # Where a cold process has shown the cause, a warm one can bear out what residents made of it.
+            cold = bench is examiner.real or not task.is_confirmed
+            if best and (confirmed := examiner.real.confirm(best.sample, best.failure, cold=cold)):
                 others = bench.attempt(best.sample).failures if best.finished else ()
                 causes = tuple(cause for each in (confirmed, *others) for cause in each.result.causes)
                 confirmed = replace(confirmed, wrong=best.failure.wrong)

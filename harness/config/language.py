@@ -137,7 +137,7 @@ class Language:
     def stand_ins(self, program: Program) -> Mapping[str, bytes]:
         """Short versions, by path below a root, of modules that every call loads and this program ignores.
 
-        They speed up the search of `phasediff grow`. No comparison uses them.
+        They speed up the searches of `grow` and `fuzz`. No verdict and no finding rests on them.
         """
         return {}
 

@@ -49,9 +49,10 @@ class _Janitor:
 
     def hold(self, removed: int | None) -> None:
         """Keeps a removed directory open, in place of the last one."""
-        if self._removed is not None:
-            os.close(self._removed)
-        self._removed = removed
+        # In this order, an interrupt cannot leave a closed descriptor to be closed again.
+        last, self._removed = self._removed, removed
+        if last is not None:
+            os.close(last)
 
     def let_go(self) -> None:
         self.hold(None)

@@ -139,11 +139,11 @@ class Bench:
                 found = attempt.test(phase)
         return next((replace(each, cause=cause) for each in found if cause in each.result.causes), None)
 
-    def confirm(self, sample: Sample, failure: Failure) -> Failure | None:
-        """The same failure from a new process, if a few tries show it."""
+    def confirm(self, sample: Sample, failure: Failure, *, cold: bool = True) -> Failure | None:
+        """The same failure again, by default from a new process, if a few tries show it."""
         tries = range(_TRIES.get(failure.result.verdict, 3))
         rerun = failure.result.verdict is Verdict.FLAKY  # otherwise this call is itself the second run
-        again = (self.recheck(sample, failure.cause, failure.variant, cold=True, rerun=rerun) for _ in tries)
+        again = (self.recheck(sample, failure.cause, failure.variant, cold=cold, rerun=rerun) for _ in tries)
         return next(filter(None, again), None)
 
     def is_clean(
