@@ -33,6 +33,8 @@ public function check(node: tree.Node, expected: tree.Node) -> tree.Node:
     if tag == "UnsafeExpr": return unsafe_expression(node, expected)
     if tag == "RangeExpr":
         source.unsupported("sema", "range outside a for loop", at)
+    if tag == "Argument":
+        source.unsupported("sema", "tuple", at)
     return call(node)
 
 ## Checks a field of the node, with no hint.
@@ -178,6 +180,8 @@ function call(node: tree.Node) -> tree.Node:
     let callee = tree.get(node, "callee")
     if tree.is_a(callee, "Specialization"):
         let generic = tree.text(tree.get(callee, "callee"), "name")
+        if not strings.is_one_of(generic, vocabulary.CORE_GENERICS):
+            source.unsupported("sema", "generic call", at)
         return construct(check_types.generic_type(generic, tree.get(callee, "arguments"), at), node)
     let symbol = scope.symbol_of(callee)
     let name = tree.text(callee, "name")

@@ -133,6 +133,8 @@ function while_statement(node: tree.Node) -> tree.Node:
     return result
 
 function for_statement(node: tree.Node) -> tree.Node:
+    if tree.count(tree.get(node, "bindings")) > 1 or tree.count(tree.get(node, "iterables")) > 1:
+        source.unsupported("sema", "for over several sequences", tree.at(node))
     let bounds = tree.last(tree.get(node, "iterables"))
     if not tree.is_a(bounds, "RangeExpr"):
         source.unsupported("sema", "for over a sequence", tree.at(bounds))

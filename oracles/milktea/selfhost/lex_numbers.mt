@@ -62,28 +62,13 @@ function integer(first_digit: int, base: int):
     for index in first_digit..digits_end:
         let digit = digit_value(scanner.byte_at(index))
         if digit < base:
-            decimal = multiply_and_add(decimal, base, digit)
+            decimal = strings.multiply_and_add(decimal, base, digit)
             bits = bits * ulong<-base + ulong<-digit
     let token = scanner.take("integer", end, tree.word(decimal))
     tree.set_text(token, "suffix", suffix)
     # A dump shows a literal of any size, but only one of 64 bits has a value.
     if strings.digits(bits, 10, 1) == decimal:
         tree.set(token, "magnitude", tree.number(integers.from_unsigned(bits)))
-
-function multiply_and_add(decimal: str, factor: int, addend: int) -> str:
-    var reversed: strings.Buffer
-    var carry = addend
-    var index = strings.length(decimal) - 1
-    while index >= 0 or carry > 0:
-        if index >= 0:
-            carry += digit_value(strings.byte_at(decimal, index)) * factor
-        strings.add_byte(reversed, carry % 10 + '0')
-        carry /= 10
-        index -= 1
-    var result: strings.Buffer
-    while result.used < reversed.used:
-        strings.add_byte(result, strings.byte_at(strings.contents(reversed), reversed.used - result.used - 1))
-    return strings.contents(result)
 
 public function unescape(letter: int) -> int:
     match letter:

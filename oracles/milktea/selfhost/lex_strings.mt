@@ -12,22 +12,17 @@ struct Format:
 function string_kind(prefix: str) -> str:
     return strings.concat(prefix, "string")
 
-## Where the string that opens at `quote` closes, or -1.
-function closing_quote(text: str, quote: int, limit: int) -> int:
-    var offset = quote + 1
-    while offset < limit and strings.byte_at(text, offset) != '"':
-        offset += if strings.byte_at(text, offset) == '\\': 2 else: 1
-    return if offset < limit: offset else: -1
-
-function decode(value: ref[strings.Buffer], quote: int, close: int):
-    var offset = quote + 1
-    while offset < close:
-        var code = scanner.byte_at(offset)
+function decoded(text: str) -> str:
+    var value: strings.Buffer
+    var offset = 0
+    while offset < strings.length(text):
+        var code = strings.byte_at(text, offset)
         if code == '\\':
             offset += 1
-            code = lex_numbers.unescape(scanner.byte_at(offset))
+            code = lex_numbers.unescape(strings.byte_at(text, offset))
         strings.add_byte(value, code)
         offset += 1
+    return strings.contents(value)
 
 ## A string goes on over deeper lines that hold nothing but another of its kind.
 public function string(prefix: str):
@@ -35,50 +30,68 @@ public function string(prefix: str):
     let at = scanner.position(start)
     let width = strings.length(prefix)
     let first_indent = scanner.leading_spaces(scanner.between(scanner.line_start, start))
-    var close = closing_quote(scanner.text, start + width, scanner.line_end)
+    var close = scanner.closing_quote(scanner.text, start + width, scanner.line_end)
     if close < 0:
         scanner.error("unterminated string literal", start)
     var value: strings.Buffer
-    decode(value, start + width, close)
+    strings.add(value, decoded(scanner.between(start + width + 1, close)))
     while scanner.is_blank(scanner.between(close + 1, scanner.line_end)) and scanner.has_next_line():
         let line_end = scanner.end_of_line(scanner.line_end + 1)
         let indent = scanner.leading_spaces(scanner.between(scanner.line_end + 1, line_end))
         let opening = scanner.line_end + 1 + indent
         if indent <= first_indent or not strings.has_at(scanner.text, opening, strings.concat(prefix, "\"")):
             break
-        let next_close = closing_quote(scanner.text, opening + width, line_end)
+        let next_close = scanner.closing_quote(scanner.text, opening + width, line_end)
         if next_close >= 0 and not scanner.is_blank(scanner.between(next_close + 1, line_end)):
             break
         scanner.next_line()
         if next_close < 0:
             scanner.error("unterminated string literal", opening)
         close = next_close
-        decode(value, opening + width, close)
+        strings.add(value, decoded(scanner.between(opening + width + 1, close)))
     scanner.add(string_kind(prefix), at, start, close + 1, tree.string(strings.contents(value)))
 
 public function format_string():
     let at = scanner.position(scanner.offset)
     let rest = scanner.between(scanner.offset, scanner.line_end)
-    let format = format_parts(rest, true, at)
+    let format = format_parts(rest, true, at, at)
     if format.end >= strings.length(rest):
         source.error("lex/error", "unterminated format string literal", at)
-    scanner.take("fstring", scanner.offset + format.end + 1, format.parts)
+    add_format(format.parts, at, scanner.offset, scanner.offset + format.end + 1)
 
-## The literal that mtc dumps, which shows only the spaces between the parts, and where the text ends.
-function format_parts(text: str, quoted: bool, at: tree.Position) -> Format:
-    var offset = if quoted: 2 else: 0
-    var count = 0
-    var in_text = false
-    while offset < strings.length(text) and not (quoted and strings.byte_at(text, offset) == '"'):
-        if strings.has_at(text, offset, "#{"):
-            offset = interpolation_end(text, offset, quoted, at)
-            count += 1
-            in_text = false
-        else:
-            offset += if quoted and strings.byte_at(text, offset) == '\\': 2 else: 1
-            count += if in_text: 0 else: 1
-            in_text = true
-    return Format(parts = tree.word(strings.fill("({})", strings.spaces(count - 1))), end = offset)
+## mtc dumps only the spaces between the parts.
+function add_format(parts: tree.Node, at: tree.Position, start: int, end: int):
+    let literal = tree.word(strings.fill("({})", strings.spaces(tree.count(parts) - 1)))
+    tree.set(scanner.add("fstring", at, start, end, literal), "parts", parts)
+
+## The token is `at`, and each line of its text starts in the column of `origin`.
+function format_parts(text: str, quoted: bool, at: tree.Position, origin: tree.Position) -> Format:
+    let parts = tree.list()
+    var start = if quoted: 2 else: 0
+    while true:
+        let end = text_end(text, start, quoted)
+        let plain = strings.slice(text, start, end)
+        if plain != "":
+            let value = tree.string(if quoted: decoded(plain) else: plain)
+            tree.push(parts, tree.holding("FormatTextPart", at, "value", value))
+        if not strings.has_at(text, end, "#{"):
+            return Format(parts = parts, end = end)
+        start = interpolation_end(text, end, quoted, at)
+        let inside = tree.string(strings.slice(text, end + 2, start - 1))
+        tree.push(parts, tree.holding("Interpolation", position_after(text, end + 2, origin), "source", inside))
+
+function text_end(text: str, start: int, quoted: bool) -> int:
+    var offset = start
+    while offset < strings.length(text) and not strings.has_at(text, offset, "#{"):
+        if quoted and strings.byte_at(text, offset) == '"':
+            break
+        offset += if quoted and strings.byte_at(text, offset) == '\\': 2 else: 1
+    return offset
+
+function position_after(text: str, count: int, origin: tree.Position) -> tree.Position:
+    let lines = tree.split(strings.slice(text, 0, count), '\n')
+    let width = strings.length(tree.text_of(tree.last(lines)))
+    return source.moved(origin, origin.line + tree.count(lines) - 1, origin.column + width)
 
 function format_error(message: str, offset: int, quoted: bool, at: tree.Position):
     source.error("lex/error", message, if quoted: source.moved(at, at.line, at.column + offset) else: at)
@@ -91,7 +104,7 @@ function interpolation_end(text: str, start: int, quoted: bool, at: tree.Positio
         if code < 0:
             format_error("unterminated format interpolation", 0, quoted, at)
         else if code == '"':
-            let close = closing_quote(text, offset, strings.length(text))
+            let close = scanner.closing_quote(text, offset, strings.length(text))
             if close < 0:
                 format_error("unterminated string literal", offset + 1, quoted, at)
             offset = close
@@ -115,9 +128,14 @@ public function heredoc(prefix: str):
     let tag_end = scanner.end_of_word(tag_start)
     if not scanner.is_blank(scanner.between(tag_end, scanner.line_end)):
         scanner.error("unexpected characters after heredoc tag", tag_end)
-    let value = dedent(heredoc_lines(scanner.between(tag_start, tag_end), at))
-    let literal = if prefix == "f": format_parts(value, false, at).parts else: tree.string(value)
-    scanner.add(string_kind(prefix), at, start, scanner.line_end, literal)
+    let lines = heredoc_lines(scanner.between(tag_start, tag_end), at)
+    let margin = common_margin(lines)
+    let value = dedent(lines, margin)
+    if prefix == "f":
+        let origin = source.moved(at, at.line + 1, margin + 1)
+        add_format(format_parts(value, false, at, origin).parts, at, start, scanner.line_end)
+    else:
+        scanner.add(string_kind(prefix), at, start, scanner.line_end, tree.string(value))
 
 function heredoc_lines(tag: str, at: tree.Position) -> tree.Node:
     let lines = tree.list()
@@ -132,12 +150,15 @@ function heredoc_lines(tag: str, at: tree.Position) -> tree.Node:
             return lines
         tree.push(lines, tree.string(if scanner.is_blank(line): "" else: line))
 
-function dedent(lines: tree.Node) -> str:
+function common_margin(lines: tree.Node) -> int:
     var margin = strings.length(scanner.text)
     for index in 0..tree.count(lines):
         let line = tree.text_at(lines, index)
         if line != "" and scanner.leading_spaces(line) < margin:
             margin = scanner.leading_spaces(line)
+    return margin
+
+function dedent(lines: tree.Node, margin: int) -> str:
     var value: strings.Buffer
     for index in 0..tree.count(lines):
         strings.add(value, strings.after(tree.text_at(lines, index), margin))

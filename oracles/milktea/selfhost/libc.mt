@@ -12,6 +12,7 @@ opaque FILE = c"FILE"
 external function calloc(count: ptr_uint, size: ptr_uint) -> ptr[void]?
 external function memcpy(target: ptr[void], origin: ptr[void], size: ptr_uint) -> ptr[void]
 external function strlen(text: cstr) -> ptr_uint
+external function sscanf(text: cstr, format: cstr, ...) -> int
 external function getenv(name: cstr) -> cstr?
 external function exit(status: int) -> void
 

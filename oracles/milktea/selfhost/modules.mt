@@ -1,6 +1,8 @@
 # Finds, names and parses the modules of a program.
+import core
 import files
 import lexer
+import packages
 import parse_types
 import parser
 import source
@@ -60,9 +62,13 @@ function read_module(path: str, name: str) -> tree.Node:
 
 public function read_root(given: str, roots: tree.Node) -> tree.Node:
     let path = platform_variant(given)
-    let root = read_module(path, module_name(path, roots))
-    if tree.count(ancestors_with(path, "package.toml")) > 0:
-        source.unsupported("parse", "package", tree.at(root))
+    let manifests = ancestors_with(path, "package.toml")
+    if tree.count(manifests) == 0:
+        return read_module(path, module_name(path, roots))
+    let source_root = packages.source_root(tree.text_at(manifests, 0))
+    let inside = strings.starts_with(path, strings.concat(source_root, "/"))
+    let root = read_module(path, module_name(path, if inside: tree.list_of(tree.string(source_root)) else: roots))
+    tree.set_flag(root, "in_package", true)
     return root
 
 function locate(name: str, roots: tree.Node) -> str:
@@ -76,11 +82,14 @@ function locate(name: str, roots: tree.Node) -> str:
 
 ## Every module of the program, the root first. Imports may form cycles.
 public function read_imports(root: tree.Node, roots: tree.Node) -> tree.Node:
+    if tree.flag(root, "in_package"):
+        source.unsupported("sema", "package", tree.at(root))
     let by_path = tree.bare("table")
     tree.set(by_path, tree.text(root, "path"), root)
     var done = 0
     while done < tree.count(by_path):
         let importer = tree.item(by_path, done)
+        core.refuse_outside(tree.get(importer, "file"))
         let lines = tree.get(tree.get(importer, "file"), "imports")
         for index in 0..tree.count(lines):
             read_import(tree.item(lines, index), tree.get(importer, "imports"), by_path, roots)

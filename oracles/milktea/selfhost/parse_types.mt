@@ -1,77 +1,114 @@
-# Types, and the look-ahead that tells whether one comes next.
+# Types, and the names of modules and interfaces.
 import cursor
-import source
+import parse_literals as literals
 import strings
 import tree
 
-public function qualified_name() -> tree.Node:
+public function qualified_name(what: str) -> tree.Node:
     let node = tree.make("QualifiedName", cursor.here())
     let parts = tree.set_list(node, "parts")
-    tree.push(parts, tree.get(cursor.word("identifier"), "lexeme"))
+    tree.push(parts, tree.get(cursor.word(what), "lexeme"))
     while cursor.accept("."):
-        tree.push(parts, tree.get(cursor.word("identifier after '.'"), "lexeme"))
+        tree.push(parts, tree.get(cursor.word(strings.concat(what, " after '.'")), "lexeme"))
+    return node
+
+public function name_node(parts: tree.Node, at: tree.Position) -> tree.Node:
+    let node = tree.make("QualifiedName", at)
+    tree.set(node, "parts", parts)
     return node
 
 public function dotted(name: tree.Node) -> str:
     return tree.join(tree.get(name, "parts"), ".")
 
 public function type_reference() -> tree.Node:
-    cursor.refuse("fn", "function type")
-    cursor.refuse("proc", "proc type")
-    cursor.refuse("dyn", "dyn type")
-    cursor.refuse("(", "tuple type")
-    cursor.refuse("@", "lifetime")
-    cursor.refuse("float", "float literal")
     cursor.descend()
+    defer: cursor.ascend()
+    let kind = cursor.kind()
+    if kind == "fn": return signature("FunctionType", "function type parameters")
+    if kind == "proc": return signature("ProcType", "proc type parameters")
+    if kind == "dyn": return dyn_type()
+    if kind == "(": return tuple_type()
+    if kind == "@": return lifetime_type()
+    return named_type()
+
+function named_type() -> tree.Node:
     let node = tree.placed("TypeRef", cursor.here())
-    let name = qualified_name()
+    let name = qualified_name("identifier")
     tree.set(node, "name", name)
     if cursor.accept("["):
+        if dotted(name) == "ref" and cursor.kind() == "@":
+            tree.set(node, "lifetime", lifetime())
+            cursor.expect(",", "expected ',' after lifetime in type arguments")
         tree.set(node, "arguments", type_arguments())
     let nullable = cursor.accept("?")
     tree.set_flag(node, "nullable", nullable)
     tree.set_int(node, "length", strings.length(dotted(name)) + int<-nullable)
-    cursor.ascend()
     return node
 
 public function type_arguments() -> tree.Node:
     let arguments = tree.list()
-    while cursor.kind() != "]":
+    while cursor.in_list(arguments, "]"):
         let argument = tree.make("TypeArgument", cursor.here())
-        tree.set(argument, "value", if cursor.kind() == "integer": integer_literal() else: type_reference())
+        tree.set(argument, "value", if literals.at_number(): literals.number() else: type_reference())
         tree.push(arguments, argument)
-        if not cursor.accept(","):
-            break
     cursor.close("]", "type arguments")
     return arguments
 
-public function integer_literal() -> tree.Node:
-    let token = cursor.advance()
-    let node = tree.make("IntegerLiteral", tree.at(token))
-    tree.set(node, "value", tree.get(token, "literal"))
-    tree.copy(node, "lexeme", token)
-    tree.copy(node, "suffix", token)
-    tree.copy(node, "magnitude", token)
+public function lifetime() -> tree.Node:
+    cursor.advance()
+    return tree.string(strings.concat("@", cursor.lexeme(cursor.word("lifetime name after @"))))
+
+function lifetime_type() -> tree.Node:
+    let node = tree.placed("TypeRef", cursor.here())
+    let name = lifetime()
+    tree.set(node, "name", name_node(tree.list_of(name), tree.at(node)))
+    tree.set_int(node, "length", strings.length(tree.text_of(name)))
     return node
 
-## The index after the type that starts at `start`, or -1 if none does.
-public function skip_type(start: int, depth: int) -> int:
-    if depth > source.MAX_NESTING or not cursor.is_word(cursor.kind_at(start)):
-        return -1
-    var index = start + 1
-    while cursor.kind_at(index) == "." and cursor.is_word(cursor.kind_at(index + 1)):
-        index += 2
-    if cursor.kind_at(index) == "[":
-        index = skip_type_arguments(index, depth + 1)
-    return if index >= 0 and cursor.kind_at(index) == "?": index + 1 else: index
+## `fn` or `proc`, its parameters and its return type.
+public function signature(tag: str, what: str) -> tree.Node:
+    let keyword = cursor.advance()
+    let node = tree.make(tag, tree.at(keyword))
+    cursor.expect("(", strings.concat("expected '(' after ", cursor.lexeme(keyword)))
+    let params = tree.set_list(node, "params")
+    while cursor.in_list(params, ")"):
+        let parameter = cursor.named("Param", cursor.word("function type parameter name"))
+        cursor.expect(":", "expected ':' after function type parameter name")
+        tree.set(parameter, "type", type_reference())
+        tree.push(params, parameter)
+    cursor.close(")", what)
+    cursor.expect("->", strings.concat("expected '->' after ", what))
+    tree.set(node, "return_type", type_reference())
+    return node
 
-public function skip_type_arguments(start: int, depth: int) -> int:
-    var index = start + 1
-    while cursor.kind_at(index) != "]":
-        index = if cursor.kind_at(index) == "integer": index + 1 else: skip_type(index, depth)
-        if index < 0:
-            return -1
-        if cursor.kind_at(index) != ",":
-            break
-        index += 1
-    return if cursor.kind_at(index) == "]": index + 1 else: -1
+function dyn_type() -> tree.Node:
+    let node = cursor.keyword_node("DynType")
+    cursor.expect("[", "expected '[' after dyn")
+    tree.set(node, "interface", interface_name())
+    cursor.close("]", "interface name")
+    tree.set_flag(node, "nullable", cursor.accept("?"))
+    return node
+
+public function interface_name() -> tree.Node:
+    let node = qualified_name("identifier")
+    tree.place(node, tree.at(node))
+    if cursor.accept("["):
+        let arguments = tree.set_list(node, "type_arguments")
+        while cursor.in_list(arguments, "]"):
+            tree.push(arguments, type_reference())
+        cursor.close("]", "type arguments")
+    return node
+
+## A tuple, or one type in parentheses.
+function tuple_type() -> tree.Node:
+    let node = tree.make("TupleType", tree.at(cursor.advance()))
+    let elements = tree.list_of(type_reference())
+    if cursor.kind() != ",":
+        cursor.close(")", "type")
+        return tree.last(elements)
+    while cursor.accept(","):
+        tree.push(elements, type_reference())
+    cursor.close(")", "tuple type elements")
+    tree.set(node, "element_types", elements)
+    tree.set_flag(node, "nullable", cursor.accept("?"))
+    return node

@@ -81,9 +81,27 @@ public function leading_spaces(part: str) -> int:
         count += 1
     return count
 
+function is_blank_byte(code: int) -> bool:
+    return code == ' ' or code == '\t' or code == '\n' or code == '\x0b' or code == '\x0c' or code == 0
+
+public function leading_blanks(part: str) -> int:
+    var count = 0
+    while is_blank_byte(strings.byte_at(part, count)):
+        count += 1
+    return count
+
 public function is_blank(part: str) -> bool:
-    for index in 0..strings.length(part):
-        let code = strings.byte_at(part, index)
-        if code != ' ' and code != '\t' and code != '\x0b' and code != '\x0c' and code != 0:
-            return false
-    return true
+    return leading_blanks(part) == strings.length(part)
+
+public function trimmed(part: str) -> str:
+    var end = strings.length(part)
+    while is_blank_byte(strings.byte_at(part, end - 1)):
+        end -= 1
+    return strings.slice(part, leading_blanks(part), end)
+
+## Where the string that opens at `quote` closes, or -1.
+public function closing_quote(part: str, quote: int, limit: int) -> int:
+    var offset = quote + 1
+    while offset < limit and strings.byte_at(part, offset) != '"':
+        offset += if strings.byte_at(part, offset) == '\\': 2 else: 1
+    return if offset < limit: offset else: -1

@@ -132,6 +132,22 @@ public function digits(value: ulong, base: ulong, width: int) -> str:
 public function decimal(value: int) -> str:
     return digits(ulong<-value, 10, 1)
 
+## Arithmetic on decimal digits, of which there may be any number.
+public function multiply_and_add(number: str, factor: int, addend: int) -> str:
+    var reversed: Buffer
+    var carry = addend
+    var index = length(number) - 1
+    while index >= 0 or carry > 0:
+        if index >= 0:
+            carry += (byte_at(number, index) - '0') * factor
+        add_byte(reversed, carry % 10 + '0')
+        carry /= 10
+        index -= 1
+    var result: Buffer
+    while result.used < reversed.used:
+        add_byte(result, byte_at(contents(reversed), reversed.used - result.used - 1))
+    return contents(result)
+
 ## The place of a word among others that single spaces separate, or -1.
 public function place_of(word: str, words: str) -> int:
     var place = 0

@@ -52,13 +52,26 @@ public function make(name: str, position: Position) -> Node:
 
 ## A node that shows its position. mtc leaves it out of many.
 public function placed(name: str, position: Position) -> Node:
-    let node = make(name, position)
+    let node = bare(name)
+    place(node, position)
+    return node
+
+public function place(node: Node, position: Position):
+    unsafe: node.at = position
     set_int(node, "line", position.line)
     set_int(node, "column", position.column)
+
+## A node with one field to start with.
+public function holding(name: str, position: Position, key: str, value: Node) -> Node:
+    let node = make(name, position)
+    set(node, key, value)
     return node
 
 public function tag(node: Node) -> str:
     return unsafe: node.tag
+
+public function set_tag(node: Node, name: str):
+    unsafe: node.tag = name
 
 public function is_a(node: Node, name: str) -> bool:
     return tag(node) == name
@@ -209,6 +222,13 @@ public function set_flag(node: Node, key: str, value: bool):
 
 public function copy(node: Node, key: str, origin: Node):
     set(node, key, get(origin, key))
+
+public function copy_as(node: Node, key: str, origin: Node, origin_key: str):
+    set(node, key, get(origin, origin_key))
+
+## Adds to the list in a field, which need not be there yet.
+public function push_to(node: Node, key: str, value: Node):
+    push(if has(node, key): get(node, key) else: set_list(node, key), value)
 
 ## Gives a field a new, empty list, and returns the list.
 public function set_list(node: Node, key: str) -> Node:

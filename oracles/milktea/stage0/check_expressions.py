@@ -7,7 +7,7 @@ from phasediff_oracles.milktea.stage0 import check_types, conversions, ir, opera
 from phasediff_oracles.milktea.stage0.scope import Scope, type_of
 from phasediff_oracles.milktea.stage0.source import CompileError, Position, type_error, unsupported
 from phasediff_oracles.milktea.stage0.tree import Node
-from phasediff_oracles.milktea.stage0.vocabulary import CORE_TYPES, OTHER_BUILTINS, OTHER_TYPES
+from phasediff_oracles.milktea.stage0.vocabulary import CORE_GENERICS, CORE_TYPES, OTHER_BUILTINS, OTHER_TYPES
 
 SUFFIXES = {
     "b": "byte",
@@ -63,6 +63,8 @@ def check(scope: Scope, node: Node, expected: Node | None = None) -> Node:
                 return check(scope, node.expression, expected)
         case "Call":
             return call(scope, node)
+        case "Argument":
+            raise unsupported("sema", "tuple", node.at)
     raise unsupported("sema", "range outside a for loop", node.at)
 
 
@@ -188,6 +190,8 @@ def conditional(scope: Scope, node: Node, expected: Node | None) -> Node:
 def call(scope: Scope, node: Node) -> Node:
     callee = node.callee
     if callee.tag == "Specialization":
+        if callee.callee.name not in CORE_GENERICS:
+            raise unsupported("sema", "generic call", node.at)
         return construct(
             scope, check_types.generic_type(scope, callee.callee.name, callee.arguments, node.at), node
         )

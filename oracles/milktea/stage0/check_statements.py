@@ -93,6 +93,8 @@ def while_statement(scope: Scope, node: Node) -> Node:
 
 
 def for_statement(scope: Scope, node: Node) -> Node:
+    if len(node.bindings) > 1 or len(node.iterables) > 1:
+        raise unsupported("sema", "for over several sequences", node.at)
     bounds = node.iterables[0]
     if bounds.tag != "RangeExpr":
         raise unsupported("sema", "for over a sequence", bounds.at)

@@ -2,9 +2,9 @@
 
 import re
 
-from phasediff_oracles.milktea.stage0.scanner import Scanner, is_blank, leading_spaces
+from phasediff_oracles.milktea.stage0.scanner import Scanner, closing_quote, is_blank, leading_spaces
 from phasediff_oracles.milktea.stage0.source import Position, error
-from phasediff_oracles.milktea.stage0.tree import Word
+from phasediff_oracles.milktea.stage0.tree import Node, Word
 
 MAX_NUMBER_LENGTH = 1000
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
@@ -57,14 +57,6 @@ def unescape(letter: str) -> str:
     return ESCAPES.get(letter, letter)
 
 
-def closing_quote(text: str, quote: int, limit: int) -> int:
-    """Where the string that opens at `quote` closes, or -1."""
-    offset = quote + 1
-    while offset < limit and text[offset] != '"':
-        offset += 2 if text[offset] == "\\" else 1
-    return offset if offset < limit else -1
-
-
 def decode(text: str) -> str:
     return re.sub(r"\\(.)", lambda found: unescape(found[1]), text)
 
@@ -98,27 +90,37 @@ def string(scanner: Scanner, prefix: str) -> None:
 def format_string(scanner: Scanner) -> None:
     at = scanner.position(scanner.offset)
     rest = scanner.text[scanner.offset : scanner.line_end]
-    parts, close = format_parts(rest, True, at)
+    parts, close = format_parts(rest, True, at, at)
     if close >= len(rest):
         raise error("lex/error", "unterminated format string literal", at)
-    scanner.take("fstring", scanner.offset + close + 1, parts)
+    add_format(scanner, parts, at, scanner.offset, scanner.offset + close + 1)
 
 
-def format_parts(text: str, quoted: bool, at: Position) -> tuple[Word, int]:
-    """The literal that mtc dumps, which shows only the spaces between the parts, and where the text ends."""
-    offset = 2 if quoted else 0
-    count = 0
-    in_text = False
-    while offset < len(text) and not (quoted and text[offset] == '"'):
-        if text.startswith("#{", offset):
-            offset = interpolation_end(text, offset, quoted, at)
-            count += 1
-            in_text = False
-        else:
-            offset += 2 if quoted and text[offset] == "\\" else 1
-            count += 0 if in_text else 1
-            in_text = True
-    return Word("(" + " " * (count - 1) + ")"), offset
+def add_format(scanner: Scanner, parts: list[Node], at: Position, start: int, end: int) -> None:
+    """mtc dumps only the spaces between the parts."""
+    scanner.add("fstring", at, start, end, Word("(" + " " * (len(parts) - 1) + ")")).parts = parts
+
+
+def format_parts(text: str, quoted: bool, at: Position, origin: Position) -> tuple[list[Node], int]:
+    """The parts, and where they end. The token is `at`, and each line starts in the column of `origin`."""
+    parts = []
+    start = 2 if quoted else 0
+    while True:
+        end = text_end(text, start, quoted)
+        if plain := text[start:end]:
+            parts.append(Node("FormatTextPart", at, value=decode(plain) if quoted else plain))
+        if not text.startswith("#{", end):
+            return parts, end
+        start = interpolation_end(text, end, quoted, at)
+        lines = text[: end + 2].split("\n")
+        inside = origin._replace(line=origin.line + len(lines) - 1, column=origin.column + len(lines[-1]))
+        parts.append(Node("Interpolation", inside, source=text[end + 2 : start - 1]))
+
+
+def text_end(text: str, offset: int, quoted: bool) -> int:
+    while offset < len(text) and not text.startswith("#{", offset) and not (quoted and text[offset] == '"'):
+        offset += 2 if quoted and text[offset] == "\\" else 1
+    return offset
 
 
 def interpolation_end(text: str, start: int, quoted: bool, at: Position) -> int:
@@ -162,5 +164,8 @@ def heredoc(scanner: Scanner, opening: re.Match[str]) -> None:
         lines.append("" if is_blank(line) else line)
     margin = min((leading_spaces(line) for line in lines if line), default=0)
     value = "".join(line[margin:] + "\n" for line in lines)
-    literal = format_parts(value, False, at)[0] if prefix == "f" else value
-    scanner.add(STRING_KINDS[prefix], at, start, scanner.line_end, literal)
+    if prefix == "f":
+        origin = at._replace(line=at.line + 1, column=margin + 1)
+        add_format(scanner, format_parts(value, False, at, origin)[0], at, start, scanner.line_end)
+    else:
+        scanner.add(STRING_KINDS[prefix], at, start, scanner.line_end, value)

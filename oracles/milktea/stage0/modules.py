@@ -1,9 +1,9 @@
 """Finds, names and parses the modules of a program."""
 
-from phasediff_oracles.milktea.stage0 import files
+from phasediff_oracles.milktea.stage0 import core, files, packages
 from phasediff_oracles.milktea.stage0.lexer import lex
 from phasediff_oracles.milktea.stage0.parser import parse
-from phasediff_oracles.milktea.stage0.source import CompileError, Position, type_error, unsupported
+from phasediff_oracles.milktea.stage0.source import CompileError, type_error, unsupported
 from phasediff_oracles.milktea.stage0.tree import Node
 
 
@@ -43,9 +43,14 @@ def read_module(path: str, name: str) -> Node:
 
 def read_root(path: str, roots: list[str]) -> Node:
     path = platform_variant(path)
-    module = read_module(path, module_name(path, roots))
-    if any(files.exists(f"{folder}/package.toml") for folder in ancestors(path)):
-        raise unsupported("parse", "package", Position(module.file.at.source, 1, 1))
+    package = next((folder for folder in ancestors(path) if files.exists(f"{folder}/package.toml")), None)
+    if package is None:
+        return read_module(path, module_name(path, roots))
+    source_root = packages.source_root(package)
+    module = read_module(
+        path, module_name(path, [source_root] if path.startswith(f"{source_root}/") else roots)
+    )
+    module.in_package = True
     return module
 
 
@@ -59,9 +64,12 @@ def locate(name: str, roots: list[str]) -> str:
 
 def read_imports(root: Node, roots: list[str]) -> list[Node]:
     """Every module of the program, the root first. Imports may form cycles."""
+    if root.in_package:
+        raise unsupported("sema", "package", root.file.at._replace(line=1, column=1))
     modules = [root]
     by_path = {root.path: root}
     for module in modules:
+        core.refuse_outside(module.file)
         for line in module.file.imports:
             name = ".".join(line.path.parts)
             if name.startswith("std."):

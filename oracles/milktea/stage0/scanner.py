@@ -3,6 +3,8 @@
 from phasediff_oracles.milktea.stage0.source import CompileError, Position, Source, error
 from phasediff_oracles.milktea.stage0.tree import Node, Word, placed
 
+BLANKS = " \t\n\v\f\0"
+
 
 class Scanner:
     def __init__(self, source: Source) -> None:
@@ -49,4 +51,12 @@ def leading_spaces(line: str) -> int:
 
 
 def is_blank(text: str) -> bool:
-    return not text.strip(" \t\v\f\0")
+    return not text.strip(BLANKS)
+
+
+def closing_quote(text: str, quote: int, limit: int) -> int:
+    """Where the string that opens at `quote` closes, or -1."""
+    offset = quote + 1
+    while offset < limit and text[offset] != '"':
+        offset += 2 if text[offset] == "\\" else 1
+    return offset if offset < limit else -1

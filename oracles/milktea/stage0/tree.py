@@ -1,5 +1,6 @@
 """The one kind of node from which tokens, syntax trees, types and the IR are all made."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from phasediff_oracles.milktea.stage0.source import Position
@@ -27,11 +28,20 @@ def placed(tag: str, at: Position, **fields: Any) -> Node:
     return Node(tag, at, line=at.line, column=at.column, **fields)
 
 
+def place(node: Node, at: Position) -> Node:
+    node.at, node.line, node.column = at, at.line, at.column
+    return node
+
+
 def children(node: Node) -> list[Node]:
+    return nodes_in(vars(node).values())
+
+
+def nodes_in(values: Iterable[object]) -> list[Node]:
     found = []
-    for value in vars(node).values():
+    for value in values:
         if isinstance(value, Node):
             found.append(value)
         elif isinstance(value, list):
-            found.extend(item for item in value if isinstance(item, Node))
+            found += nodes_in(value)
     return found

@@ -58,8 +58,8 @@ def test_an_index_past_the_end_aborts(both, tmp_path):
 @pytest.mark.parametrize(
     ("text", "error"),
     [
-        ("variant Shape:\n    dot\n", "[parse/unsupported]: unsupported: variant declaration -- 1:1"),
-        (in_main("let half = 0.5"), "[parse/unsupported]: unsupported: float literal -- 2:16"),
+        ("variant Shape:\n    dot\n", "[sema/unsupported]: unsupported: variant declaration -- 1:9"),
+        (in_main("let half = 0.5"), "[sema/unsupported]: unsupported: float literal -- 2:16"),
         ("import std.fmt\n", "[sema/unsupported]: unsupported: standard library import -- 1:12"),
         ("var maybe: int?\n", "[sema/unsupported]: unsupported: nullable value -- 1:12"),
         ("var a: int = " + "1" * 1001, "[lex/error]: integer literal is longer than 1000 characters -- 1:14"),
