@@ -19,6 +19,7 @@ COMMANDS = (
     "demo",
     "check",
     "explain",
+    "show",
     "diff",
     "accept",
     "merge",

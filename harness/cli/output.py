@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,12 +18,14 @@ from phasediff.suite.check import Progress, exit_status
 from phasediff.suite.gates import min_measures, weaknesses
 from phasediff.suite.run import Measure, Run
 
+SECONDS_BETWEEN_LINES = 60
+
 
 @contextmanager
 def progress_bar() -> Iterator[Progress | None]:
-    """A bar that vanishes when the work ends, and nothing where there is no terminal."""
+    """A bar that vanishes when the work ends or, where there is no terminal, a line now and then."""
     if not sys.stderr.isatty():
-        yield None
+        yield progress_lines(SECONDS_BETWEEN_LINES)
         return
 
     from rich import progress
@@ -34,6 +37,18 @@ def progress_bar() -> Iterator[Progress | None]:
         yield lambda done, total: bar.update(
             task, completed=done, total=total, refresh=done % max(total // 200, 1) == 0
         )
+
+
+def progress_lines(seconds_between: float) -> Progress:
+    last_line = time.monotonic()
+
+    def tell(done: int, total: int) -> None:
+        nonlocal last_line
+        if done < total and time.monotonic() - last_line >= seconds_between:
+            last_line = time.monotonic()
+            click.echo(f"{done:,} of {total:,} done", err=True)
+
+    return tell
 
 
 def hold_to_minimums(config: Config, measures: list[Measure]) -> None:
