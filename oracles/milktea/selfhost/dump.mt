@@ -56,6 +56,8 @@ function write_node(node: tree.Node):
     for index in 0..tree.count(entries):
         let entry = tree.item(entries, index)
         let name = tree.text_at(entry, 0)
+        if tree.is_a(tree.get(node, name), "hidden"):
+            continue
         strings.add(output, " :")
         strings.add(output, name)
         strings.add(output, " ")

@@ -19,7 +19,10 @@ public function format_string() -> tree.Node:
 
 function interpolation(piece: tree.Node) -> tree.Node:
     let node = tree.make("FormatExprPart", tree.at(piece))
-    let outside = cursor.begin(tokens_of(without_format(tree.text(piece, "source")), tree.at(piece)))
+    let text = without_format(tree.text(piece, "source"))
+    if text != tree.text(piece, "source"):
+        tree.set(node, "format_spec", tree.bare("hidden"))
+    let outside = cursor.begin(tokens_of(text, tree.at(piece)))
     tree.set(node, "expression", expressions.expression())
     cursor.skip_newlines()
     cursor.expect("eof", "expected end of interpolation")
@@ -36,7 +39,7 @@ function tokens_of(text: str, at: tree.Position) -> tree.Node:
         tree.place(token, source.moved(at, at.line + within.line - 1, at.column + margin + within.column - 1))
     return tokens
 
-## Without an ending such as `:x` or `:.2`, which a dump does not show.
+## Without an ending such as `:x` or `:.2`.
 function without_format(text: str) -> str:
     var colon = strings.length(text) - 1
     while colon >= 0 and strings.byte_at(text, colon) != ':':

@@ -3,6 +3,7 @@ import cursor
 import parse_expressions as expressions
 import parse_literals as literals
 import parse_statements
+import strings
 import tree
 
 ## A match whose first arm is a value is an expression, wherever it stands.
@@ -104,7 +105,7 @@ function pattern() -> tree.Node:
     tree.set(node, "end_expr", end)
     return node
 
-## `subject is pattern` stands for a match that gives true or false.
+## `subject is pattern` stands for a match that gives true or false. It has the length of its last token.
 public function is_test(subject: tree.Node) -> tree.Node:
     let keyword = cursor.advance()
     let wanted = expressions.binary(expressions.precedence("|"))
@@ -116,7 +117,7 @@ public function is_test(subject: tree.Node) -> tree.Node:
     let arms = tree.set_list(node, "arms")
     tree.push(arms, answer(wanted, true))
     tree.push(arms, answer(wildcard(keyword), false))
-    tree.set_int(node, "length", 1)
+    tree.set_int(node, "length", strings.length(cursor.lexeme(cursor.previous())))
     tree.set_flag(node, "desugared_from_is", true)
     return node
 

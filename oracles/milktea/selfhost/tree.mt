@@ -2,6 +2,7 @@
 #
 # A node is a tag and named fields. A field that was never set is nil; layouts.mt says which a dump shows.
 # Plain values are nodes too, with the tags nil, string, word, number and list.
+# A dump leaves out, with its name, a field whose value has the tag hidden.
 import integers
 import memory
 import strings

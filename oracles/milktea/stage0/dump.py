@@ -1,6 +1,6 @@
 """Writes tokens and trees as mtc's S-expressions."""
 
-from phasediff_oracles.milktea.stage0.tree import Node, Word
+from phasediff_oracles.milktea.stage0.tree import HIDDEN, Node, Word
 
 # mtc does not double a backslash.
 ESCAPES = str.maketrans({'"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
@@ -17,8 +17,9 @@ def dump(root: object, layouts: str, prefix: str) -> str:
         if isinstance(value, Node):
             output.append(f"({value.tag}" if "::" in value.tag else f"({prefix}{value.tag}")
             for name, _, field_default in fields[value.tag]:
-                output.append(f" :{name} ")
-                write(vars(value).get(name), field_default)
+                if (held := vars(value).get(name)) is not HIDDEN:
+                    output.append(f" :{name} ")
+                    write(held, field_default)
             output.append(")")
         elif isinstance(value, list):
             output.append("(")

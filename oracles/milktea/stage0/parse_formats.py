@@ -7,7 +7,7 @@ from phasediff_oracles.milktea.stage0.cursor import Cursor
 from phasediff_oracles.milktea.stage0.lexer import lex
 from phasediff_oracles.milktea.stage0.scanner import BLANKS, closing_quote
 from phasediff_oracles.milktea.stage0.source import Position, Source
-from phasediff_oracles.milktea.stage0.tree import Node, place
+from phasediff_oracles.milktea.stage0.tree import HIDDEN, Node, place
 
 FORMAT = re.compile(r"[xXoObB]|\.[0-9]+")
 
@@ -21,8 +21,11 @@ def format_string(cursor: Cursor) -> Node:
 
 
 def interpolation(outside: Cursor, piece: Node) -> Node:
-    cursor = Cursor(tokens_of(without_format(piece.source), piece.at), outside.names, outside.depth)
+    text = without_format(piece.source)
+    cursor = Cursor(tokens_of(text, piece.at), outside.names, outside.depth)
     node = Node("FormatExprPart", piece.at, expression=expressions.expression(cursor))
+    if text != piece.source:
+        node.format_spec = HIDDEN
     cursor.skip_newlines()
     cursor.expect("eof", "expected end of interpolation")
     return node
@@ -38,7 +41,7 @@ def tokens_of(text: str, at: Position) -> list[Node]:
 
 
 def without_format(text: str) -> str:
-    """Without an ending such as `:x` or `:.2`, which a dump does not show."""
+    """Without an ending such as `:x` or `:.2`."""
     before, colon, after = text.rpartition(":")
     return before if colon and FORMAT.fullmatch(after.strip(BLANKS)) and open_brackets(before) == 0 else text
 

@@ -101,14 +101,15 @@ def pattern(cursor: Cursor) -> Node:
 
 
 def is_test(cursor: Cursor, subject: Node) -> Node:
-    """`subject is pattern` stands for a match that gives true or false."""
+    """`subject is pattern` stands for a match that gives true or false. It has the length of its last token."""
     keyword = cursor.advance()
     wanted = expressions.binary(cursor, expressions.PRECEDENCE["|"])
     if wanted.tag == "Call" and wanted.arguments:
         advice = "`is` does not support struct pattern bindings; use `match` to destructure payload fields"
         raise ParseError(advice, cursor.previous())
     arms = [answer(wanted, True), answer(wildcard(keyword), False)]
-    return placed("MatchExpr", keyword.at, expression=subject, arms=arms, length=1, desugared_from_is=True)
+    length = len(cursor.previous().lexeme)
+    return placed("MatchExpr", keyword.at, expression=subject, arms=arms, length=length, desugared_from_is=True)
 
 
 def answer(matched: Node, value: bool) -> Node:

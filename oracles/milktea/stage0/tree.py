@@ -5,6 +5,8 @@ from typing import Any
 
 from phasediff_oracles.milktea.stage0.source import Position
 
+HIDDEN = object()  # A dump leaves out, with its name, a field that has this value.
+
 
 class Word(str):
     """Text that a dump shows without quotes, such as a symbol."""

@@ -44,7 +44,7 @@ function statements():
     when a:
         1: 2
     emit @[note] public const INSIDE: int = 1
-    call(out a, in -b, await detach c?, a is B is C, not a is B | C)
+    call(out a, in -b, await detach c?, a is B is Cat, not a is B | C, a is "é")
 
 function floats():
     let ties = (0.1234565, 1234565.0, 1234575.0, 999999.5, 0.5, 2.5e-5f)
