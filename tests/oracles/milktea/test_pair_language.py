@@ -2,6 +2,7 @@
 
 import random
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from pair import CORPUS, call, stage1
 from phasediff_oracles.milktea.stage0.main import main
 
 SEMANTICS = Path(__file__).parent / "data/pair/semantics.mt"
+SYNTAX_ERRORS = Path(__file__).parent / "data/pair/syntax_errors.txt"
 
 
 @pytest.fixture
@@ -76,6 +78,85 @@ def test_an_index_past_the_end_aborts(both, tmp_path):
 )
 def test_refusals_name_the_cause_and_its_place(both, tmp_path, text, error):
     assert first_error(both, tmp_path, text) == f"error{error}"
+
+
+OUTSIDE_THE_CORE = {
+    "generic struct": "struct Box[T]:\n    value: T\n",
+    "attribute": "@[packed] struct Pair:\n    first: int\n",
+    "parameter mode": "external function fill(out a: int) -> void\n",
+    "tuple": in_main("let a = (named = 1)"),
+    "generic call": in_main("main[int]()"),
+    "for over several sequences": in_main("for a, b in 0..1: pass"),
+    "match expression": in_main("match 1:", "    0:", "        pass", "    _: 1"),
+    "is expression": in_main("let a = 1 is 1"),
+    "? propagation": in_main("let a = 1?", "let b = 0.5"),
+    "inline statement": in_main("inline while false: pass"),
+    "format string": in_main('let a = f"#{f"#{0.5}"}"'),
+}
+
+
+@pytest.mark.parametrize("construct", OUTSIDE_THE_CORE)
+def test_what_lies_outside_the_core_parses_and_is_then_refused_by_name(both, tmp_path, construct):
+    assert f"unsupported: {construct} --" in first_error(both, tmp_path, OUTSIDE_THE_CORE[construct])
+    assert both("parse", "--sexpr", tmp_path / "program.mt")[0] == 0
+
+
+def test_every_program_outside_the_core_is_refused_and_not_miscompiled(both):
+    for path in sorted(CORPUS.glob("mtc_only/*.mt"))[::8]:
+        status, _, errors = both("lower", "--sexpr", path, "-I", CORPUS)
+        assert status == 0 or errors.startswith("error[sema/unsupported]: unsupported: "), path
+
+
+def syntax_errors(folder):
+    """Each program of the file is followed by its error, after "! "."""
+    cases = re.findall(r"(?ms)^(\S.*?)^! ([^\n]*)", SYNTAX_ERRORS.read_text())
+    assert len(cases) > 150
+    for number, (text, error) in enumerate(cases):
+        (folder / f"case{number}.mt").write_text(text)
+        yield folder / f"case{number}.mt", error
+
+
+def test_syntax_errors_have_their_words_and_place(both, tmp_path):
+    for path, error in syntax_errors(tmp_path):
+        assert (
+            both("parse", "--sexpr", path)[2].splitlines()[0].replace(f"{path}:", "").endswith(f"]: {error}")
+        )
+
+
+def test_those_are_the_words_and_places_of_mtc(project, mtc):
+    paths = [path for path, _ in syntax_errors(project.root)]
+    sides = ("--language", "milktea", "--reference", mtc, "--candidate", shlex.join(stage1()))
+    finished = project.check(*paths, *sides, "--phase", "parse", "--no-cache")
+    assert set(finished.verdicts().values()) == {"both-reject"}
+
+
+@pytest.mark.parametrize(
+    ("manifest", "name"),
+    [
+        ('[package]\r\nsource_root = "src/a"  # here\r\n', '("b")'),
+        ("[other]\nsource_root = '.'\n", '("a" "b")'),
+    ],
+)
+def test_a_package_names_its_modules_and_is_not_compiled(both, tmp_path, manifest, name):
+    (tmp_path / "package.toml").write_text(manifest)
+    path = tmp_path / "src/a/b.mt"
+    path.parent.mkdir(parents=True)
+    path.write_text(in_main("pass"))
+    assert f":parts {name} " in both("parse", "--sexpr", path)[1]
+    assert "unsupported: package" in both("check", path)[2]
+
+
+def test_both_round_floats_alike(both, tmp_path):
+    chance = random.Random(2)
+    floats = [f"{chance.randrange(10**6)}.{chance.choice(['5', '25', '4999999999999'])}" for _ in range(100)]
+    floats += [f"{chance.randrange(10**7)}e{chance.randrange(-335, 310)}" for _ in range(50)]
+    (tmp_path / "floats.mt").write_text(f"var all = ({', '.join(floats)})\n")
+    assert both("parse", "--sexpr", tmp_path / "floats.mt")[1].count("FloatLiteral") == 150
+
+
+def test_an_error_within_many_generic_calls_is_found(both, tmp_path):
+    text = "var a = " + "f[int](" * 60 + "1 2" + ")" * 60
+    assert "expected ')' after call arguments" in first_error(both, tmp_path, text)
 
 
 DEEP = {
