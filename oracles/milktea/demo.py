@@ -21,7 +21,7 @@ features = ["core"]
 
 [[skip]]
 files = ["corpus/language", "corpus/regressions"]
-phases = ["parse", "check", "lower", "emit-c", "run"]
+phases = ["check", "lower", "emit-c", "run"]
 reason = "outside the core that the bundled compilers accept"
 
 [bootstrap]
