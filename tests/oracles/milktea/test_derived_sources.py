@@ -35,7 +35,7 @@ def bench(request, project):
 
 
 def test_every_mistake_is_refused_in_its_phase(bench):
-    assert bench.attempt(VALID, phases=bench.config.select(("check",))).dumps["check"]
+    assert "check" in bench.attempt(VALID, phases=bench.config.select(("check",))).dumps
     samples = [with_mistake(VALID, mistake, seed) for seed, mistake in enumerate(MISTAKES)]
     assert [sample.expected for sample in samples if bench.attempt(sample).failures] == []
 

@@ -9,6 +9,8 @@ struct Mixed[T, @if, N: int, U implements A[int,] and b.B] implements C[] = c"mi
         second: Mixed[@if, 1.5]
     event changed[0x10]
 
+opaque Handle implements Odd, other.Even = c"handle"
+
 interface Odd:
     func required()
     async static function later[]()
