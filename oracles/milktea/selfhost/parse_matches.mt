@@ -105,7 +105,7 @@ function pattern() -> tree.Node:
     tree.set(node, "end_expr", end)
     return node
 
-## `subject is pattern` stands for a match that gives true or false. It has the length of its last token.
+## `subject is pattern` is a match that gives true or false. It has its last token's length.
 public function is_test(subject: tree.Node) -> tree.Node:
     let keyword = cursor.advance()
     let wanted = expressions.binary(expressions.precedence("|"))

@@ -101,7 +101,7 @@ def pattern(cursor: Cursor) -> Node:
 
 
 def is_test(cursor: Cursor, subject: Node) -> Node:
-    """`subject is pattern` stands for a match that gives true or false. It has the length of its last token."""
+    """`subject is pattern` is a match that gives true or false. It has its last token's length."""
     keyword = cursor.advance()
     wanted = expressions.binary(cursor, expressions.PRECEDENCE["|"])
     if wanted.tag == "Call" and wanted.arguments:
@@ -109,7 +109,9 @@ def is_test(cursor: Cursor, subject: Node) -> Node:
         raise ParseError(advice, cursor.previous())
     arms = [answer(wanted, True), answer(wildcard(keyword), False)]
     length = len(cursor.previous().lexeme)
-    return placed("MatchExpr", keyword.at, expression=subject, arms=arms, length=length, desugared_from_is=True)
+    return placed(
+        "MatchExpr", keyword.at, expression=subject, arms=arms, length=length, desugared_from_is=True
+    )
 
 
 def answer(matched: Node, value: bool) -> Node:
