@@ -22,3 +22,11 @@ def pytest_phasediff_comparisons() -> Mapping[str, CustomComparison] | None:
 
     Each is called with an `Outputs`. It returns True or False, or returns or yields its complaints.
     """
+
+
+@pytest.hookspec(firstresult=True)
+def pytest_phasediff_fuzz(test: Callable[[Any], None]) -> Callable[[Any], None] | None:
+    """What `--fuzz` hands to Hypothesis's `given` in place of `test(sample)`, which tries one program.
+
+    Decorate it with `@example` or `@reproduce_failure`, or wrap it to call `target`, `event` or `assume`.
+    """

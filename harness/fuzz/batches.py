@@ -1,4 +1,4 @@
-"""The work of `pytest --fuzz`: Hypothesis draws programs; the first new failure is reduced and saved."""
+"""The work of `pytest --fuzz`: the first new failure that Hypothesis finds is reduced and saved."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ import os
 import shlex
 import shutil
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import hypothesis
@@ -17,7 +17,9 @@ from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz import saved
+from phasediff.fuzz.hunt import Catch, Hunt, Test
 from phasediff.fuzz.sources import Sources
+from phasediff.reduce.holding import Held
 from phasediff.reduce.reducer import reduce_sample
 from phasediff.reduce.search import Budget
 from phasediff.suite.ledger import Ledger, excused
@@ -26,12 +28,7 @@ from phasediff.text import counted
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure, Trial, describe_failure, headline
 
-_DRAWS_PER_PROGRAM = 10
 _FEWEST_TO_TELL = 5  # that programs go unjudged because of the set-up, and not by chance
-
-
-class _Enough(BaseException):
-    """Ends a Hypothesis run, which would take an ordinary exception for a failure."""
 
 
 class Batches:
@@ -45,6 +42,7 @@ class Batches:
     ) -> None:
         self._sources = Sources(config, sources, hazards=hazards)
         self._bench = Bench(config, phases)
+        self._seconds = self._bench.settings.reduce_seconds
         self._known = ledger.cause_ids if ledger else frozenset()
         self._saved = state_directory(config) / "fuzz"
         self._claims = state_directory(config) / "fuzz-claims"
@@ -70,23 +68,48 @@ class Batches:
         self._claim(failure)
         return self._complaint(sample, failure, self._saved / name / sample.entry)
 
-    def run(self, seed: str, count: int) -> tuple[int, str | None]:
-        """How many programs were judged, and the complaint if any failed."""
+    def run(
+        self,
+        seed: str,
+        count: int,
+        *,
+        recall: bool = False,
+        use_database: bool = False,
+        decorate: Callable[[Test], Test] = lambda test: test,
+    ) -> tuple[int, str | None]:
+        """How many programs were judged, and the complaint if any failed. `recall` tries known ones first."""
         repeats: Counter[str] = Counter()
         tried = judged = self.refused = 0
-        for sample in self._draw(seed, count):
+
+        def judge(sample: Sample, *, recalled: bool = False) -> Catch | None:
+            nonlocal tried, judged
             trial = self._attempt(sample)
             tried += 1
             self.refused += trial.refused and sample.origin == "grammar"
             failure = trial.gravest
+            hypothesis.event("origin", sample.origin)
             if failure and sample.origin in ("mutation", "grammar") and failure.is_silence:
-                continue
+                return None
             judged += bool(trial.calls) and not trial.unsupported
-            if failure and failure.is_error:
-                return judged, f"{headline(failure)}\n\n{describe_failure(sample, failure)}"
-            if failure and self._claim(failure):
-                return judged, self._reduce(sample, failure)
-            repeats.update([headline(failure)] if failure else [])
+            if failure is None:
+                return None
+            if failure.is_error:
+                return Catch(sample, failure)
+            if self._claim(failure):
+                held = Held.of(failure, excused(self._known, failure.at_run_time))
+                return Catch(sample, failure, partial(held.test, self._bench, like=failure))
+            repeats[headline(failure)] += 1
+            # Hypothesis would take a recalled program that passed out of its database.
+            return Catch(sample, failure) if recalled else None
+
+        hunt = Hunt(self._sources.strategy(), seed, self._seconds / 2, use_database, decorate)
+        caught = hunt.recall(partial(judge, recalled=True)) if recall else None
+        if not (caught and (caught.recheck or caught.failure.is_error)):
+            caught = hunt.explore(judge, count)
+        if caught and caught.failure.is_error:
+            return judged, f"{headline(caught.failure)}\n\n{describe_failure(caught.sample, caught.failure)}"
+        if caught:
+            return judged, "\n".join([self._reduce(caught), *caught.notes])
         if not judged and tried >= _FEWEST_TO_TELL:
             raise PhasediffError(
                 f"none of {counted(tried, 'program')} could be judged: each was refused as unsupported, "
@@ -98,37 +121,12 @@ class Batches:
         ]
         return judged, "\n".join(lines) or None
 
-    def _draw(self, seed: str, count: int) -> list[Sample]:
-        """Shrinking is left to the reducer, which needs far fewer compiler calls than Hypothesis would."""
-        drawn: list[Sample] = []
-
-        @hypothesis.seed(seed)
-        @hypothesis.settings(
-            max_examples=_DRAWS_PER_PROGRAM * count + 10,
-            phases=[hypothesis.Phase.generate],
-            database=None,
-            deadline=None,
-            derandomize=False,
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @hypothesis.given(self._sources.strategy())
-        def collect(sample: Sample) -> None:
-            if not (drawn and _alike(drawn[-1], sample)):
-                drawn.append(sample)
-            if len(drawn) > count:
-                raise _Enough
-
-        with suppress(_Enough):
-            collect()
-        # The first example is the same for every seed.
-        return drawn[-count:]
-
     def _attempt(self, sample: Sample) -> Trial:
         return self._bench.attempt(sample, known=self._known, variants=True)
 
-    def _reduce(self, sample: Sample, failure: Failure) -> str:
-        budget = Budget(seconds=self._bench.settings.reduce_seconds)
+    def _reduce(self, caught: Catch) -> str:
+        sample, failure = caught.sample, caught.failure
+        budget = Budget(seconds=self._seconds - min(caught.seconds, self._seconds / 2))
         known = excused(self._known, failure.at_run_time)
         reduction = reduce_sample(self._bench, sample, failure, budget=budget, disregard=known)
         program = saved.save(self._saved / failure.cause.id, reduction.sample)
@@ -151,9 +149,3 @@ class Batches:
         except FileExistsError:
             return False
         return True
-
-
-def _alike(first: Sample, second: Sample) -> bool:
-    """Hypothesis follows a program with variations of it, which are seldom worth their compiler calls."""
-    ours, theirs = (set(sample.source.split("\n")) for sample in (first, second))
-    return ours == theirs or (first.origin != "mutation" and len(ours & theirs) > 0.7 * len(ours | theirs))

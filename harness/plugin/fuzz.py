@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from phasediff.fuzz.batches import Batches
 
 NODE = "fuzz"
-# Hypothesis starts each batch with its simplest programs, so a batch should not be short.
 _BATCH = 50
 _BATCHES: pytest.StashKey[Batches] = pytest.StashKey()
 # The seed and the saved failures, settled by the controller: every worker must collect the same items.
@@ -53,9 +52,21 @@ def pytest_configure(config: pytest.Config) -> None:
     if worker := getattr(config, "workerinput", None):
         config.stash[_PLAN] = worker["phasediff_fuzz"]
     else:
-        seed = option(config, "fuzz-seed")
-        seed = random.randrange(10**6) if seed is None else seed
-        config.stash[_PLAN] = {"seed": seed, "saved": batches.begin()}
+        given = _given_seed(config)
+        seed = random.randrange(10**6) if given is None else given
+        # As in Hypothesis, a run with a seed depends on nothing in the example database.
+        config.stash[_PLAN] = {"seed": seed, "database": given is None, "saved": batches.begin()}
+
+
+def _given_seed(config: pytest.Config) -> object:
+    """Only a profile that is asked for derandomises: Hypothesis's own would make every CI job alike."""
+    from hypothesis import settings
+
+    for seed in (option(config, "fuzz-seed"), config.getoption("hypothesis_seed", None)):
+        if seed is not None:
+            return seed
+    profile = config.getoption("hypothesis_profile", None)
+    return 0 if profile and settings.get_profile(profile).derandomize else None
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -85,9 +96,8 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: p
         counts = [dict(getattr(report, "user_properties", ())) for report in reports]
         tried, refused = (sum(each.get(name, 0) for each in counts) for name in (_TRIED, _REFUSED))
         seed = config.stash[_PLAN]["seed"]
-        terminalreporter.line(
-            f"phasediff: fuzzed {counted(tried, 'program')}; repeat with --fuzz-seed {seed}"
-        )
+        flag = "--fuzz-seed" if str(seed).isdigit() else "--hypothesis-seed"
+        terminalreporter.line(f"phasediff: fuzzed {counted(tried, 'program')}; repeat with {flag} {seed}")
         if refused > tried / 2:
             terminalreporter.line(
                 f"phasediff: warning: both compilers refused {refused} of them in the first phase, "
@@ -104,15 +114,17 @@ class Fuzzing(pytest.Collector):
         batches = min(count, workers * -(-count // (_BATCH * workers)))
         for index in range(batches):
             seed, share = f"{plan['seed']} {index}", len(range(index, count, batches))
-            yield FuzzItem.from_parent(self, name=f"batch[{index}]", seed=seed, count=share)
+            yield FuzzItem.from_parent(self, name=f"batch[{index}]", seed=seed, count=share, first=not index)
 
 
 class FuzzItem(pytest.Item):
-    """Replays the `saved` failure, or tries `count` new programs."""
+    """Replays the `saved` failure, or tries `count` new programs. The `first` tries Hypothesis's own too."""
 
-    def __init__(self, *, saved: str = "", seed: str = "", count: int = 0, **node: Any) -> None:
+    def __init__(
+        self, *, saved: str = "", seed: str = "", count: int = 0, first: bool = False, **node: Any
+    ) -> None:
         super().__init__(**node)
-        self._saved, self._seed, self._count = saved, seed, count
+        self._saved, self._seed, self._count, self._first = saved, seed, count, first
         phases = the_project(self.config).phases
         for name in ("phasediff", "fuzz", *(name for phase in phases for name in marker_names(phase))):
             self.add_marker(name)
@@ -122,12 +134,28 @@ class FuzzItem(pytest.Item):
         if self._saved:
             complaint = batches.replay(self._saved)
         else:
-            tried, complaint = batches.run(self._seed, self._count)
+            tried, complaint = self._run(batches)
             self.user_properties += [(_TRIED, tried), (_REFUSED, batches.refused)]
         if complaint:
             raise PhasediffError(complaint)
         if self._count and not tried:
             pytest.skip("no program of this batch could be judged")
+
+    def _run(self, batches: Batches) -> tuple[int, str | None]:
+        from hypothesis.statistics import collector, describe_statistics
+
+        def note(statistics: Any) -> None:
+            # Hypothesis's plugin shows this under --hypothesis-show-statistics.
+            self.hypothesis_statistics = describe_statistics({**statistics, "nodeid": self.nodeid})
+
+        with collector.with_value(note):
+            return batches.run(
+                self._seed,
+                self._count,
+                recall=self._first,
+                use_database=self.config.stash[_PLAN]["database"],
+                decorate=lambda test: self.config.hook.pytest_phasediff_fuzz(test=test) or test,
+            )
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, PhasediffError):
