@@ -28,6 +28,7 @@ from phasediff.text import counted
 from phasediff.trial.bench import Bench
 from phasediff.trial.failure import Failure, Trial, describe_failure, headline
 
+_SHRINKING_SHARE = 0.25  # of fuzz.reduce_seconds, for Hypothesis; the reducer gets the rest
 _FEWEST_TO_TELL = 5  # that programs go unjudged because of the set-up, and not by chance
 
 
@@ -102,7 +103,7 @@ class Batches:
             # Hypothesis would take a recalled program that passed out of its database.
             return Catch(sample, failure) if recalled else None
 
-        hunt = Hunt(self._sources.strategy(), seed, self._seconds / 2, use_database, decorate)
+        hunt = Hunt(self._sources.strategy(), seed, self._seconds * _SHRINKING_SHARE, use_database, decorate)
         caught = hunt.recall(partial(judge, recalled=True)) if recall else None
         if not (caught and (caught.recheck or caught.failure.is_error)):
             caught = hunt.explore(judge, count)
@@ -126,7 +127,7 @@ class Batches:
 
     def _reduce(self, caught: Catch) -> str:
         sample, failure = caught.sample, caught.failure
-        budget = Budget(seconds=self._seconds - min(caught.seconds, self._seconds / 2))
+        budget = Budget(seconds=self._seconds - min(caught.seconds, self._seconds * _SHRINKING_SHARE))
         known = excused(self._known, failure.at_run_time)
         reduction = reduce_sample(self._bench, sample, failure, budget=budget, disregard=known)
         program = saved.save(self._saved / failure.cause.id, reduction.sample)

@@ -19,8 +19,6 @@ from phasediff.config.sample import Sample
 from phasediff.trial.failure import Failure
 
 Test = Callable[[Sample], None]
-# These are drawn as a bare seed, and a smaller seed is no smaller program.
-_UNSHRINKABLE = ("mutation", "command")
 
 
 class Catch(NamedTuple):
@@ -115,7 +113,8 @@ class _Chase:
             return self.caught is not None
         spent, recheck = time.monotonic() - self._start, self.caught.recheck
         if key not in self._answers:
-            is_akin = sample.origin == self.caught.sample.origin and sample.origin not in _UNSHRINKABLE
+            # A program with no tree is left to the reducer, which cuts text in far fewer compiler calls.
+            is_akin = sample.origin == self.caught.sample.origin and sample.smaller
             self._answers[key] = recheck(sample) if recheck and is_akin and spent < self.seconds else None
         if failure := self._answers[key]:
             # Hypothesis ends by running the smallest once more.
