@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -22,15 +23,16 @@ from phasediff.config.load import load_config
 from phasediff.config.settings import Config
 from phasediff.model import Result, Status, Verdict
 from phasediff.probe.model import Slip
-from phasediff.probe.observe import likeliest_first, observe
+from phasediff.probe.observe import Observed, likeliest_first, shuffled
 from phasediff.probe.probe import Probe, output_digest
-from phasediff.probe.slipped import Slipped, change, first_catch, write_copy
+from phasediff.probe.slipped import Case, Slipped, change, first_catch, write_copy
 from phasediff.probe.strength import draw
 from phasediff.suite.run import Run
 from phasediff_oracles.milktea.planted import BUGS, plant
 
-TRIES = 15  # calls in which a slip must be caught
-MOST_HANGS = 3  # after these, the rest of a trial's calls are left out
+TRIES = 10  # calls in which a slip must be caught
+MOST_PROGRAMS = 30  # of those that a slip infects; the others are left out of its trial
+MOST_HANGS = 2  # after these, the rest of a trial's calls are left out
 PATIENCE = 15  # seconds
 
 
@@ -63,39 +65,59 @@ def with_candidate(config: Config, probe: Probe, facts: dict[str, Any]) -> Itera
     yield replace(config, candidate=replace(sound, command=(str(program),), sources=(str(sources),)))
 
 
+def infections(config: Config, probe: Probe) -> Observed:
+    """Of each program, up to the phase in which the reference refuses it."""
+    observed: Observed = []
+    for program in find_programs(config):
+        for phase in probe.phases_for(program):
+            outcome, infection = probe.infection(program, phase)
+            observed.append((Case(program, phase, infection.output), infection))
+            if outcome.status is not Status.OK:
+                break
+    return observed
+
+
 def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str) -> None:
-    """A slipped compiler is called only where the slip infects the call. Elsewhere it cannot differ.
+    observed = infections(config, probe)
+    for number, slip in enumerate(draw(probe.slips, 2000, int(seed))):
+        path, missed = directory / f"slip-{number:03}.json", directory / f"missed-{number:03}"
+        if len(list(directory.glob("slip-*.json"))) >= int(count):
+            return
+        if path.exists() or missed.exists():
+            continue
+        if caught := first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES]):
+            results = slipped_run(config, probe, slip, observed, caught.file)
+            save(path, config, results, slips=[slip], change=change(probe, slip))
+        else:
+            missed.touch()
+
+
+def slipped_run(config: Config, probe: Probe, slip: Slip, observed: Observed, first: str) -> Iterator[Result]:
+    """The slipped compiler is called only where the slip infects the call. Elsewhere it cannot differ.
 
     Once it gives up on a program, the later phases are left out: their causes would only follow.
     """
-    observed = observe(probe, find_programs(config))
-    caught = (
-        slip
-        for slip in draw(probe.slips, 2000, int(seed))
-        if first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES])
-    )
-    for number, slip in zip(range(int(count)), caught, strict=False):
-        path, results, hangs, given_up = directory / f"slip-{number:02}.json", [], 0, set()
-        if path.exists():
-            continue
-        with Slipped(probe, slip) as slipped:
-            for (program, phase, expected), infection in observed:
-                result = Result(program.name, phase.name, Verdict.AGREE, size=program.path.stat().st_size)
-                if program in given_up or (infection.infects(slip) and hangs >= MOST_HANGS):
+    calls: dict[Program, Observed] = defaultdict(list)
+    for case, infection in observed:
+        calls[case.program].append((case, infection))
+    infected = hangs = 0
+    with Slipped(probe, slip) as slipped:
+        for program in sorted(calls, key=lambda each: (each.name != first, shuffled(0, each.name))):
+            if any(infection.infects(slip) for _, infection in calls[program]):
+                infected += 1
+                if infected > MOST_PROGRAMS or hangs >= MOST_HANGS:
                     continue
+            for (_, phase, expected), infection in calls[program]:
                 outcome = slipped.run(program, phase) if infection.infects(slip) else None
+                if outcome is None or output_digest(outcome) == expected:
+                    yield Result(program.name, phase.name, Verdict.AGREE, size=program.path.stat().st_size)
+                    continue
                 plain = probe.compiler.run(program, phase)
                 probe.compiler.keep(program, phase, plain)
-                if outcome and output_digest(outcome) != expected:
-                    hangs += outcome.status is Status.TIMEOUT
-                    result = judge(config, program, phase, plain, outcome)
-                elif plain.status is not Status.OK:
-                    result = replace(result, verdict=Verdict.BOTH_REJECT)
-                results.append(result)
-                if (outcome or plain).status is not Status.OK:
-                    given_up.add(program)
-        facts = {"slips": [slip], "change": change(probe, slip)}
-        save(path, config, results, **facts)
+                yield judge(config, program, phase, plain, outcome)
+                hangs += outcome.status is Status.TIMEOUT
+                if outcome.status is not Status.OK:
+                    break
 
 
 def pairs(config: Config, probe: Probe, directory: Path) -> None:
@@ -123,15 +145,23 @@ def pairs(config: Config, probe: Probe, directory: Path) -> None:
 
 
 def planted(config: Config, probe: Probe, directory: Path, *names: str) -> None:
-    programs = find_programs(config)
+    programs = sorted(find_programs(config), key=lambda each: shuffled(0, each.name))
     for name in names or BUGS:
+        if (path := directory / f"planted-{name}.json").exists():
+            continue
         results: list[Result] = []
         phases = [phase for phase in config.phases if phase.format != "run" or phase.name == BUGS[name].phase]
         with with_candidate(config, probe, {"bug": name}) as faulty, Engine(faulty) as engine:
-            for program, phase in ((program, phase) for program in programs for phase in phases):
-                if sum(each.verdict is Verdict.TIMEOUT for each in results) < MOST_HANGS:
+            for program in programs:
+                for phase in phases:
                     results.append(engine.compare(program, phase))
-        save(directory / f"planted-{name}.json", config, results, bug=name)
+                    if {results[-1].reference_status, results[-1].candidate_status} != {Status.OK}:
+                        break
+                failing = {each.file for each in results if not each.verdict.passes}
+                hangs = sum(each.verdict is Verdict.TIMEOUT for each in results)
+                if len(failing) >= MOST_PROGRAMS or hangs >= MOST_HANGS:
+                    break
+        save(path, config, results, bug=name)
 
 
 def project() -> Config:
