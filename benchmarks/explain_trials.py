@@ -1,8 +1,8 @@
 """Makes the failing runs that explain.py scores, and keeps each in DIR. Run it in a project.
 
-python explain_trials.py slips DIR SEED COUNT   # the first COUNT slips of `strength` that are caught
-python explain_trials.py pairs DIR              # those slips, two at a time
-python explain_trials.py planted DIR            # each planted bug, in a project whose reference is stage0
+python explain_trials.py slips DIR SEED COUNT [I/N]  # the first COUNT slips of `strength` that are caught
+python explain_trials.py pairs DIR                   # those slips, two at a time
+python explain_trials.py planted DIR [BUG]...        # in a project whose reference is stage0
 """
 
 import json
@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -20,8 +20,8 @@ from phasediff.compare.engine import Engine
 from phasediff.compare.judge import judge
 from phasediff.config.corpus import find_programs, program_at
 from phasediff.config.load import load_config
-from phasediff.config.settings import Config
-from phasediff.model import Result, Status, Verdict
+from phasediff.config.settings import Config, Phase
+from phasediff.model import Program, Result, Status, Verdict
 from phasediff.probe.model import Slip
 from phasediff.probe.observe import Observed, likeliest_first, shuffled
 from phasediff.probe.probe import Probe, output_digest
@@ -33,7 +33,7 @@ from phasediff_oracles.milktea.planted import BUGS, plant
 TRIES = 10  # calls in which a slip must be caught
 MOST_PROGRAMS = 30  # of those that a slip infects; the others are left out of its trial
 MOST_HANGS = 2  # after these, the rest of a trial's calls are left out
-PATIENCE = 15  # seconds
+PATIENCE = 60  # seconds
 
 
 def save(path: Path, config: Config, results: Iterable[Result], **facts: object) -> None:
@@ -77,13 +77,13 @@ def infections(config: Config, probe: Probe) -> Observed:
     return observed
 
 
-def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str) -> None:
-    observed = infections(config, probe)
+def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str, shard: str = "1/1") -> None:
+    observed, (own, shards) = infections(config, probe), map(int, shard.split("/"))
     for number, slip in enumerate(draw(probe.slips, 2000, int(seed))):
         path, missed = directory / f"slip-{number:03}.json", directory / f"missed-{number:03}"
-        if len(list(directory.glob("slip-*.json"))) >= int(count):
+        if sum(made < path for made in directory.glob("slip-*.json")) >= int(count):
             return
-        if path.exists() or missed.exists():
+        if number % shards != own - 1 or path.exists() or missed.exists():
             continue
         if caught := first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES]):
             results = slipped_run(config, probe, slip, observed, caught.file)
@@ -120,28 +120,32 @@ def slipped_run(config: Config, probe: Probe, slip: Slip, observed: Observed, fi
                     break
 
 
-def pairs(config: Config, probe: Probe, directory: Path) -> None:
-    """Where only one of the two fails a program, its results are kept. Elsewhere both are run together."""
-    paths = sorted(directory.glob("slip-*.json"))
-    for one, other in zip(paths, paths[1:] + paths[:1], strict=True):
+def compared(engine: Engine, program: Program, phases: Sequence[Phase]) -> Iterator[Result]:
+    """Up to the phase in which either side gives up."""
+    for phase in phases:
+        yield (result := engine.compare(program, phase))
+        if {result.reference_status, result.candidate_status} != {Status.OK}:
+            return
+
+
+def pairs(config: Config, probe: Probe, directory: Path, count: str = "20") -> None:
+    """A program that one of the two slips is known to pass keeps the results of the other."""
+    paths = sorted(directory.glob("slip-*.json"))[: 2 * int(count)]
+    for one, other in zip(paths[::2], paths[1::2], strict=False):
+        if (path := directory / one.name.replace("slip", "pair")).exists():
+            continue
         (first, left), (second, right) = load(one), load(other)
         facts = {"slips": first["slips"] + second["slips"], "alone": [one.name, other.name]}
-        failing = [{each.file for each in run.results if not each.verdict.passes} for run in (left, right)]
-        results = {(each.file, each.phase): each for each in left.results}
-        results |= {(each.file, each.phase): each for each in right.results if not each.verdict.passes}
-        shared = [
-            (each.file, each.phase)
-            for each in left.results
-            if each.file in failing[0] & failing[1]
-            and not each.verdict.passes
-            and results[each.file, each.phase] is not each
-        ]
-        if shared:
-            with with_candidate(config, probe, facts) as faulty, Engine(faulty) as engine:
-                for file, phase in shared:
-                    program = program_at(config, config.project / file)
-                    results[file, phase] = engine.compare(program, config.phase(phase))
-        save(directory / one.name.replace("slip", "pair"), config, results.values(), **facts)
+        results: list[Result] = []
+        with with_candidate(config, probe, facts) as faulty, Engine(faulty) as engine:
+            for program in find_programs(config):
+                alone = [[each for each in run.results if each.file == program.name] for run in (left, right)]
+                failing = [own for own in alone if any(each.causes for each in own)]
+                if all(alone) and len(failing) < 2:
+                    results += (failing or alone)[0]
+                elif failing and sum(each.verdict is Verdict.TIMEOUT for each in results) < MOST_HANGS:
+                    results += compared(engine, program, config.phases)
+        save(path, config, results, **facts)
 
 
 def planted(config: Config, probe: Probe, directory: Path, *names: str) -> None:
@@ -153,10 +157,7 @@ def planted(config: Config, probe: Probe, directory: Path, *names: str) -> None:
         phases = [phase for phase in config.phases if phase.format != "run" or phase.name == BUGS[name].phase]
         with with_candidate(config, probe, {"bug": name}) as faulty, Engine(faulty) as engine:
             for program in programs:
-                for phase in phases:
-                    results.append(engine.compare(program, phase))
-                    if {results[-1].reference_status, results[-1].candidate_status} != {Status.OK}:
-                        break
+                results += compared(engine, program, phases)
                 failing = {each.file for each in results if not each.verdict.passes}
                 hangs = sum(each.verdict is Verdict.TIMEOUT for each in results)
                 if len(failing) >= MOST_PROGRAMS or hangs >= MOST_HANGS:
