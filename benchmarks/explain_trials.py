@@ -1,6 +1,6 @@
 """Makes the failing runs that explain.py scores, and keeps each in DIR. Run it in a project.
 
-python explain_trials.py slips DIR SEED COUNT [I/N]  # the first COUNT slips of `strength` that are caught
+python explain_trials.py slips DIR SEED COUNT        # the first COUNT slips of `strength` that are caught
 python explain_trials.py pairs DIR                   # those slips, two at a time
 python explain_trials.py planted DIR [BUG]...        # in a project whose reference is stage0
 """
@@ -18,7 +18,7 @@ from typing import Any
 
 from phasediff.compare.engine import Engine
 from phasediff.compare.judge import judge
-from phasediff.config.corpus import find_programs, program_at
+from phasediff.config.corpus import find_programs
 from phasediff.config.load import load_config
 from phasediff.config.settings import Config, Phase
 from phasediff.model import Program, Result, Status, Verdict
@@ -77,16 +77,17 @@ def infections(config: Config, probe: Probe) -> Observed:
     return observed
 
 
-def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str, shard: str = "1/1") -> None:
-    observed, (own, shards) = infections(config, probe), map(int, shard.split("/"))
+def slips(config: Config, probe: Probe, directory: Path, seed: str, count: str) -> None:
+    observed = infections(config, probe)
     for number, slip in enumerate(draw(probe.slips, 2000, int(seed))):
         path, missed = directory / f"slip-{number:03}.json", directory / f"missed-{number:03}"
         if sum(made < path for made in directory.glob("slip-*.json")) >= int(count):
             return
-        if number % shards != own - 1 or path.exists() or missed.exists():
+        if path.exists() or missed.exists():
             continue
-        if caught := first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES]):
-            results = slipped_run(config, probe, slip, observed, caught.file)
+        caught = first_catch(probe, slip, likeliest_first(slip, observed)[:TRIES])
+        results = list(slipped_run(config, probe, slip, observed, caught.file)) if caught else []
+        if any(each.causes for each in results):
             save(path, config, results, slips=[slip], change=change(probe, slip))
         else:
             missed.touch()

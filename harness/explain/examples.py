@@ -37,11 +37,13 @@ class Shown:
     candidate: Outcome
 
 
-def show(engine: Engine, program: Program, phase: Phase) -> Shown:
+def show(engine: Engine, program: Program, phase: Phase, *, may_hang: bool = True) -> Shown:
+    """A candidate that is not expected to hang gets the whole `timeout`: it may just be slow."""
     reference = engine.call("reference", program, phase)
-    patience = max(_HANG_SECONDS, _HANG_FACTOR * reference.seconds)
-    phase = replace(phase, timeout=min(patience, engine.config.timeout(phase)))
-    candidate = engine.call("candidate", program, phase)
+    limit = engine.config.timeout(phase)
+    hasty = replace(phase, timeout=min(limit, max(_HANG_SECONDS, _HANG_FACTOR * reference.seconds)))
+    candidate = engine.call("candidate", program, hasty if may_hang else phase)
+    phase = replace(hasty, timeout=min(limit, max(hasty.timeout or 0, 2 * candidate.seconds * (not may_hang))))
     called: dict[SideName, Outcome] = {"reference": reference, "candidate": candidate}
     return Shown(program, phase, *engine.examine(program, phase, called=called, rerun=False))
 
@@ -52,7 +54,7 @@ def still_failing(engine: Engine, question: Question, most: int, spent: Spent) -
     for program in question.failing:
         if len(found) == most or (found and spent()):
             break
-        shown = show(engine, program, question.phase)
+        shown = show(engine, program, question.phase, may_hang=question.is_hang)
         if question.cause in shown.result.causes:
             found.append(shown)
         elif spent():

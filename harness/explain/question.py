@@ -25,6 +25,7 @@ class Question:
     failing: tuple[Program, ...]  # the best example first
     passing: tuple[Program, ...]  # the most like it first
     run: Run
+    is_hang: bool
 
     def agreed_before(self, program: Program) -> list[str]:
         """The earlier phases in which the compilers agree on it."""
@@ -57,7 +58,8 @@ def ask(config: Config, run: Run, ranked: RankedCause) -> Question:
         return [program for program in found if program.path.is_file()]
 
     cause, example = ranked.cause, ranked.example
-    if (example.before_ledger or example.verdict) in (Verdict.ERROR, Verdict.FLAKY):
+    verdict = example.before_ledger or example.verdict
+    if verdict in (Verdict.ERROR, Verdict.FLAKY):
         raise PhasediffError(
             f"cause {cause.id} is no steady difference between the compilers, so no function can be named"
             f" for it: {one_line(example.summary, 300)}"
@@ -75,7 +77,8 @@ def ask(config: Config, run: Run, ranked: RankedCause) -> Question:
         return -len(words & wanted) / len(words | wanted | {b""}) ** 0.5
 
     passing = sorted(programs(matching[:_MOST_READ]), key=distance)[:MOST_PASSING]
-    return Question(cause, config.phase(cause.phase), tuple(failing), tuple(passing), run)
+    phase = config.phase(cause.phase)
+    return Question(cause, phase, tuple(failing), tuple(passing), run, verdict is Verdict.TIMEOUT)
 
 
 def _vocabulary(program: Program) -> set[bytes]:
