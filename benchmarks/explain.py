@@ -7,18 +7,23 @@ python explain.py places TRIAL...   # where `explain` ranks the function that ha
 import re
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import psutil
 from explain_trials import load, project, with_candidate
 
+from phasediff.config.settings import Config
+from phasediff.errors import PhasediffError
 from phasediff.explain.allowance import TimeAllowed
 from phasediff.explain.procedure import explain_cause
 from phasediff.probe.probe import Probe
 from phasediff.suite.ranking import rank_causes
+from phasediff.suite.run import Answer
 from phasediff_oracles.milktea.planted import BUGS, SOURCES
 
-CPU_SECONDS = 30  # with one worker; the command allows 40 seconds on every core
+CPU_SECONDS = 20  # with one worker; the command allows 40 seconds on every core
 
 
 def share(name: str, outcomes: list[bool]) -> None:
@@ -62,17 +67,30 @@ def planted_in(name: str) -> tuple[str, str]:
     return bug.file, function if kind == "function" else ""
 
 
+def answered(config: Config, probe: Probe, path: Path) -> tuple[Answer, float]:
+    """For the trial's first cause, with the CPU seconds that it took. It is kept beside the trial."""
+    kept = path.with_name(f"answer-{path.name}")
+    if not kept.exists():
+        facts, run = load(path)
+        with with_candidate(config, probe, facts) as faulty:
+            start = cpu_time()
+            answer = explain_cause(faulty, run, rank_causes(run)[0], TimeAllowed(CPU_SECONDS, cpu_time))
+            kept.write_bytes(msgspec.json.encode((answer, cpu_time() - start)))
+    return msgspec.json.decode(kept.read_bytes(), type=tuple[Answer, float])
+
+
 def places(paths: list[Path]) -> None:
-    config, ranks, seconds = project(), [], []
+    config, ranks, seconds, single = project(), [], [], []
     with Probe(config) as probe:
         for path in paths:
             facts, run = load(path)
-            if not (ranking := rank_causes(run)):
-                continue
-            with with_candidate(config, probe, facts) as faulty:
-                start = cpu_time()
-                answer = explain_cause(faulty, run, ranking[0], TimeAllowed(CPU_SECONDS, cpu_time))
-                seconds.append(cpu_time() - start)
+            try:
+                answer, took = answered(config, probe, path)
+            except PhasediffError as error:
+                print(f"{path.stem:36} no answer: {error}", flush=True)
+                answer, took = Answer("", ()), 0
+            seconds.append(took)
+            single.append(sum(not each.follows for each in rank_causes(replace(run, answers=(answer,)))) == 1)
             file, function = facts["slips"][0][1:4:2] if "slips" in facts else planted_in(facts["bug"])
             named = [(Path(each.file).stem, each.function) for each in answer.suspects]
             sides = [each.side for each in answer.suspects]
@@ -84,8 +102,9 @@ def places(paths: list[Path]) -> None:
             ]
             ranks.append(min(found, default=99))
             print(
-                f"{path.stem:36} rank {ranks[-1]:2} {seconds[-1]:4.0f} s  {function}: {named[0]}", flush=True
+                f"{path.stem:36} rank {ranks[-1]:2} {seconds[-1]:4.0f} s  {function}: {named[:1]}", flush=True
             )
+    share("one leading cause, once it is explained", single)
     share("first", [rank == 1 for rank in ranks])
     share("in the top five", [rank <= 5 for rank in ranks])
     print(f"CPU seconds: {sum(seconds) / len(seconds):.0f} on average, {max(seconds):.0f} at most")

@@ -45,7 +45,19 @@ def save(path: Path, config: Config, results: Iterable[Result], **facts: object)
 
 def load(path: Path) -> tuple[dict[str, Any], Run]:
     facts = json.loads(path.read_text())
-    return facts, Run(tuple(facts["phases"]), tuple(map(Result.from_data, facts.pop("results"))))
+    results = {(each.file, each.phase): each for each in map(Result.from_data, facts.pop("results"))}
+    return facts, Run(tuple(facts["phases"]), tuple(completed(results, facts["phases"])))
+
+
+def completed(results: dict[tuple[str, str], Result], phases: list[str]) -> Iterator[Result]:
+    """With what trials leave out: a side that gave up does so in later phases, and a dump has a digest."""
+    for file in dict.fromkeys(file for file, _ in results):
+        last = None
+        for phase in (phase for phase in phases if phase != "run" or (file, phase) in results):
+            if last := results.get((file, phase), last if last and last.causes else None):
+                causes = tuple(replace(cause, phase=phase) for cause in last.causes)
+                is_dump = phase != "check" and last.verdict is Verdict.AGREE
+                yield replace(last, phase=phase, causes=causes, output="agreed" if is_dump else "")
 
 
 @contextmanager

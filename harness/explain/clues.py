@@ -11,7 +11,7 @@ from pathlib import Path
 
 from phasediff.model import Cause, Result
 from phasediff.probe.model import Place
-from phasediff.suite.grouping import differences_of
+from phasediff.suite.sightings import differences_of
 
 FunctionName = tuple[str, str]  # its file, and its name there
 

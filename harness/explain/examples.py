@@ -41,9 +41,9 @@ def show(engine: Engine, program: Program, phase: Phase, *, may_hang: bool = Tru
     """A candidate that is not expected to hang gets the whole `timeout`: it may just be slow."""
     reference = engine.call("reference", program, phase)
     limit = engine.config.timeout(phase)
-    hasty = replace(phase, timeout=min(limit, max(_HANG_SECONDS, _HANG_FACTOR * reference.seconds)))
-    candidate = engine.call("candidate", program, hasty if may_hang else phase)
-    phase = replace(hasty, timeout=min(limit, max(hasty.timeout or 0, 2 * candidate.seconds * (not may_hang))))
+    patience = min(limit, max(_HANG_SECONDS, _HANG_FACTOR * reference.seconds))
+    candidate = engine.call("candidate", program, replace(phase, timeout=patience if may_hang else limit))
+    phase = replace(phase, timeout=patience if may_hang else min(limit, max(patience, 2 * candidate.seconds)))
     called: dict[SideName, Outcome] = {"reference": reference, "candidate": candidate}
     return Shown(program, phase, *engine.examine(program, phase, called=called, rerun=False))
 

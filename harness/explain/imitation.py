@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from statistics import fmean
 
 from phasediff.compare.judge import judge
 from phasediff.explain.allowance import Spent
 from phasediff.explain.clues import FunctionName
 from phasediff.explain.examples import Shown
+from phasediff.explain.question import Question
 from phasediff.explain.spectrum import Spectrum
 from phasediff.model import Cause, Outcome, Program, Result
 from phasediff.probe.model import Slip
 from phasediff.probe.probe import Probe
-from phasediff.probe.slipped import Slipped
+from phasediff.probe.slipped import Case, Slipped
 from phasediff.probe.threads import each
 
 # How like the candidate's output another is.
@@ -31,6 +33,17 @@ class Imitation:
     slip: Slip
     likeness: float  # on the example
     fit: float  # on all the programs tried; SAME if it is like the candidate on each, failing or passing
+
+
+def same_bug(probe: Probe, slip: Slip, question: Question, spent: Spent) -> Iterator[Cause]:
+    """The other causes that the slip gives, with the very differences that the candidate has."""
+    marks = {(each.file, each.phase): dict(each.marks) for each in question.run.results if each.causes}
+    with Slipped(probe, slip) as slipped:
+        for cause, program in takewhile(lambda _: not spent(), question.rivals):
+            found = slipped.catch(Case(program, probe.config.phase(cause.phase)))
+            theirs = marks[program.name, cause.phase].get(cause.id)
+            if found and cause in found.causes and dict(found.marks).get(cause.id) == theirs:
+                yield cause
 
 
 @dataclass(frozen=True)

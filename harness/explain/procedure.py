@@ -10,11 +10,12 @@ from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.explain.allowance import TimeAllowed
 from phasediff.explain.examples import cut_down, still_failing
+from phasediff.explain.imitation import same_bug
 from phasediff.explain.namesakes import namesakes
 from phasediff.explain.question import ask
 from phasediff.explain.spectrum import Witnesses
 from phasediff.explain.suspects import Inquiry
-from phasediff.model import SIDES, Program, SideName
+from phasediff.model import SIDES, Cause, Program, SideName
 from phasediff.probe.probe import Probe
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Answer, Run, Suspect
@@ -44,14 +45,18 @@ def explain_cause(config: Config, run: Run, ranked: RankedCause, time: TimeAllow
         )
         inquiries = {side: Inquiry(probe, cause, failing, calls, jobs) for side, probe in probes.items()}
         found: list[Suspect] = []
+        also: list[Cause] = []
         if reference := inquiries.get("reference"):
             reference.cover(time.share(0.2))
             # Only Ruby and Python can be slipped.
             with suppress(PhasediffError):
                 reference.imitate(time.share(0.3), time.share(0.85 if "candidate" in probes else 1))
             found = reference.suspects(MOST_SUSPECTS)
+            overtime = time.extra(0.25)
+            gives = (list(same_bug(reference.probe, slip, question, overtime)) for slip in reference.matches)
+            also = max(gives, key=len, default=[])
         own = list(namesakes(engine.compilers["candidate"], found[:_MOST_OF_THE_CANDIDATE]))
-        if "candidate" in inquiries and not (own and reference and reference.is_settled):
+        if "candidate" in inquiries and not (own and reference and reference.matches):
             try:
                 inquiries["candidate"].cover(time.share(1))
                 own += inquiries["candidate"].suspects(_MOST_OF_THE_CANDIDATE)
@@ -60,6 +65,8 @@ def explain_cause(config: Config, run: Run, ranked: RankedCause, time: TimeAllow
                     raise
                 obstacles["candidate"] = str(error)
         reduced = "" if smallest is example else excerpt(smallest.program.path.read_bytes(), 200)
+    if also:
+        notes.append(f"one slip gives this cause and {', '.join(each.id for each in also)}: they are one bug")
     if "reference" in obstacles:
         notes.append(obstacles["reference"])
     if not own:
@@ -69,7 +76,8 @@ def explain_cause(config: Config, run: Run, ranked: RankedCause, time: TimeAllow
         )
     once = {(each.side, each.file, each.function): each for each in reversed([*found, *own])}
     suspects = [each for each in (*found, *own) if once[each.side, each.file, each.function] is each]
-    return Answer(cause.id, tuple(suspects), example.program.name, reduced, tuple(notes))
+    ids = tuple(each.id for each in also)
+    return Answer(cause.id, tuple(suspects), example.program.name, reduced, tuple(notes), ids)
 
 
 def _probes(

@@ -15,7 +15,7 @@ from phasediff.text import one_line
 
 MOST_FAILING, MOST_PASSING = 10, 40
 _MOST_READ = 1000  # passing programs, to find the similar ones
-_MOST_LISTED = 10
+_MOST_LISTED = _MOST_RIVALS = 10
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Question:
     passing: tuple[Program, ...]  # the most like it first
     run: Run
     is_hang: bool
+    rivals: tuple[tuple[Cause, Program], ...]  # the other leading causes, each with its example
 
     def agreed_before(self, program: Program) -> list[str]:
         """The earlier phases in which the compilers agree on it."""
@@ -78,7 +79,9 @@ def ask(config: Config, run: Run, ranked: RankedCause) -> Question:
 
     passing = sorted(programs(matching[:_MOST_READ]), key=distance)[:MOST_PASSING]
     phase = config.phase(cause.phase)
-    return Question(cause, phase, tuple(failing), tuple(passing), run, verdict is Verdict.TIMEOUT)
+    others = [each for each in rank_causes(run) if not each.leader and each.cause != cause][:_MOST_RIVALS]
+    rivals = tuple((each.cause, program) for each in others for program in programs([each.example]))
+    return Question(cause, phase, tuple(failing), tuple(passing), run, verdict is Verdict.TIMEOUT, rivals)
 
 
 def _vocabulary(program: Program) -> set[bytes]:

@@ -15,7 +15,7 @@ from phasediff.explain.examples import Shown
 from phasediff.explain.imitation import SAME, SAME_CAUSE, Imitation, Imitator
 from phasediff.explain.spectrum import Spectrum, Witnesses, measure
 from phasediff.model import Cause, Program, SideName
-from phasediff.probe.model import Place
+from phasediff.probe.model import Place, Slip
 from phasediff.probe.probe import Probe
 from phasediff.probe.slipped import change
 from phasediff.probe.source import unmeasured
@@ -45,8 +45,10 @@ class Inquiry:
     _ran: Spectrum = field(default_factory=Spectrum)
 
     @property
-    def is_settled(self) -> bool:
-        return any(found.fit == SAME for found in self._imitations.values())
+    def matches(self) -> list[Slip]:
+        """The slips with which it does just what the candidate does, likeliest first."""
+        names = sorted(self._imitations, key=self._score, reverse=True)
+        return [self._imitations[name].slip for name in names if self._imitations[name].fit == SAME]
 
     def cover(self, spent: Spent) -> None:
         probe, layout = self.probe, self.probe.layout
@@ -81,14 +83,12 @@ class Inquiry:
         self._imitations = imitator.search(chances, self.jobs, spent)
 
     def suspects(self, most: int) -> list[Suspect]:
-        def score(name: FunctionName) -> float:
-            fit = self._imitations[name].fit if name in self._imitations else 0
-            return (
-                log(self._chances[name] + _LEAST_CHANCE) + self._clues.get(name, 0) + _FROM_IMITATION * fit**2
-            )
-
         known = [name for name in self._chances if name in self._lines or name in self._imitations]
-        return [self._suspect(name) for name in sorted(known, key=score, reverse=True)[:most]]
+        return [self._suspect(name) for name in sorted(known, key=self._score, reverse=True)[:most]]
+
+    def _score(self, name: FunctionName) -> float:
+        fit = self._imitations[name].fit if name in self._imitations else 0
+        return log(self._chances[name] + _LEAST_CHANCE) + self._clues.get(name, 0) + _FROM_IMITATION * fit**2
 
     def _suspect(self, name: FunctionName) -> Suspect:
         found, ranked = self._imitations.get(name), sorted(self._lines[name])

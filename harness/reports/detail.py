@@ -8,8 +8,8 @@ from collections.abc import Container
 from itertools import pairwise
 
 from phasediff.model import Difference, Result, Verdict
-from phasediff.suite.grouping import differences_of
 from phasediff.suite.ranking import RankedCause
+from phasediff.suite.sightings import differences_of
 from phasediff.text import counted, excerpt, one_line
 from phasediff.text import cut_around_difference as cut_around_difference
 

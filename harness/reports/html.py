@@ -10,9 +10,9 @@ from phasediff.model import Cause, Difference, Result, Verdict
 from phasediff.reports.detail import explain_command, runnable
 from phasediff.reports.overview import Overview
 from phasediff.reports.page import difference_data, render_page
-from phasediff.suite.grouping import causes_of
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
+from phasediff.suite.sightings import causes_of
 
 # Each cause's example is whole. So are the other results, smallest first, until they fill this many
 # characters; the rest keep one difference of each cause, and no trees.

@@ -1,70 +1,142 @@
-"""Groups the causes that one bug explains."""
+"""Groups the causes that one bug explains. Each may follow only one that comes before it, so none is lost."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import product
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from math import comb, log
 
-from phasediff.model import Cause, Difference, Result, Verdict
+from phasediff.model import Cause
 from phasediff.suite.run import Run
+from phasediff.suite.sightings import Sighting, causes_of, is_position, subject
 
-_POSITIONS = re.compile(r"(columns|line numbers|offsets) differ|diagnostic (line|column) differs")
-_IN_MODULE = re.compile(r"\bat <project>/(.+?):\d+")
+_COINCIDENCE = 0.05  # causes that share programs with a smaller chance than this are related
+_MOST_EXPLAINERS = 10  # of one result's causes: the most widespread
+_FIELD = re.compile(r"\w+\.\w+ is (?:extra|missing)")  # each is a thing to write, whatever stands beside it
 
-
-class Sighting(NamedTuple):
-    """One cause in one program."""
-
-    result: Result
-    is_new: bool
-    behind: Cause | None  # the cause that explains it here, of this phase or an earlier one
-
-    @property
-    def after(self) -> str | None:
-        return self.behind.phase if self.behind else None
+Groups = dict[Cause, list[Sighting]]
 
 
-def leader_of(sightings: Sequence[Sighting]) -> Cause | None:
+def group_causes(run: Run) -> Groups:
+    """Every sighting of each cause, with what is behind it."""
+    return _Grouper(run).group()
+
+
+def leader_of(cause: Cause, groups: Groups) -> Cause | None:
     """The cause to fix in its place. None if some program shows it for no other reason."""
-    behind = Counter(each.behind for each in [each for each in sightings if each.is_new] or sightings)
-    return None if None in behind else behind.most_common(1)[0][0]
+    leader = None
+    while True:
+        behind = Counter(each.behind for each in _telling(groups[leader or cause]))
+        if None in behind:
+            return leader
+        leader = behind.most_common(1)[0][0]
 
 
-def causes_of(result: Result) -> tuple[Cause, ...]:
-    """A failure that names no cause is given one, so that no report can leave it out."""
-    if result.causes or result.verdict.passes or result.verdict is Verdict.FIXED:
-        return result.causes
-    return (Cause(result.phase, result.summary or result.verdict),)
+def _telling(sightings: Sequence[Sighting]) -> Sequence[Sighting]:
+    return [each for each in sightings if each.is_new] or sightings
 
 
-def differences_of(result: Result, cause: Cause) -> list[Difference]:
-    """The differences behind one cause. A crash or a rejection is the cause of all that it lists."""
-    own = [difference for difference in result.differences if difference.title == cause.title]
-    return own if own or len(result.causes) > 1 else list(result.differences)
+class _Grouper:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._results = {(result.file, result.phase): result for result in run.results}
+        found: Groups = defaultdict(list)
+        for result in run.results:
+            for cause in causes_of(result):
+                found[cause].append(Sighting(cause, result))
 
+        def order(cause: Cause) -> tuple[int, bool, int]:
+            return run.phases.index(cause.phase), is_position(cause), -len(found[cause])
 
-def group_causes(run: Run) -> dict[Cause, list[Sighting]]:
-    sightings: dict[Cause, list[Sighting]] = defaultdict(list)
-    first_failure: dict[tuple[str, bool, bool], Cause] = {}
-    for result in sorted(run.results, key=lambda result: run.phases.index(result.phase)):
-        recorded = {gap.id for gap in result.gaps if not gap.exceeded}
-        for cause in causes_of(result):
-            is_new, is_structural = cause.id not in recorded, not _POSITIONS.fullmatch(cause.title)
-            # A known gap explains no new failure, and a wrong position explains only other positions.
-            for explained in product({False, is_new}, {False, is_structural}):
-                first_failure.setdefault((result.file, *explained), cause)
-            files = (result.file, _module_of(result, cause))
-            earlier = (first_failure.get((file, is_new, is_structural), cause) for file in files)
-            behind = next((other for other in earlier if other.phase != result.phase), None)
-            sightings[cause].append(Sighting(result, is_new, behind))
-    return sightings
+        self._groups = {cause: found[cause] for cause in sorted(found, key=order)}
+        # These hold only the causes that have had their turn.
+        self._seen: dict[tuple[str, str], list[Sighting]] = defaultdict(list)  # by file and phase
+        self._programs: dict[Cause, set[str]] = {}  # of a cause and its followers in its phase
+        self._heads: dict[Cause, Cause] = {}  # of a cause: itself, or the one that it follows in its phase
+        self._named: dict[object, list[Cause]] = defaultdict(list)  # by `_names`
+        self._sizes = {phase: [(each.size, each.file) for each in run.of(phase)] for phase in run.phases}
+        self._harmless: dict[tuple[Cause, str], bool] = {}
 
+    def group(self) -> Groups:
+        for cause, sightings in self._groups.items():
+            for each in sightings:
+                each.behind = next(self._earlier(each), None)
+            self._explain_imports(sightings)
+            left = [each for each in _telling(sightings) if not each.behind]
+            kin = next(self._kin(cause, left), None) if left else None
+            for each in left:
+                each.behind = kin
+            head = self._heads[cause] = self._heads[kin] if kin and kin.phase == cause.phase else cause
+            self._programs.setdefault(head, set()).update(each.result.file for each in sightings)
+            for name in self._names(cause):
+                self._named[name].append(cause)
+            for each in sightings:
+                if len(seen := self._seen[each.result.file, cause.phase]) < _MOST_EXPLAINERS:
+                    seen.append(each)
+        return self._groups
 
-def _module_of(result: Result, cause: Cause) -> str:
-    """The imported module in which all the cause's differences lie, or else the program itself."""
-    notes = (_IN_MODULE.search(difference.note) for difference in differences_of(result, cause))
-    modules = {found[1] if found else result.file for found in notes}
-    return modules.pop() if len(modules) == 1 else result.file
+    def _earlier(self, later: Sighting) -> Iterator[Cause]:
+        """The causes of earlier phases, in the program or the module that holds it, that could lead to it."""
+        phases = self._run.phases[: self._run.phases.index(later.cause.phase)]
+        for file in filter(None, (later.result.file, later.module)):
+            for index, phase in enumerate(phases):
+                between = filter(None, (self._results.get((file, name)) for name in phases[index + 1 :]))
+                is_mended = any(result.output and result.verdict.matches for result in between)
+                for each in self._seen.get((file, phase), ()):
+                    if each.could_cause(later) and (
+                        each.cause.title == later.cause.title
+                        or is_position(later.cause)
+                        or each.lines & later.lines
+                        or not (is_mended or self._is_harmless(each.cause, later.cause.phase))
+                    ):
+                        yield each.cause
+
+    def _is_harmless(self, cause: Cause, phase: str) -> bool:
+        """Whether most of its programs agree in a later phase, as when a dump only has another field."""
+        if (cause, phase) not in self._harmless:
+            later = filter(
+                None, (self._results.get((each.result.file, phase)) for each in self._groups[cause])
+            )
+            agreed = [result.verdict.matches for result in later if result.output or result.causes]
+            self._harmless[cause, phase] = sum(agreed) > max(1, len(agreed) / 2)
+        return self._harmless[cause, phase]
+
+    def _explain_imports(self, sightings: Sequence[Sighting]) -> None:
+        """The earlier phases of a module outside the corpus are never seen, so the other programs decide."""
+        sightings = _telling(sightings)
+        behind = Counter(each.behind for each in sightings if each.behind or each.module is None)
+        if behind and None not in behind:
+            for each in sightings:
+                each.behind = each.behind or behind.most_common(1)[0][0]
+
+    def _names(self, cause: Cause) -> list[object]:
+        """Causes that have one in common come from the same code."""
+        answers = [each.cause for each in self._run.answers if cause.id in (each.cause, *each.also)]
+        return [*answers, *([(cause.phase, about)] if (about := subject(cause)) else [])]
+
+    def _kin(self, cause: Cause, left: Sequence[Sighting]) -> Iterator[Cause]:
+        """The causes with the same code behind them, then those of its phase that go with it."""
+        for name in self._names(cause):
+            for other in self._named.get(name, ()):
+                if _telling(self._groups[other])[0].is_new or not left[0].is_new:
+                    yield other
+        shared: dict[Cause, set[str]] = defaultdict(set)
+        touched: dict[Cause, set[str]] = defaultdict(set)
+        for each in () if _FIELD.fullmatch(cause.title) else left:
+            for other in self._seen.get((each.result.file, cause.phase), ()):
+                if other.could_cause(each):
+                    shared[self._heads[other.cause]].add(each.result.file)
+                    touched[self._heads[other.cause]].update([each.result.file] * other.touches(each))
+        for head, files in shared.items():
+            # A large program has more of every cause, so chance is judged among those of its size.
+            least = min(each.result.size for each in left) / 2
+            peers = {file for size, file in self._sizes[cause.phase] if size >= least}
+            share = len(self._programs[head] & peers) / len(peers)
+            chance = log(comb(len(left), len(files))) + len(files) * log(share)
+            # One that is everywhere touches everything.
+            is_telling = share <= 0.5 or len(self._programs[head]) == len(left)
+            if (len(files) > len(left) / 2 and chance < log(_COINCIDENCE)) or (
+                is_telling and len(touched[head]) == len(left)
+            ):
+                yield head

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from math import fsum
 
 from phasediff.model import Cause, Difference, Result
-from phasediff.suite.grouping import Sighting, differences_of, group_causes, leader_of
+from phasediff.suite.grouping import group_causes, leader_of
 from phasediff.suite.run import Run
+from phasediff.suite.sightings import Sighting, differences_of
 from phasediff.text import counted
 
 
@@ -65,16 +66,20 @@ class RankedCause:
 def rank_causes(run: Run) -> list[RankedCause]:
     """New causes before known ones; within each, leading causes before those that only follow."""
     sightings = group_causes(run)
-    leaders = Counter(
-        (sighting.result.file, cause.phase, sighting.is_new)
-        for cause, seen in sightings.items()
-        for sighting in seen
-        if sighting.after is None
-    )
+    leader = {cause: leader_of(cause, sightings) for cause in sightings}
+    # Where each cause leads, itself or through a follower of its phase: one sighting for each program.
+    heads: dict[Cause, dict[tuple[str, bool], Sighting]] = defaultdict(dict)
+    for cause, seen in sightings.items():
+        for each in seen:
+            head = (leader[cause] or cause) if each.after == cause.phase else cause
+            if each.after in (None, head.phase) and head.phase == cause.phase:
+                heads[head].setdefault((each.result.file, each.is_new), each)
+    led = {cause: list(heads[cause].values()) for cause in sightings}
+    leaders = Counter((each.result.file, each.cause.phase, each.is_new) for s in led.values() for each in s)
     counts = Counter(sighting.result.file for seen in sightings.values() for sighting in seen)
     steps: dict[object, list[Cause]] = defaultdict(list)
     for cause, seen in sightings.items():
-        programs = tuple((sighting.result.file, sighting.is_new, sighting.after) for sighting in seen)
+        programs = tuple((each.result.file, each.is_new, each.after) for each in (*seen, *led[cause]))
         steps[cause.phase, programs].append(cause)
 
     def position(ranked: RankedCause) -> tuple[object, ...]:
@@ -83,7 +88,7 @@ def rank_causes(run: Run) -> list[RankedCause]:
         return (not ranked.new, bool(ranked.follows), *gain, phase, ranked.cause.title)
 
     ranking = [
-        _rank(cause, step, sightings[cause], leaders, counts, run.phases)
+        _rank(cause, step, sightings[cause], led[cause], leader[cause], leaders, counts, run.phases)
         for step in steps.values()
         for cause in step
     ]
@@ -94,6 +99,8 @@ def _rank(
     cause: Cause,
     step: list[Cause],
     sightings: list[Sighting],
+    led: list[Sighting],
+    leader: Cause | None,
     leaders: Counter[tuple[str, str, bool]],
     counts: Counter[str],
     phases: tuple[str, ...],
@@ -104,7 +111,7 @@ def _rank(
         return (not sighting.is_new, sighting.after is not None, unlisted, result.size, result.file)
 
     new = [sighting for sighting in sightings if sighting.is_new]
-    leading = [sighting.result for sighting in new or sightings if sighting.after is None]
+    leading = [] if leader else [sighting.result for sighting in led if sighting.is_new or not new]
     earlier = {sighting.after for sighting in new or sightings}
     # A new cause is held back only by other new ones; a known one, by all the others.
     kinds = (True,) if new else (True, False)
@@ -122,7 +129,7 @@ def _rank(
         turns_green=len(freed),
         share=fsum(1 / count for count in obstacles),
         follows=() if leading else tuple(phase for phase in phases if phase in earlier),
-        leader=leader_of(sightings),
+        leader=leader,
         # Nobody has seen what lies behind a compiler's giving up, and the other causes need not follow.
         is_upper_bound=any(not each.differences or counts[each.file] > len(step) for each in freed),
     )

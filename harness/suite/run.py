@@ -69,6 +69,7 @@ class Answer:
     example: str = ""  # the program's name
     program: str = ""  # its text once reduced, if it was
     notes: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()  # the ids of other causes that one slip gives along with it
 
 
 @dataclass(frozen=True)
