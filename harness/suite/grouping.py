@@ -46,8 +46,9 @@ class _Grouper:
             for cause in causes_of(result):
                 found[cause].append(Sighting(cause, result))
 
-        def order(cause: Cause) -> tuple[int, bool, int]:
-            return run.phases.index(cause.phase), is_position(cause), -len(found[cause])
+        def order(cause: Cause) -> tuple[int, bool, bool, int]:
+            in_refusals = all(each.both_refuse for each in found[cause])
+            return run.phases.index(cause.phase), is_position(cause), in_refusals, -len(found[cause])
 
         self._groups = {cause: found[cause] for cause in sorted(found, key=order)}
         # These hold only the causes that have had their turn.
@@ -65,11 +66,15 @@ class _Grouper:
             self._explain_imports(sightings)
             left = [each for each in _telling(sightings) if not each.behind]
             kin = next(self._kin(cause, left), None) if left else None
-            for each in left:
-                each.behind = kin
+            found = [kin or next(self._preempting(each), None) for each in left]
+            if all(found):
+                for each, behind in zip(left, found, strict=True):
+                    each.behind = behind
+                kin = next(iter(found), None)
             head = self._heads[cause] = self._heads[kin] if kin and kin.phase == cause.phase else cause
             self._programs.setdefault(head, set()).update(each.result.file for each in sightings)
-            for name in self._names(cause):
+            errors = {(cause.phase, each.error_instead) for each in sightings if each.error_instead}
+            for name in {*self._names(cause), *errors}:
                 self._named[name].append(cause)
             for each in sightings:
                 if len(seen := self._seen[each.result.file, cause.phase]) < _MOST_EXPLAINERS:
@@ -113,14 +118,22 @@ class _Grouper:
     def _names(self, cause: Cause) -> list[object]:
         """Causes that have one in common come from the same code."""
         answers = [each.cause for each in self._run.answers if cause.id in (each.cause, *each.also)]
-        return [*answers, *([(cause.phase, about)] if (about := subject(cause)) else [])]
+        return [*answers, *([(cause.phase, about)] if (about := subject(cause.title)) else [])]
+
+    def _called(self, name: object, later: Sighting) -> Iterator[Cause]:
+        for other in self._named.get(name, ()):
+            if _telling(self._groups[other])[0].is_new or not later.is_new:
+                yield other
+
+    def _preempting(self, refusal: Sighting) -> Iterator[Cause]:
+        """One wrong error changes the rest of a refusal, and takes the place of others."""
+        if refusal.error_instead:
+            yield from self._called((refusal.cause.phase, refusal.error_instead), refusal)
 
     def _kin(self, cause: Cause, left: Sequence[Sighting]) -> Iterator[Cause]:
         """The causes with the same code behind them, then those of its phase that go with it."""
         for name in self._names(cause):
-            for other in self._named.get(name, ()):
-                if _telling(self._groups[other])[0].is_new or not left[0].is_new:
-                    yield other
+            yield from self._called(name, left[0])
         shared: dict[Cause, set[str]] = defaultdict(set)
         touched: dict[Cause, set[str]] = defaultdict(set)
         for each in () if _FIELD.fullmatch(cause.title) else left:

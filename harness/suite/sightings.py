@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
+from phasediff.compare.diff.titles import generalise
 from phasediff.model import Cause, Difference, Result, Status, Verdict
 
 _POSITIONS = re.compile(r"(column|line|offset)(?: number)?s differ|diagnostic (line|column) differs")
@@ -34,9 +35,9 @@ def is_position(cause: Cause) -> bool:
     return bool(_POSITIONS.fullmatch(cause.title))
 
 
-def subject(cause: Cause) -> str:
+def subject(title: str) -> str:
     """What names the code behind it: an error's message, the function that crashed, or a kind of position."""
-    found = _POSITIONS.fullmatch(cause.title) or _MESSAGE.search(cause.title)
+    found = _POSITIONS.fullmatch(title) or _MESSAGE.search(title)
     return (found[1] or found[2]) if found else ""
 
 
@@ -68,12 +69,27 @@ class Sighting:
     def module(self) -> str | None:
         """The imported module in which it lies ("" if it has no name here), or None for the program."""
         result = self.result
-        if result.candidate_status is Status.REJECTED and result.evidence and not self.differences:
-            complaint = result.evidence[0][1].partition("\n")[0]
+        if (complaint := self._complaint) and not self.differences:
             return "" if _PLACE.search(complaint) and PurePath(result.file).name not in complaint else None
         notes = (_IN_MODULE.search(difference.note) for difference in self.differences)
         modules = {found[1] if found else result.file for found in notes}
         return None if not modules or result.file in modules else modules.pop() if len(modules) == 1 else ""
+
+    @property
+    def both_refuse(self) -> bool:
+        return self.result.reference_status is self.result.candidate_status is Status.REJECTED
+
+    @cached_property
+    def error_instead(self) -> str:
+        """Where both refuse the program: the candidate's first error, which may keep it from the true one."""
+        if not self.both_refuse or is_position(self.cause):
+            return ""
+        return subject(general := generalise(self._complaint)) or general
+
+    @cached_property
+    def _complaint(self) -> str:
+        said = (text for heading, text in self.result.evidence if heading.startswith("candidate, "))
+        return next(said, "").partition("\n")[0] if self.result.candidate_status is Status.REJECTED else ""
 
     @cached_property
     def _is_advice(self) -> bool:
@@ -90,9 +106,7 @@ class Sighting:
         return is_position(other.cause) or not is_position(self.cause)
 
     def touches(self, other: Sighting) -> bool:
-        """Of two in one result: whether they lie in one construct, or are parts of one refusal."""
-        if self.result.reference_status is Status.REJECTED:
-            return True
+        """Of two in one result: whether they lie in one construct."""
         places = [{(d.line, _LAST_STEP.sub("", d.path)) for d in each.differences} for each in (self, other)]
         return any(
             line and line == its_line and (node.startswith(its_node) or its_node.startswith(node))

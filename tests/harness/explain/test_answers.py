@@ -86,6 +86,19 @@ def test_a_slip_that_imitates_the_candidate_gives_the_very_line(project):
     assert f"no longer has cause {cause}" in stale.output
 
 
+def test_causes_that_one_slip_gives_become_one_and_another_bug_stays_apart(project):
+    ruby_compiler.set_up(project)
+    project.write("cases/times.tally", "let a = (1 < 2) * 3\n")
+    edit(project, "candidate/lib/tally/checker.rb", "unless parts.all?", "unless parts.any?")
+    edit(project, "candidate/lib/tally/checker.rb", "no module", "no such module")
+    causes = project.check().report["causes"]
+    plus, times = (cause["id"] for cause in causes if "two numbers" in cause["title"])
+    assert [cause["follows"] for cause in causes] == [False] * 3
+    assert f"one slip gives this cause and {times}" in explain(project, plus).output
+    followers = [cause for cause in project.check().report["causes"] if cause["follows"]]
+    assert [{cause["id"], cause["leader"]} for cause in followers] == [{plus, times}]
+
+
 def test_without_a_run_a_cause_or_coverage_it_says_what_to_do(project):
     project.set_up({"a.src": "(Sum plus)"}, candidate='sed s/plus/minus/ "$2"')
     assert "run `phasediff check` first" in explain(project, "abc").output

@@ -25,9 +25,8 @@ def agreeing(count, phase="parse", size=10):
 
 def ended(file, phase, title, said=""):
     statuses = {"reference_status": Status.OK, "candidate_status": Status.REJECTED}
-    return Result(
-        file, phase, Verdict.DIVERGE, title, (Cause(phase, title),), evidence=(("", said),), **statuses
-    )
+    evidence = (("candidate, exit status 1", said),)
+    return Result(file, phase, Verdict.DIVERGE, title, (Cause(phase, title),), evidence=evidence, **statuses)
 
 
 def test_causes_that_share_programs_beyond_chance_are_one_bug_that_frees_them_all():
@@ -72,6 +71,27 @@ def test_differences_in_one_construct_are_one_bug_unless_the_first_is_everywhere
 )
 def test_causes_in_separate_programs_are_one_bug_if_they_name_the_same_code(one, other, count):
     assert len(leaders(ended("a", "parse", one), ended("b", "parse", other))) == count
+
+
+def test_a_wrong_error_explains_the_true_errors_whose_place_it_takes(project):
+    project.set_up(
+        {
+            "good.src": "(Sum)",
+            "one.src": "(Sum) bad colon",
+            "two.src": "(Sum) bad comma",
+            "own.src": "bad tab",
+        },
+        reference=(
+            refuse := 'if grep -q bad "$2"; then echo "$2:1:1: error: $(cat "$2")" >&2; exit 1; fi; cat "$2"'
+        ),
+        candidate='if grep -q Sum "$2"; then echo "$2:1:1: error: no sums" >&2; exit 1; fi; '
+        + refuse.replace("error:", "error: very"),
+    )
+    ranking = rank_causes(check(project.config()))
+    assert [each.example.file.rpartition("/")[2] for each in ranking if not each.follows] == [
+        "good.src",
+        "own.src",
+    ]
 
 
 def test_a_hint_that_differs_explains_no_later_failure(project):
