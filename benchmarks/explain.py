@@ -1,7 +1,9 @@
 """Scores the trials that explain_trials.py kept. Run it in the same project.
 
-python explain.py groups TRIAL...   # one fault should give one leading cause, and two faults two
-python explain.py places TRIAL...   # where `explain` ranks the function that has the fault
+python explain.py groups TRIAL...          # one fault should give one leading cause, and two faults two
+python explain.py places SECONDS TRIAL...  # where `explain` ranks the function that has the fault
+
+SECONDS are of CPU, for each trial. The trials share the reference's instrumented servers.
 """
 
 import re
@@ -17,13 +19,12 @@ from explain_trials import load, project, with_candidate
 from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.explain.allowance import TimeAllowed
-from phasediff.explain.procedure import explain_cause
+from phasediff.explain.procedure import inquire
+from phasediff.explain.question import ask
 from phasediff.probe.probe import Probe
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Answer
 from phasediff_oracles.milktea.planted import BUGS, SOURCES
-
-CPU_SECONDS = 20  # with one worker; the command allows 40 seconds on every core
 
 
 def share(name: str, outcomes: list[bool]) -> None:
@@ -67,25 +68,26 @@ def planted_in(name: str) -> tuple[str, str]:
     return bug.file, function if kind == "function" else ""
 
 
-def answered(config: Config, probe: Probe, path: Path) -> tuple[Answer, float]:
+def answered(config: Config, probe: Probe, path: Path, allowed: float) -> tuple[Answer, float]:
     """For the trial's first cause, with the CPU seconds that it took. It is kept beside the trial."""
     kept = path.with_name(f"answer-{path.name}")
     if not kept.exists():
         facts, run = load(path)
         with with_candidate(config, probe, facts) as faulty:
             start = cpu_time()
-            answer = explain_cause(faulty, run, rank_causes(run)[0], TimeAllowed(CPU_SECONDS, cpu_time))
+            question = ask(faulty, run, rank_causes(run)[0])
+            answer = inquire(faulty, question, {"reference": probe}, TimeAllowed(allowed, cpu_time))
             kept.write_bytes(msgspec.json.encode((answer, cpu_time() - start)))
     return msgspec.json.decode(kept.read_bytes(), type=tuple[Answer, float])
 
 
-def places(paths: list[Path]) -> None:
+def places(allowed: float, paths: list[Path]) -> None:
     config, ranks, seconds, single = project(), [], [], []
     with Probe(config) as probe:
         for path in paths:
             facts, run = load(path)
             try:
-                answer, took = answered(config, probe, path)
+                answer, took = answered(config, probe, path, allowed)
             except PhasediffError as error:
                 print(f"{path.stem:36} no answer: {error}", flush=True)
                 answer, took = Answer("", ()), 0
@@ -111,4 +113,7 @@ def places(paths: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    {"groups": groups, "places": places}[sys.argv[1]](list(map(Path, sys.argv[2:])))
+    if sys.argv[1] == "groups":
+        groups(list(map(Path, sys.argv[2:])))
+    else:
+        places(float(sys.argv[2]), list(map(Path, sys.argv[3:])))

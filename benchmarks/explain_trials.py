@@ -33,7 +33,7 @@ from phasediff_oracles.milktea.planted import BUGS, plant
 TRIES = 10  # calls in which a slip must be caught
 MOST_PROGRAMS = 30  # of those that a slip infects; the others are left out of its trial
 MOST_HANGS = 2  # after these, the rest of a trial's calls are left out
-PATIENCE = 60  # seconds
+PATIENCE = 15  # seconds
 
 
 def save(path: Path, config: Config, results: Iterable[Result], **facts: object) -> None:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import log
 from pathlib import Path
 
-from phasediff.model import Cause, Result
+from phasediff.model import Cause, Result, Verdict
 from phasediff.probe.model import Place
 from phasediff.suite.sightings import differences_of
 
 FunctionName = tuple[str, str]  # its file, and its name there
 
 _WORD = re.compile(r"[A-Za-z_]\w{2,}")
+_NAME = re.compile(r"\w+[?!]?")
 _LITERAL = re.compile(r""""((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'""")
 _HOLE = re.compile(r"#?\{[^}]*\}|%\w|\\.")
 # What titles say of any difference.
@@ -23,6 +24,9 @@ _OUR_WORDS = """differ differs became missing extra only the candidate reference
     enclosing item list message program output error and with""".split()  # noqa: SIM905
 _SHORTEST_PHRASE = 10
 _WORD_WEIGHT, _MOST_FROM_WORDS, _FROM_PHRASE = 0.4, 3.0, 2.0
+_FROM_FRAME, _FRAMES = 3.0, 3  # for being among the first lines of a crash
+_FROM_CALLER = 0.7  # of the caller's: the test behind an error is often a function of its own
+_MOST_NAMESAKES = 2  # with more, a name says too little about what is called
 
 
 def folded(name: str) -> str:
@@ -35,26 +39,46 @@ def source_lines(path: Path) -> list[str]:
 
 
 def clues(
-    cause: Cause, results: Sequence[Result], places: Sequence[Place], files: Mapping[str, Path]
+    cause: Cause,
+    result: Result,
+    places: Sequence[Place],
+    files: Mapping[str, Path],
+    ran: Iterable[FunctionName],
 ) -> dict[FunctionName, float]:
     """For each function, the logarithm of how much likelier its words make it."""
-    named, said = [cause.title], []
-    for result in results[:1]:
-        said += [text for _, text in result.evidence]
-        for difference in differences_of(result, cause)[:3]:
-            named += re.sub(r"\[[^]]*\]", "", difference.path).split(".")[-1:]
-            said += [difference.reference or "", difference.candidate or ""]
+    named, said = [cause.title], [text for _, text in result.evidence]
+    trace = "\n".join(said).split("\n")[:_FRAMES] if result.verdict is Verdict.CRASH else []
+    frames = {folded(word) for word in _NAME.findall(" ".join(trace))}
+    for difference in differences_of(result, cause)[:3]:
+        named += re.sub(r"\[[^]]*\]", "", difference.path).split(".")[-1:]
+        said += [difference.reference or "", difference.candidate or ""]
     wanted = {folded(word) for word in _WORD.findall(" ".join(named))} - set(_OUR_WORDS)
     message = "\n".join(said)
 
     texts = _texts(places, files)
     shared = {name: wanted & _words(f"{name[1]} {text}") for name, text in texts.items()}
     users = Counter(word for words in shared.values() for word in words)
-    return {
+    own = {
         name: min(_MOST_FROM_WORDS, _WORD_WEIGHT * sum(log(len(texts) / users[word]) for word in words))
         + _FROM_PHRASE * _writes(texts[name], message)
+        + _FROM_FRAME * (folded(name[1]) in frames)
         for name, words in shared.items()
     }
+    return _with_callees(own, {name: texts[name] for name in ran if name in texts})
+
+
+def _with_callees(
+    own: dict[FunctionName, float], texts: Mapping[FunctionName, str]
+) -> dict[FunctionName, float]:
+    called: dict[str, list[FunctionName]] = defaultdict(list)
+    for name in texts:
+        called[name[1]].append(name)
+    found = dict(own)
+    for caller, text in texts.items():
+        for word in set(_NAME.findall(text)) & called.keys():
+            for callee in called[word] if len(called[word]) <= _MOST_NAMESAKES else ():
+                found[callee] = max(found[callee], _FROM_CALLER * own[caller])
+    return found
 
 
 def _words(text: str) -> set[str]:

@@ -25,7 +25,7 @@ SAME, SAME_DIFFERENCES, SAME_CAUSE, SAME_PLACE = 1.0, 0.6, 0.4, 0.2
 _MOST_TRIES = 600
 _TRIES_AFTER_A_MATCH = 20  # a slip in another function may match as well
 _PASSING_CHECKED = 4
-_NEAR, _FAR = 3.0, 0.7  # what a try does to the chances of its function's other slips
+_NEAR, _FAR = 3.0, 0.85  # what a try does to the chances of its function's other slips
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 
 from phasediff.compare.engine import Engine
 from phasediff.config.settings import Config
@@ -12,7 +13,7 @@ from phasediff.explain.allowance import TimeAllowed
 from phasediff.explain.examples import cut_down, still_failing
 from phasediff.explain.imitation import same_bug
 from phasediff.explain.namesakes import namesakes
-from phasediff.explain.question import ask
+from phasediff.explain.question import Question, ask
 from phasediff.explain.spectrum import Witnesses
 from phasediff.explain.suspects import Inquiry
 from phasediff.model import SIDES, Cause, Program, SideName
@@ -27,15 +28,29 @@ _CONFIRMING = 4  # failing programs on which a slip must imitate the candidate
 
 def explain_cause(config: Config, run: Run, ranked: RankedCause, time: TimeAllowed, jobs: int = 1) -> Answer:
     question = ask(config, run, ranked)
+    notes = (
+        [f"this cause follows {ranked.leader.id}, which is the better one to explain"]
+        if ranked.leader
+        else []
+    )
+    with ExitStack() as stack:
+        probes, obstacles = _probes(stack, config, question.failing)
+        answer = inquire(config, question, probes, time, jobs)
+    if "reference" in obstacles:
+        notes.append(obstacles["reference"])
+    return replace(answer, notes=(*notes, *answer.notes))
+
+
+def inquire(
+    config: Config, question: Question, probes: Mapping[SideName, Probe], time: TimeAllowed, jobs: int = 1
+) -> Answer:
+    """Measures only the sides in `probes`."""
     cause, notes = question.cause, []
-    if ranked.leader:
-        notes.append(f"this cause follows {ranked.leader.id}, which is the better one to explain")
     with ExitStack() as stack:
         engine = stack.enter_context(Engine(config))
-        probes, obstacles = _probes(stack, config, question.failing)
         failing = still_failing(engine, question, _CONFIRMING, time.share(0.15))
         example = failing[0]
-        smallest, neighbours = stack.enter_context(cut_down(engine, question, example, time.share(0.2)))
+        smallest, neighbours = stack.enter_context(cut_down(engine, question, example, time.share(0.12)))
         failing = failing if smallest is example else [smallest, *failing]
         calls = Witnesses(
             question.phase,
@@ -63,12 +78,10 @@ def explain_cause(config: Config, run: Run, ranked: RankedCause, time: TimeAllow
             except PhasediffError as error:
                 if not found:
                     raise
-                obstacles["candidate"] = str(error)
+                notes.append(str(error))
         reduced = "" if smallest is example else excerpt(smallest.program.path.read_bytes(), 200)
     if also:
         notes.append(f"one slip gives this cause and {', '.join(each.id for each in also)}: they are one bug")
-    if "reference" in obstacles:
-        notes.append(obstacles["reference"])
     if not own:
         notes.append(
             "to see the candidate's functions too, list its source in `sources` under [candidate], or set"

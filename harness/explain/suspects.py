@@ -65,7 +65,7 @@ class Inquiry:
             self._lines[file, function].append((-weight, line, part))
         if not self._chances:
             raise unmeasured(probe.compiler, getattr(self.failing[0], probe.compiler.side.name))
-        self._clues = clues(self.cause, [each.result for each in self.failing], layout.lines, probe.files)
+        self._clues = clues(self.cause, self.failing[0].result, layout.lines, probe.files, self._chances)
 
     def imitate(self, measured: Spent, spent: Spent) -> None:
         probe = self.probe
