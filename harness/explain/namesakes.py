@@ -38,10 +38,10 @@ def namesakes(candidate: Compiler, suspects: Sequence[Suspect]) -> Iterator[Susp
     bases = [base.resolve() for base in (home, candidate.config.project) if base]
     for each in suspects:
         if places := defined.get(folded(each.function)):
-            path, line, name = max(places, key=lambda place: _shared_ending(place[0], Path(each.path)))
+            path, number, name = max(places, key=lambda place: _shared_ending(place[0], Path(each.path)))
             file = next((path.relative_to(base) for base in bases if path.is_relative_to(base)), path)
             why = f"named as the reference's {each.function}"
-            yield suspect("candidate", Place(str(file), line, name), path, why)
+            yield suspect("candidate", Place(str(file), number, name), path, why)
 
 
 def _source_files(candidate: Compiler, others: set[str]) -> list[Path]:

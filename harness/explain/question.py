@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from math import sqrt
 
 from phasediff.config.corpus import program_at
 from phasediff.config.settings import Config, Phase
@@ -75,7 +76,7 @@ def ask(config: Config, run: Run, ranked: RankedCause) -> Question:
 
     def distance(program: Program) -> float:
         words = _vocabulary(program)
-        return -len(words & wanted) / len(words | wanted | {b""}) ** 0.5
+        return -len(words & wanted) / sqrt(len(words | wanted | {b""}))
 
     passing = sorted(programs(matching[:_MOST_READ]), key=distance)[:MOST_PASSING]
     phase = config.phase(cause.phase)
