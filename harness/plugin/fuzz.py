@@ -146,9 +146,9 @@ class FuzzItem(pytest.Item):
 
         def note(statistics: Any) -> None:
             # Hypothesis's plugin shows this under --hypothesis-show-statistics.
-            self.hypothesis_statistics = describe_statistics({**statistics, "nodeid": self.nodeid})
+            self.hypothesis_statistics = describe_statistics(statistics | {"nodeid": self.nodeid})
 
-        with collector.with_value(note):
+        with collector.with_value(note):  # type: ignore[arg-type]
             return batches.run(
                 self._seed,
                 self._count,
