@@ -24,6 +24,7 @@ from phasediff.probe.slipped import Case, change, first_catch, write_copy
 from phasediff.probe.strength import draw
 
 MTC = os.environ["PHASEDIFF_MTC"]
+SETTINGS = f'[reference]\nfeatures = ["mtc-0.3"]\ncommand = {shlex.split(MTC)}\n'
 EMPTIEST = "function main() -> int:\n    return 0\n"
 
 
@@ -88,6 +89,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home = (options.keep or Path(scratch)).absolute()
         home.mkdir(exist_ok=True)
+        (home / "phasediff.toml").write_text(SETTINGS)
         config = load_config(Flags(language="milktea", reference=MTC), home)
         with Probe(replace(config, limits=replace(config.limits, timeout=20))) as probe:
             for seed in options.seeds:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -30,6 +31,7 @@ RARER_WHEN_STEERED = 4
 FAMILIAR_EVERY = 4  # there, one in so many repeats of a failure is asked for its other dumps
 REAL_CALLS_EVERY = 100  # programs, where residents answer for the rest
 MOST_MISTAKES = 5  # failures that only residents showed, in each thousand programs
+COLD_FIRST = 2  # confirmations, before a warm server is believed to show what a cold process would
 MEASURING_SHARE = 1 / 3  # of the time, where that takes a call of its own
 HURRY = 5  # a mutant's first call gets the time limit divided by this, since many never end
 
@@ -56,6 +58,8 @@ class Examiner:
         self._reported: set[Kind] = set()
         self._mistakes = self._until_real = 0
         self._measuring_credit = 0.0
+        self._cold_due: float = COLD_FIRST
+        self._remark = ""
 
     @property
     def quick(self) -> Bench:
@@ -91,9 +95,22 @@ class Examiner:
             trial = replace(trial, failures=tuple(each for each in trial.failures if not each.is_silence))
         return trial, replace(tried, footprint=footprint, kinds=self._new_kinds(trial, tried))
 
+    def confirm(self, sample: Sample, failure: Failure) -> Failure | None:
+        """One slip can show under a hundred causes, and cold calls for each would leave no time to search."""
+        cold = self._cold_due > 0 or not self._residents
+        confirmed = self.real.confirm(sample, failure, cold=cold)
+        self._cold_due -= confirmed is not None
+        return confirmed
+
+    def remark(self) -> str:
+        """Once."""
+        remark, self._remark = self._remark, ""
+        return remark
+
     def was_misled(self, sample: Sample, failure: Failure) -> bool:
         """Whether residents showed a failure that real calls do not. Too many end their service."""
         if not self._residents or self.real.recheck(sample, failure.cause, failure.variant):
+            self._cold_due = math.inf
             return False
         self._mistakes += 1
         self._residents.restart()
@@ -137,10 +154,8 @@ class Examiner:
         return replace(trial, failures=()), replace(tried, glanced=True, repeats=causes)
 
     def _test_alone(self, sample: Sample, draw: Draw, tried: Tried) -> tuple[Trial, Tried]:
-        is_second, is_drawn = (
-            draw.source == SECOND_LOOK,
-            draw.source not in (MUTATION, SEEDS) or not self._gauge,
-        )
+        is_second = draw.source == SECOND_LOOK
+        is_drawn = draw.source not in (MUTATION, SEEDS) or not self._gauge
         wants_dumps = is_second or (is_drawn and draw.seed % (DUMPS_EVERY * self._rarity) == 0)
         phases = self.real.phases_for(sample, self.real.phases)
         dumps = [phase.name for phase in phases if wants_dumps and phase.name in self._trees]
@@ -151,7 +166,8 @@ class Examiner:
     def _for_real(self, sample: Sample, quick: Trial, tried: Tried) -> tuple[Trial, Tried]:
         """Every phase. If that shows a failure which the residents passed over, they are not used again."""
         trial = self.real.attempt(sample)
-        failing = {failure.result.phase for failure in trial.failures if not failure.is_shared}
+        steady = [each for each in trial.failures if each.result.verdict is not Verdict.FLAKY]
+        failing = {failure.result.phase for failure in steady if not failure.is_shared}
         if self._residents and failing:
             with self.abridged():
                 shown = {failure.result.phase for failure in self.quick.attempt(sample).failures}
@@ -165,6 +181,9 @@ class Examiner:
     def _dismiss_residents(self) -> None:
         if self._residents:
             self._residents.close()
+            self._remark = (
+                "a compiler answers otherwise when it stays in one process, so each call now gets its own"
+            )
         self._residents = None
 
     def _take_marks(self) -> int:

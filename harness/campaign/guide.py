@@ -122,7 +122,7 @@ class Guide:
         # Mutants of a refused or failing program fare alike, so a sound one is kept beside it.
         footprint = replace(footprint, accepted=footprint.accepted and not (tried.failures or tried.wasted))
         if is_new or earlier or (footprint.accepted and branches & ~self._sound):
-            kept = Kept(sample, footprint, tried.examined)
+            kept = Kept(sample, footprint, tried.examined or bool(tried.failures))
             self._store.keep(key, kept)
             self._add(kept)
         return is_new

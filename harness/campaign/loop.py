@@ -7,7 +7,7 @@ import random
 import time
 from collections import Counter, deque
 
-from phasediff.campaign.finding import FOUNDING, Finding, Urgency
+from phasediff.campaign.finding import Finding, Urgency
 from phasediff.campaign.guide import Guide, open_guide
 from phasediff.campaign.pool import Pool
 from phasediff.campaign.progress import Log, show_duration
@@ -200,7 +200,7 @@ class Campaign:
                 self._triage.settle(example, Reduced(None))
             elif self._triage.is_still_due(example):
                 self.store.count_attempt(waiting)
-                return Reduce(waiting, example.evidence, seconds, self._canary, urgency in FOUNDING)
+                return Reduce(waiting, example.evidence, seconds, self._canary)
         return None
 
     def _take_in(self, task: Task, reply: Reply) -> list[Finding]:
@@ -229,6 +229,8 @@ class Campaign:
             totals.programs += 1
             totals.by_source[tried.source] = totals.by_source.get(tried.source, 0) + 1
         totals.unconfirmed += tried.unconfirmed
+        if tried.remark:
+            self._log.note(tried.remark)
         if tried.error:
             if not self._errors:
                 self._log.note(f"a program could not be judged: {tried.error}")

@@ -65,7 +65,6 @@ class Reduce:
     evidence: Evidence
     seconds: float
     canary: Sample | None
-    is_confirmed: bool = False  # by a cold process
 
 
 Task = Explore | Reduce
@@ -94,9 +93,10 @@ class Tried:
     failures: tuple[Evidence, ...] = ()
     kinds: frozenset[Kind] = frozenset()  # those that this worker had not reported yet
     wasted: bool = False  # the compilers could not take it, or share a documented bug on it
-    confirmed: bool = False  # its first failure happened again in a cold process
+    confirmed: bool = False  # its first failure happened again in a process of its own
     unconfirmed: bool = False  # it failed, and then did not in a cold process
     error: str = ""  # why it could not be made or judged
+    remark: str = ""  # for the log
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,9 @@ class Performer:
         for draw in task.draws:
             started = time.monotonic()
             tried = self._try(draw, known)
-            programs.append(replace(tried, seconds=time.monotonic() - started))
+            programs.append(
+                replace(tried, seconds=time.monotonic() - started, remark=self._examiner.remark())
+            )
         is_news = known != task.known or any(tried.error for tried in programs)
         is_due = time.monotonic() > self._fingerprinted_at + SECONDS_BETWEEN_FINGERPRINTS
         if is_news or is_due or any(tried.failures or tried.unconfirmed for tried in programs):
@@ -122,7 +124,7 @@ class Performer:
         # Any other failure is confirmed when it is reduced, before it can become a finding.
         can_wait = bool(new and known) and failures[0].is_shared
         if new and not can_wait and known.isdisjoint(cause.id for cause in new):
-            confirmed = examiner.real.confirm(sample, replace(failures[0], cause=new[0]))
+            confirmed = examiner.confirm(sample, replace(failures[0], cause=new[0]))
             if confirmed is None:
                 return replace(tried, unconfirmed=not examiner.was_misled(sample, failures[0]))
             failures[0] = confirmed
@@ -149,9 +151,7 @@ class Performer:
         for bench in dict.fromkeys([examiner.quick, examiner.real]):
             with examiner.abridged():
                 best = _shrunk(bench, sample, failure, Budget(deadline - time.monotonic()))
-            # Where a cold process has shown the cause, a warm one can bear out what residents made of it.
-            cold = bench is examiner.real or not task.is_confirmed
-            if best and (confirmed := examiner.real.confirm(best.sample, best.failure, cold=cold)):
+            if best and (confirmed := examiner.real.confirm(best.sample, best.failure)):
                 others = bench.attempt(best.sample).failures if best.finished else ()
                 causes = tuple(cause for each in (confirmed, *others) for cause in each.result.causes)
                 confirmed = replace(confirmed, wrong=best.failure.wrong)

@@ -88,6 +88,7 @@ def test_what_only_a_process_of_its_own_shows_is_found(project):
     project.write("cases/a.tally", "let a=1\n")
     finished = fuzz(project, "--phase", "lex", programs=3)
     assert finished.status == 1
+    assert "each call now gets its own" in finished.output
     assert sum(each["hits"] for each in finished.report["findings"]) >= 2
 
 
