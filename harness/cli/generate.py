@@ -53,11 +53,15 @@ def generate(
 
 
 def _draw(sources: Sources, chance: random.Random, modules: bool) -> Sample:
+    applies = False
     for _ in range(_MOST_DRAWS):
         sample = sources.sample(chance.getrandbits(32))
-        is_derived_or_plain = sources.names == ("valid",) or not isinstance(sample.expected, Runs)
+        is_derived_or_plain = sources.names in (("valid",), (sample.origin,))
         if is_derived_or_plain and (modules or len(sample.files) == 1):
             return sample
+        applies |= is_derived_or_plain
+    if not applies:
+        raise PhasediffError(f"these features give no program of the source {sources.names[0]!r}")
     raise PhasediffError("these features give no program of one file; pass --modules")
 
 

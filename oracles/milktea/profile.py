@@ -143,10 +143,11 @@ class MilkTea(Language):
         return {"core": CORE_FEATURES, "mtc-0.3": MTC_0_3_FEATURES}
 
     def derivations(self) -> Mapping[str, Derivation]:
+        from phasediff_oracles.milktea.generator.concurrent import concurrent
         from phasediff_oracles.milktea.illformed import illformed
         from phasediff_oracles.milktea.layout import relaid
 
-        return {"ill-formed": illformed, "layout": relaid}
+        return {"ill-formed": illformed, "layout": relaid, "concurrent": concurrent}
 
     def opening_source(self, turn: int) -> str | None:
         """Ill-formed programs are cheap and of few kinds, so a run begins by trying each kind."""

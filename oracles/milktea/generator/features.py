@@ -106,6 +106,21 @@ _OLD = {
     "user-attributes": "`attribute`, read back by reflection",
     "emit": "`emit function`",
     "opaque-types": "`opaque`",
+    "matrices": "`mat3`, `mat4` and `quat`",
+    "soa": "`SoA[T, N]`",
+    "atomics": "`atomic[T]`",
+    "string-buffers": "`str_buffer[N]`",
+    "library": "Collections, strings, formatting and `own` from the standard library",
+    "iterators": "`for` over a type that has `iter`",
+    "hooks": "`default`, `hash`, `equal` and `order`",
+    "nested-types": "A struct declared in another",
+    "extensions": "`extending` a built-in or an imported type",
+    "module-when": "`when` among declarations",
+    "type-functions": "Functions that return a type",
+    "fatal": "`fatal`, on a path that is not taken",
+    "async": "`async` and `await`, in programs of the source `concurrent`",
+    "parallel": "`parallel`, `detach` and `gather`, in programs of the source `concurrent`",
+    "any-mistake": "In ill-formed programs, a mistake in any construct, whatever else is off",
     "keyword-names": "Fields, members and cases named by Milk Tea's keywords",
 }
 
@@ -120,12 +135,20 @@ _NEW = {
     "value-parameters": "`function f[N: int]`",
     "assert": "`assert`",
     "mixed-arms": "Blocks and expressions as arms of one `match`",
+    "returned-text": "A format string as a function's result",
+    "event-fields": "A field named `event`",
     "named-lengths": "A constant as an array's length",
     "size-of-any": "`size_of` for variants, nullables and other types whose layout the compiler chooses",
 }
 
-FEATURES = _CORE | _OLD | _NEW
-CORE_FEATURES = frozenset(_CORE)
+# What the bundled compilers accept, and mtc only after 0.3.27.
+_NEW_CORE = {
+    "const-code": "Casts, `+=`, `match`, `for` and nested statements in code that runs while compiling",
+    "locals-in-defer": "A local that is declared under `defer`",
+}
+
+FEATURES = _CORE | _OLD | _NEW | _NEW_CORE
+CORE_FEATURES = frozenset(_CORE | _NEW_CORE)
 MTC_0_3_FEATURES = frozenset(_CORE | _OLD)
 
 # What else must be on for a feature to appear, or to be worth having.
@@ -187,6 +210,20 @@ _NEEDS = {
     "user-attributes": "structs",
     "emit": "const-functions",
     "opaque-types": "functions nullable-pointers if-expressions",
+    "matrices": "vectors floats",
+    "soa": "functions structs floats for",
+    "atomics": "zero",
+    "string-buffers": "strings zero sized-integers",
+    "library": "option strings defer sized-integers",
+    "iterators": "methods for",
+    "hooks": "methods generic-functions const-pointers refs unsafe-expressions",
+    "nested-types": "methods destructuring",
+    "extensions": "methods generic-functions unsafe-expressions",
+    "module-when": "functions consts enums",
+    "type-functions": "generic-functions consts",
+    "fatal": "functions nullable-pointers strings",
+    "async": "functions",
+    "parallel": "functions for",
     "keyword-names": "structs",
     "slices": "spans strings",
     "concatenation": "strings",

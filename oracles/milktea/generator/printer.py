@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.declarations import TypeDeclaration
 from phasediff_oracles.milktea.generator.tree.functions import Function
-from phasediff_oracles.milktea.generator.tree.nodes import PUBLIC, Declaration
+from phasediff_oracles.milktea.generator.tree.nodes import PUBLIC, Declaration, Node, find
 from phasediff_oracles.milktea.generator.tree.output import PRINTF
 from phasediff_oracles.milktea.generator.tree.parts import NAME, indented
 from phasediff_oracles.milktea.generator.tree.program import Program
@@ -48,9 +48,8 @@ def _module_text(declarations: list[Declaration], module: int, names: _Names, na
         for number, (path, alias) in enumerate(_MODULES)
         if number in used and number != module
     ]
-    imports += dict.fromkeys(
-        f"import {path.removesuffix('.mt')}" for each in declarations for path in each.files
-    )
+    nodes = (node for each in declarations for node in find(each, Node))
+    imports += dict.fromkeys(f"import {path}" for node in nodes for path in node.imports)
     if imports:
         paragraphs.insert(0, "\n".join(imports))
     compact = sum(paragraph.count("\n") + 1 for paragraph in paragraphs) <= _COMPACT_LINES

@@ -90,7 +90,7 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
                 features = uses(program) | scope.used | machine.used
                 require(status == 0 and features <= allowed and program.is_closed)
                 return Valid(program, bytes(machine.output), features, machine.first_values)
-        program = _without(program, set(faults), values)
+        program = mended(program, set(faults), values)
     raise Undefined
 
 
@@ -137,7 +137,8 @@ def _stand_in(expression: Expr, value: Value = None) -> Expr:
     return plain
 
 
-def _without(program: Program, faults: set[Node], values: Mapping[Expr, Value]) -> Program:
+def mended(program: Program, faults: set[Node], values: Mapping[Expr, Value]) -> Program:
+    """With something harmless in place of each fault. The result may need repair in turn."""
     # An expression that nothing can stand in for takes the node around it along.
     lost: set[int] = set()
 

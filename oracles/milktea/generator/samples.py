@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from phasediff.config.sample import Runs, Sample
 from phasediff.errors import PhasediffError
@@ -108,6 +108,12 @@ def _sample(valid: Valid, recipe: _Recipe) -> Sample:
         recipe=json.dumps([_RECIPE_VERSION, *recipe], separators=(",", ":")),
     )
     return replace(sample, smaller=partial(_smaller, valid, recipe, sample.source))
+
+
+def tree_of(sample: Sample) -> Valid | None:
+    """None unless the sample is this generator's own."""
+    is_own = isinstance(sample.smaller, partial) and sample.smaller.func is _smaller
+    return cast("partial[object]", sample.smaller).args[0] if is_own else None
 
 
 def _smaller(valid: Valid, recipe: _Recipe, text: str) -> Iterator[Sample]:

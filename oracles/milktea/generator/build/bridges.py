@@ -1,4 +1,4 @@
-"""Rules for foreign functions, events and the rarer declarations."""
+"""Rules for foreign functions, events and idioms."""
 
 from __future__ import annotations
 
@@ -6,17 +6,16 @@ from phasediff_oracles.milktea.generator.build.builder import Builder, conversio
 from phasediff_oracles.milktea.generator.build.scalars import converted
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.bridges import (
-    ROUTES,
     Event,
     Foreign,
     ForeignCall,
-    Oddity,
-    OddValue,
     Signal,
     Subscribe,
 )
+from phasediff_oracles.milktea.generator.tree.idioms import Idiom, IdiomCall, idioms
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Stmt, Variable
-from phasediff_oracles.milktea.generator.tree.statements import Let
+from phasediff_oracles.milktea.generator.tree.output import Show
+from phasediff_oracles.milktea.generator.tree.statements import Do, Let
 from phasediff_oracles.milktea.generator.tree.types import INT, VOID, Type
 
 
@@ -45,10 +44,15 @@ def _event(builder: Builder) -> Stmt:
     return Signal(name, builder.value(payload, 1))
 
 
-@statement(2)
-def _oddity(builder: Builder) -> Stmt:
-    route = builder.pick(
-        [route for route, details in ROUTES.items() if builder.enabled.issuperset(details.needs)]
-    )
-    builder.declare(Oddity(name := builder.name("o"), route, builder.between(1, 99)))
-    return Let(Variable(builder.name("v"), INT), OddValue(INT, name, route), annotated=False)
+@statement(5)
+def _idiom(builder: Builder) -> Stmt:
+    # One that needs many features can seldom be had, so it gets more turns when it can.
+    usable = {title: each.needs for title, each in idioms().items() if each.needs <= builder.enabled}
+    title = builder.pick([title for title, needs in usable.items() for _ in range(len(needs) ** 2 // 4)])
+    if "library" in idioms()[title].needs:
+        builder.need_library()
+    whole = builder.pick(types.INTEGERS) if "sized-integers" in builder.enabled else INT
+    real = builder.pick(("float", "double"))
+    builder.declare(Idiom(name := builder.name("o"), title, whole, real, builder.between(2, 5)))
+    call = IdiomCall(INT, name, builder.small_number(INT, 8), builder.small_number(INT, 8))
+    return Do(Show(VOID, (call,)))

@@ -111,6 +111,12 @@ def _vector_type(builder: Builder, depth: int) -> Type:
     return types.Vector(builder.pick((INT, types.FLOAT)), builder.between(2, 4))
 
 
+@new_type(1, "matrices", "vectors", "floats")
+def _matrix_type(builder: Builder, depth: int) -> Type:
+    size = builder.between(3, 4)
+    return types.Matrix(types.Vector(types.FLOAT, size), size)
+
+
 @new_type(1, "simd")
 def _simd_type(builder: Builder, depth: int) -> Type:
     lane = builder.pick((INT, types.UINT, types.LONG, types.FLOAT, types.DOUBLE))

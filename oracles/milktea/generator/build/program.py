@@ -9,6 +9,7 @@ from phasediff_oracles.milktea.generator.build import (  # noqa: F401
     bridges,
     calls,
     compile_time,
+    containers,
     data,
     flow,
     indirect,
@@ -22,8 +23,9 @@ from phasediff_oracles.milktea.generator.build.observing import observe_variable
 from phasediff_oracles.milktea.generator.build.tours import tour
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
-from phasediff_oracles.milktea.generator.tree.bridges import Event, Oddity
+from phasediff_oracles.milktea.generator.tree.bridges import Event
 from phasediff_oracles.milktea.generator.tree.functions import Function
+from phasediff_oracles.milktea.generator.tree.idioms import Idiom
 from phasediff_oracles.milktea.generator.tree.literals import Number
 from phasediff_oracles.milktea.generator.tree.nodes import Block
 from phasediff_oracles.milktea.generator.tree.parts import Undefined, require
@@ -75,9 +77,9 @@ def _draft(builder: Builder) -> Program:
     statements = builder.block(0, start=fill, finish=finish, result=INT, in_main=True)
     main = _EMPTY_MAIN.but(body=statements.but(on_one_line=False))
     program = Program((*builder.declarations, main)).pruned()
-    # An event is emitted only by its own module, and an oddity's helpers are not public.
+    # An event is emitted only by its own module, and an idiom's helpers are not public.
     movable = [each.name for each in program.declarations[:-1] if each.key == each.name]
-    if any(isinstance(each, Event | Oddity) for each in program.declarations):
+    if any(isinstance(each, Event | Idiom) for each in program.declarations):
         movable = []
     count = builder.between(1, 2) if movable and builder.maybe("modules", 40) else 0
     return program.but(

@@ -7,9 +7,11 @@ of programs: what has it is refused or repaired, and a few builders avoid it fro
 
 # Importing these registers their hazards.
 from phasediff_oracles.milktea.generator.hazards import (  # noqa: F401
+    concurrency,
     crashes,
     folding,
     invalid_c,
     miscompilations,
+    older,
     rejections,
 )

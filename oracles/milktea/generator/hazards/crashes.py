@@ -8,9 +8,10 @@ from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.hazards.rejections import spelled_types
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import Construct, TupleLiteral
-from phasediff_oracles.milktea.generator.tree.bridges import OddValue
+
 from phasediff_oracles.milktea.generator.tree.control import If, LetElse, Propagate
 from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function
+from phasediff_oracles.milktea.generator.tree.idioms import IdiomCall
 from phasediff_oracles.milktea.generator.tree.literals import Var, is_constant
 from phasediff_oracles.milktea.generator.tree.matching import (
     Arm,
@@ -55,7 +56,7 @@ def _match_binding_after_generic(function: Function) -> bool:
         for each in arm.patterns
     )
     return binds and (
-        contains(function, OddValue)
+        contains(function, IdiomCall)
         or any(
             call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
             for call in find(function, Call)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from types import UnionType
 from typing import TypeVar
 
+from phasediff_oracles.milktea.generator.features import FEATURES
 from phasediff_oracles.milktea.generator.tree.parts import Part
 
 Detector = TypeVar("Detector", bound=Callable[..., object])
@@ -33,7 +34,8 @@ class Detectors:
 
     def __call__(self, name: str, kind: type | UnionType) -> Callable[[Detector], Detector]:
         def register(detector: Detector) -> Detector:
-            HAZARDS.setdefault(name, " ".join((detector.__doc__ or "").split()))
+            if name not in FEATURES:
+                HAZARDS.setdefault(name, " ".join((detector.__doc__ or "").split()))
             self._all.append((name, kind, detector))
             return detector
 
@@ -52,3 +54,7 @@ class Detectors:
 hazard = Detectors()
 # (node, its value) -> the same, for each node that runs while compiling
 folding_hazard = Detectors()
+# (node) -> the same, for each node in an `async` function
+async_hazard = Detectors()
+# (node) -> the same, for each node in a parallel loop or block
+parallel_hazard = Detectors()

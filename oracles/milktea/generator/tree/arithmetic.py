@@ -45,6 +45,8 @@ def operators_for(subject: Type) -> tuple[str, ...]:
             return ("+", "-", "*", *BITWISE)
         case types.Float():
             return ("+", "-", "*", "/")
+        case types.Matrix():
+            return ("+", "-")
         case types.Vector() | types.Simd():
             return ("+", "-", "*")
         case types.Enum(is_flags=True):

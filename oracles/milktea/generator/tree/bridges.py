@@ -1,11 +1,9 @@
-"""Declarations that reach outside ordinary code: C functions, events, attributes and emitted functions."""
+"""Declarations that reach outside ordinary code: C functions and events."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
 
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.declarations import Stored
@@ -125,62 +123,3 @@ class Signal(Stmt):
 
     def render(self) -> list[str]:
         return [f"{self.event}.emit({self.payload.in_slot})"]
-
-
-class Oddity(Declaration):
-    """Declarations that exist to give one known `int`, by a route that the compiler works out."""
-
-    route: str
-    value: int
-
-    def marks(self) -> Iterable[str]:
-        return ROUTES[self.route].needs
-
-    def render(self) -> list[str]:
-        return ROUTES[self.route].declarations.format(name=self.name, value=self.value).split("\n")
-
-
-class OddValue(Expr):
-    name: str
-    route: str
-
-    def check(self, scope: Scope) -> None:
-        require(self.type == INT and self.name in scope.declarations)
-
-    def run(self, machine: Machine) -> Value:
-        return expect(machine.declarations[self.name], Oddity).value
-
-    def __str__(self) -> str:
-        return ROUTES[self.route].use.format(name=self.name, value=0)
-
-
-class Route(NamedTuple):
-    needs: tuple[str, ...]
-    declarations: str
-    use: str
-
-
-ROUTES = {
-    "attribute": Route(
-        ("user-attributes", "structs"),
-        "attribute[field] {name}_tag(n: int)\nstruct {name}:\n    @[{name}_tag({value})]\n    tagged: int",
-        "attribute_arg[int](attribute_of(field_of({name}, tagged), {name}_tag), n)",
-    ),
-    "emit": Route(
-        ("emit", "functions", "const-functions"),
-        "const function {name}_emitter() -> void:\n"
-        "    emit function {name}() -> int:\n        return {value}",
-        "{name}()",
-    ),
-    "opaque": Route(
-        ("opaque-types", "functions", "nullable-pointers", "if-expressions"),
-        "opaque {name}_handle\nfunction {name}(handle: ptr[{name}_handle]?) -> int:\n"
-        "    return if handle == null: {value} else: -1",
-        "{name}(null)",
-    ),
-    "value-parameter": Route(
-        ("value-parameters", "functions", "generic-functions"),
-        "function {name}[N: int]() -> int:\n    return N + {value}",
-        "{name}[0]()",
-    ),
-}

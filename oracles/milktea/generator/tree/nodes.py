@@ -26,6 +26,11 @@ class Node(Part):
     def check(self, scope: Scope) -> None:
         """Raise Undefined unless the node is well typed here."""
 
+    @property
+    def imports(self) -> Iterable[str]:
+        """The modules that its file must import, besides those that hold generated code."""
+        return ()
+
     def fallback(self) -> Node | None:
         """A harmless stand-in that keeps more of the node than a constant would."""
         return None
@@ -152,6 +157,10 @@ class Declaration(Node):
     def files(self) -> dict[str, str]:
         """Modules of its own that it imports: path and text."""
         return {}
+
+    @property
+    def imports(self) -> Iterable[str]:
+        return [path.removesuffix(".mt") for path in self.files]
 
     @cached_property
     def mentions(self) -> frozenset[str]:

@@ -132,7 +132,7 @@ class Unary(Expr):
         match subject:
             case types.Integer():
                 return ("~", "-", "+") if subject.signed else ("~",)
-            case types.Float() | types.Vector():
+            case types.Float() | types.Vector(element=types.Scalar()):
                 return ("-",)
             case types.Bool():
                 return ("not",)

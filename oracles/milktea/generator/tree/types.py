@@ -309,6 +309,23 @@ class Vector(Record):
         return dict.fromkeys("xyzw"[: self.length], self.element)
 
 
+class Matrix(Vector):
+    """A vector of columns."""
+
+    feature = "matrices"
+
+    @property
+    def is_well_formed(self) -> bool:
+        return self.length > 2 and self.element == Vector(FLOAT, self.length)
+
+    def spell(self) -> str:
+        return f"mat{self.length}"
+
+    @cached_property
+    def members(self) -> Mapping[str, Type]:
+        return {f"col{position}": self.element for position in range(self.length)}
+
+
 class Sequence(Type):
     """Its values are dictionaries keyed by position."""
 
