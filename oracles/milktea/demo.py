@@ -3,6 +3,8 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the corpus inside the package; a checkout has it at the top.
+CORPUS = _PACKAGE / "corpus" if (_PACKAGE / "corpus").is_dir() else _PACKAGE.parents[1] / "corpus/milktea"
 
 _CONFIG = """\
 language = "milktea"
@@ -51,11 +53,9 @@ phasediff fuzz --time 90s --store findings
 
 
 def lay_out(directory: Path) -> None:
-    # A wheel carries the corpus inside the package; a checkout has it at the top.
-    corpus = _PACKAGE / "corpus" if (_PACKAGE / "corpus").is_dir() else _PACKAGE.parents[1] / "corpus/milktea"
-    for name, origin in (("selfhost", _PACKAGE / "selfhost"), ("corpus", corpus)):
+    for name, origin in (("selfhost", _PACKAGE / "selfhost"), ("corpus", CORPUS)):
         for file in (*origin.rglob("*.mt"), *origin.glob("README.md")):
-            if file.is_relative_to(corpus / "mtc_only"):
+            if file.is_relative_to(CORPUS / "mtc_only"):
                 continue
             copy = directory / name / file.relative_to(origin)
             copy.parent.mkdir(parents=True, exist_ok=True)

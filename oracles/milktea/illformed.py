@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from phasediff.config.sample import Refused, Sample
-from phasediff_oracles.milktea.illformed_catalogue import MISTAKES, Mistake, fill
+from phasediff_oracles.milktea.illformed_catalogue import MISTAKES, Mistake, fill, rare_mistakes
 from phasediff_oracles.milktea.layout_tokens import Line, chance_for, entry_text, logical_lines
 
 # A generic or compile-time body is checked only where it is used, so an error there may rightly go unseen.
@@ -17,8 +17,9 @@ _PLAIN_BLOCKS = ("if", "while", "for", "unsafe", "defer")
 
 
 def illformed(valid: Sample, seed: int, enabled: frozenset[str]) -> Sample | None:
-    """Consecutive seeds go through the mistakes in turn."""
-    return with_mistake(valid, MISTAKES[seed % len(MISTAKES)], seed)
+    """Consecutive seeds go through the mistakes in turn, those in the core first."""
+    mistakes = MISTAKES + rare_mistakes() if "any-mistake" in enabled else MISTAKES
+    return with_mistake(valid, mistakes[seed % len(mistakes)], seed)
 
 
 def with_mistake(valid: Sample, mistake: Mistake, seed: int) -> Sample | None:

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import random
+import re
+from functools import cache
 from typing import NamedTuple
+
+from phasediff_oracles.milktea.demo import CORPUS
 
 
 class Mistake(NamedTuple):
@@ -149,3 +153,21 @@ MISTAKES = tuple(
     for phase, texts in (("check", _SEMANTIC), ("parse", _SYNTACTIC), ("lex", _LEXICAL))
     for name, text in texts.items()
 )
+
+# These are about a file as a whole, so they cannot be added to another.
+_WHOLE_FILE = re.compile(r"^(external$|import |.*function main\b)", re.M)
+# mtc 0.4.23 accepts this one.
+_ALLOWED_LATER = "comparing_structs"
+
+
+@cache
+def rare_mistakes() -> tuple[Mistake, ...]:
+    """The corpus's refusals for the rest of the language, in an order that mixes their topics."""
+    found = []
+    for path in sorted((CORPUS / "mtc_only/refused").glob("*.mt")):
+        phase, _, name = path.stem.partition("_")
+        text = path.read_text(encoding="latin-1")
+        if not _WHOLE_FILE.search(text) and name != _ALLOWED_LATER:
+            declarations = "\n".join(f"| {line}" for line in text.splitlines())
+            found.append(Mistake(phase, name.replace("_", " "), declarations))
+    return tuple(random.Random(0).sample(found, len(found)))

@@ -7,7 +7,7 @@ mtc would download libuv to build the result. So it has `start` in place of `mai
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count, groupby
 from typing import Any
@@ -26,16 +26,27 @@ from phasediff_oracles.milktea.generator.tree.concurrency import (
     ParallelBlock,
     ParallelFor,
 )
-from phasediff_oracles.milktea.generator.tree.control import Defer, ForRange, If, LetElse, Propagate, While
-from phasediff_oracles.milktea.generator.tree.functions import THIS, Call, Closure, Function, FunctionPointer
 from phasediff_oracles.milktea.generator.tree.containers import Open
+from phasediff_oracles.milktea.generator.tree.control import Defer, ForRange, If, LetElse, Propagate, While
+from phasediff_oracles.milktea.generator.tree.functions import THIS, Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.literals import Number, Var
 from phasediff_oracles.milktea.generator.tree.matching import Match, MatchExpr
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Node, Stmt, Variable, contains, find, walk
+from phasediff_oracles.milktea.generator.tree.nodes import (
+    Block,
+    Expr,
+    Init,
+    Node,
+    Stmt,
+    Variable,
+    contains,
+    find,
+    walk,
+)
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Cast, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Interpolation
-from phasediff_oracles.milktea.generator.tree.parts import NAME, Part
+from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program
+from phasediff_oracles.milktea.generator.tree.reflection import InlineFor
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Do, Jump, Let, Return
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
@@ -71,20 +82,22 @@ def concurrent(sample: Sample, seed: int, enabled: frozenset[str]) -> Sample | N
     # Threads may print in any order, so nothing is known of a parallel program's output.
     expected = None
     if style == "parallel":
-        program = _parallel(valid.program, enabled, chance)
+        program = _parallel(valid.program.but(modules=()), enabled, chance)
     elif valid := _without_hazards(valid, enabled):
-        program, expected = _asynchronous(valid.program, chance), Runs(valid.output)
+        program, expected = _asynchronous(valid.program.but(modules=()), enabled, chance), Runs(valid.output)
     else:
         return None
     renamed = (each.but(name=_ENTRY) if each.name == "main" else each for each in program.declarations)
     files = print_program(program.but(declarations=tuple(renamed)))
-    return replace(sample, files=files, expected=expected, features=valid.features | {style}, safe_to_run=False)
+    return replace(
+        sample, files=files, expected=expected, features=valid.features | {style}, safe_to_run=False
+    )
 
 
 def _plain_functions(program: Program) -> list[Function]:
-    """Those of the entry file that always run at run time, under their own name."""
+    """Those that nothing calls while compiling or through an interface."""
     functions = (each for each in program.declarations if isinstance(each, Function))
-    return [each for each in functions if not (each.const or each.interface or each in program.homes)]
+    return [each for each in functions if not (each.const or each.interface)]
 
 
 def _without_hazards(valid: Valid, enabled: frozenset[str]) -> Valid | None:
@@ -98,19 +111,13 @@ def _without_hazards(valid: Valid, enabled: frozenset[str]) -> Valid | None:
     return _without_hazards(rest, enabled) if rest and is_smaller else None
 
 
-def _can_await(part: Part) -> bool:
-    """Whether the code in it may."""
-    is_inline = (isinstance(part, If) and part.inline) or (isinstance(part, Match) and part.keyword != "match")
-    return not (is_inline or isinstance(part, Closure | Type) or (isinstance(part, Assert) and part.static))
-
-
-def _asynchronous(program: Program, chance: random.Random) -> Program:
-    """Each task is awaited as soon as it is made, so the program means what it did."""
+def _asynchronous(program: Program, enabled: frozenset[str], chance: random.Random) -> Program:
+    """Functions get async twins. Each task is awaited as soon as it is made, so the meaning stays."""
     # Chosen by kind and not by place, so that a smaller program is changed in the same way.
     share = chance.uniform(0.05, 0.6)
     operands = {kind: name for kind, name in _AWAITABLE.items() if chance.random() < share}
-    chosen = _can_be_async(program)
-    names, numbers = {each.name for each in chosen}, count(program.unused_number)
+    numbers, plain = count(program.unused_number), _plain_functions(program)
+    twins = {each.name: f"{each.name[:2]}{next(numbers)}" for each in plain if each.name != "main"}
     echoes: dict[Type, AsyncFunction] = {}
 
     def echoed(value: Expr) -> Expr:
@@ -120,41 +127,28 @@ def _asynchronous(program: Program, chance: random.Random) -> Program:
             echoes[value.type] = AsyncFunction(f"§f{next(numbers)}", (taken,), taken.type, body)
         return Await(value.type, Call(value.type, echoes[value.type].name, (Init("", value),)))
 
-    def awaiting(value: Any) -> Any:
-        if type(value) is tuple:
-            return tuple(map(awaiting, value))
-        if not isinstance(value, Part) or not _can_await(value):
-            return value
-        part = value.but(**{name: awaiting(getattr(value, name)) for name in value.field_names})
-        if (name := operands.get(type(part))) and _can_be_echoed(part, getattr(part, name)):
-            part = part.but(**{name: echoed(getattr(part, name))})
-        return Await(part.type, part) if isinstance(part, Call) and part.name in names else part
+    def awaiting(old: Part, new: Part) -> Part:
+        if (name := operands.get(type(new))) and _can_be_echoed(new, getattr(new, name)):
+            new = new.but(**{name: echoed(getattr(new, name))})
+        if isinstance(new, Call) and new.name in twins:
+            new = Await(new.type, new.but(name=twins[new.name]))
+        return new if enabled.issuperset(async_hazard.found_in(new)) and _may_await(old) else old
 
-    def converted(function: Function) -> AsyncFunction:
+    def twin(function: Function) -> AsyncFunction:
         fields = {name: getattr(function, name) for name in function.field_names}
-        return AsyncFunction(**fields | {"body": awaiting(function.body)})
+        body = rewrite(function.body, awaiting, skip=(Type, Closure))
+        return AsyncFunction(**fields | {"name": twins.get(function.name, "main"), "body": body})
 
-    declarations = [converted(each) if each in chosen else each for each in program.declarations]
-    return program.but(declarations=(*declarations[:-1], *echoes.values(), declarations[-1]))
+    made = [twin(each) for each in plain]
+    return program.but(declarations=(*program.declarations[:-1], *echoes.values(), *made)).pruned()
 
 
-def _can_be_async(program: Program) -> list[Function]:
-    """The functions that are only ever called, and only where `await` may stand."""
-
-    def sealed(part: Part) -> Iterator[Part]:
-        if isinstance(part, FunctionPointer) or not _can_await(part):
-            yield part
-        else:
-            yield from (inner for child in part.children for inner in sealed(child))
-
-    plain = _plain_functions(program)
-    fixed: list[Part] = [each for each in program.declarations if each not in plain]
-    fixed += [part for each in plain for part in (*sealed(each.body), *each.defaults)]
-    names = {use.name for part in fixed for use in walk(part) if isinstance(use, Call | FunctionPointer)}
-    while pinned := [each for each in plain if each.name in names]:
-        plain = [each for each in plain if each not in pinned]
-        names.update(*(each.mentions for each in pinned))
-    return plain
+def _may_await(part: Part) -> bool:
+    """What the compiler works out may not."""
+    match part:
+        case If(inline=True) | Match(keyword="when" | "inline match") | Assert(static=True) | InlineFor():
+            return False
+    return True
 
 
 def _can_be_echoed(holder: Part, operand: Expr | None) -> bool:
@@ -200,7 +194,9 @@ def _parallel(program: Program, enabled: frozenset[str], chance: random.Random) 
         return Block(tuple(made))
 
     plain = _plain_functions(program)
-    return program.but(declarations=tuple(spread(each) if each in plain else each for each in program.declarations))
+    return program.but(
+        declarations=tuple(spread(each) if each in plain else each for each in program.declarations)
+    )
 
 
 def _independent(statements: Iterable[Stmt]) -> list[list[Stmt]]:

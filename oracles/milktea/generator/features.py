@@ -44,7 +44,6 @@ _CORE = {
 # What mtc 0.3.27 accepts besides.
 _OLD = {
     "suffixes": "`1u`, `2.0d` and the other literal suffixes",
-    "bare-wide-literals": "A literal that is a `long`, a `ulong` or a `double` by its magnitude alone",
     "widening": "Implicit conversion to a wider integer",
     "mixed-arithmetic": "Operands of two number types",
     "floats": "`float` and `double`",
@@ -135,6 +134,8 @@ _NEW = {
     "value-parameters": "`function f[N: int]`",
     "assert": "`assert`",
     "mixed-arms": "Blocks and expressions as arms of one `match`",
+    "bare-wide-literals": "A literal that is a `long`, a `ulong` or a `double` by its magnitude alone",
+    "simd-initialisers": "A module variable that starts as a `simd` value",
     "returned-text": "A format string as a function's result",
     "event-fields": "A field named `event`",
     "named-lengths": "A constant as an array's length",

@@ -8,7 +8,6 @@ from phasediff_oracles.milktea.generator.hazards.registry import hazard
 from phasediff_oracles.milktea.generator.hazards.rejections import spelled_types
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import Construct, TupleLiteral
-
 from phasediff_oracles.milktea.generator.tree.control import If, LetElse, Propagate
 from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function
 from phasediff_oracles.milktea.generator.tree.idioms import IdiomCall

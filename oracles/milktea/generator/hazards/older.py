@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard, hazard
 from phasediff_oracles.milktea.generator.tree import types
-from phasediff_oracles.milktea.generator.tree.control import Defer, If, While
+from phasediff_oracles.milktea.generator.tree.control import Defer, ForEach, If, While
+from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, is_static
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, Var
-from phasediff_oracles.milktea.generator.tree.matching import Match
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Node, Stmt, Variable, contains, find
+from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Node, Variable, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format
 from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.program import Spelling
-from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Let, Return
-from phasediff_oracles.milktea.generator.tree.declarations import Const, is_static
-from phasediff_oracles.milktea.generator.tree.types import STR
+from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Destructure, Let, Return
 
 
 @folding_hazard("const-code", Node)
@@ -28,6 +27,8 @@ def _beyond_arithmetic(node: Node, value: Value) -> bool:
         case Expr():
             return not is_static(node)
         case Assign() if node.symbol or not isinstance(node.target, Var):
+            return True
+        case Return(value=Expr(type=types.Bool())):
             return True
         case Let() | Assign() | Return() | Assert():
             return "<-" in node.lines[0] or "'" in node.lines[0]
@@ -47,7 +48,8 @@ def _cast_in_choice(node: If | Match | Const) -> bool:
 
 @hazard("locals-in-defer", Defer)
 def _locals_in_defer(defer: Defer) -> bool:
-    return any(statement.declares for statement in find(defer, Stmt))
+    binds = any(each.binding or each.fields for each in find(defer, CasePattern))
+    return binds or contains(defer, Variable, ForEach, Destructure)
 
 
 @hazard("returned-text", Function)
@@ -58,3 +60,8 @@ def _returned_text(function: Function) -> bool:
 @hazard("event-fields", Spelling)
 def _event_field(spelling: Spelling) -> bool:
     return spelling.text == "event"
+
+
+@hazard("simd-initialisers", Global)
+def _simd_initialiser(variable: Global) -> bool:
+    return variable.value is not None and variable.type.holds(types.Simd)

@@ -16,7 +16,9 @@ from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import INT, Type
 
 ARGUMENTS = range(8)
-_ENTRY = re.compile(r"^== (?P<title>.+)\nneeds (?P<needs>.*)\ngives (?P<answer>.+)\n(?P<text>(?:(?!== ).*\n)+)", re.M)
+_ENTRY = re.compile(
+    r"^== (?P<title>.+)\nneeds (?P<needs>.*)\ngives (?P<answer>.+)\n(?P<text>(?:(?!== ).*\n)+)", re.M
+)
 
 
 class Template(NamedTuple):
@@ -66,7 +68,9 @@ class Idiom(Declaration):
 
     def render(self) -> list[str]:
         blanks = {"": self.name, "T": str(self.whole), "F": self.real, "N": str(self.count)}
-        text = re.sub(r"\$(\w*)", lambda it: blanks.get(it[1], f"{self.name}_{it[1]}"), idioms()[self.title].text)
+        text = re.sub(
+            r"\$(\w*)", lambda it: blanks.get(it[1], f"{self.name}_{it[1]}"), idioms()[self.title].text
+        )
         return text.split("\n")
 
 

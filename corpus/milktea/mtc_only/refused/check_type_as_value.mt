@@ -1,5 +1,0 @@
-struct Cup:
-    size: int
-
-function brew() -> void:
-    let kind = Cup
