@@ -190,7 +190,8 @@ def _parallel(program: Program, enabled: frozenset[str], chance: random.Random) 
             return value.but(**{name: spread(getattr(value, name)) for name in value.field_names})
         made: list[Stmt] = []
         for is_movable, run in groupby(value.statements, can_move):
-            made += map(moved, _independent(run)) if is_movable else map(spread, run)
+            neighbours = list(run)
+            made += map(moved, _independent(neighbours)) if is_movable else map(spread, neighbours)
         return Block(tuple(made))
 
     plain = _plain_functions(program)

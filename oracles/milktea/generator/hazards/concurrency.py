@@ -43,7 +43,7 @@ def _parallel_match(node: Match | MatchExpr | Is) -> bool:
 
 @async_hazard("async-statements", Stmt)
 def _statement(node: Stmt) -> bool:
-    """An `async` function cannot hold `inline`, `when`, `static_assert`, destructuring or a store to a range."""
+    """`async` code cannot hold `inline`, `when`, `static_assert`, destructuring or a store to a range."""
     if isinstance(node, Assert):
         return node.static
     if isinstance(node, If | Match):

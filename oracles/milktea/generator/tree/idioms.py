@@ -1,4 +1,4 @@
-"""Constructs that have no rules of their own. Each comes in a function from idioms.txt, which has the answer."""
+"""Constructs that have no rules of their own. Each comes in a function from idioms.txt, with its answer."""
 
 from __future__ import annotations
 
