@@ -135,9 +135,7 @@ _NEW = {
     "assert": "`assert`",
     "mixed-arms": "Blocks and expressions as arms of one `match`",
     "bare-wide-literals": "A literal that is a `long`, a `ulong` or a `double` by its magnitude alone",
-    "simd-initialisers": "A module variable that starts as a `simd` value",
-    "returned-text": "A format string as a function's result",
-    "event-fields": "A field named `event`",
+    "fixed-since-0.3": "Uses of older features that mtc 0.3.27 refuses or gets wrong",
     "named-lengths": "A constant as an array's length",
     "size-of-any": "`size_of` for variants, nullables and other types whose layout the compiler chooses",
 }

@@ -44,7 +44,7 @@ def test_programs_are_varied_and_print_something(samples):
     assert sum(bool(sample.expected.stdout) for sample in samples) > 90
     used = frozenset().union(*(sample.features for sample in samples))
     assert used <= GENERATOR.features
-    assert len(GENERATOR.features - used - {"async", "parallel", "any-mistake"}) <= 8
+    assert len(used) > 0.9 * len(GENERATOR.features)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_every_prerequisite_is_a_feature_of_the_same_sets():
         ("recursive-variants nullables", r"variant (\w+):\n(    .*\n)*    .*: \1\?"),
         ("recursive-variants arrays", r"variant (\w+):\n(    .*\n)*    .*: array\[\1, "),
         ("linked-structs", r"struct (\w+):\n(    .*\n)*    .*: ptr\[\1\]\?"),
-        ("simd module-variables", r"\nvar \w+: simd\[.* = simd\["),
+        ("simd module-variables fixed-since-0.3", r"\nvar \w+: simd\[.* = simd\["),
         ("refs spans", r"\((\w+): ref\[array.*\n.* = \1\.as_span\(\)"),
         ("option spans", r"span\[Option\["),
         ("named-lengths", r"array\[\w+, [A-Z]"),

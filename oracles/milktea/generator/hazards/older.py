@@ -1,20 +1,23 @@
-"""What mtc 0.3.27 refuses or gets wrong, and 0.4.23 does not. Each is a feature that `mtc-0.3` lacks."""
+"""What mtc 0.3.27 refuses or gets wrong, and 0.4.23 does not. Each needs a feature that `mtc-0.3` lacks."""
 
 from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard, hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.control import Defer, ForEach, If, While
-from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, is_static
+from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, TypeDeclaration, is_static
 from phasediff_oracles.milktea.generator.tree.functions import Call, Function
+from phasediff_oracles.milktea.generator.tree.idioms import Idiom
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, Var
-from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match
+from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Node, Variable, contains, find
-from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Unary
+from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format
 from phasediff_oracles.milktea.generator.tree.parts import Value
-from phasediff_oracles.milktea.generator.tree.program import Spelling
+from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Destructure, Let, Return
+
+_FIXED = "fixed-since-0.3"
 
 
 @folding_hazard("const-code", Node)
@@ -52,16 +55,64 @@ def _locals_in_defer(defer: Defer) -> bool:
     return binds or contains(defer, Variable, ForEach, Destructure)
 
 
-@hazard("returned-text", Function)
+@hazard(_FIXED, Function)
 def _returned_text(function: Function) -> bool:
+    """A function cannot return a format string."""
     return function.result.holds(types.Str) and contains(function, Format)
 
 
-@hazard("event-fields", Spelling)
-def _event_field(spelling: Spelling) -> bool:
-    return spelling.text == "event"
+@hazard(_FIXED, Spelling)
+def _member_keyword(spelling: Spelling) -> bool:
+    """A field cannot have the name of something else that a struct may declare."""
+    return spelling.text in ("event", "struct", "public")
 
 
-@hazard("simd-initialisers", Global)
+@hazard(_FIXED, Global)
 def _simd_initialiser(variable: Global) -> bool:
+    """A `simd` value as a module variable's initialiser crashes the checker."""
     return variable.value is not None and variable.type.holds(types.Simd)
+
+
+@hazard(_FIXED, types.Record | types.Variant | types.Nullable)
+def _held_tuple(holder: types.Type) -> bool:
+    """In C, a tuple or a `dyn` is declared after the type that holds it."""
+    return any(held.holds(types.Tuple, types.Anonymous, types.Dyn) for held in holder.stored())
+
+
+@hazard(_FIXED, Conditional | MatchExpr)
+def _nullable_choice(choice: Expr) -> bool:
+    """The branches of a choice between nullable values are wrapped wrongly."""
+    return isinstance(choice.type, types.Nullable) and not isinstance(choice.type.base, types.Pointer)
+
+
+@hazard(_FIXED, Implicit)
+def _chosen_nullable(conversion: Implicit) -> bool:
+    """So are those of a choice that is made nullable."""
+    return isinstance(conversion.type, types.Nullable) and isinstance(
+        conversion.operand, Conditional | MatchExpr
+    )
+
+
+@hazard(_FIXED, Program)
+def _second_instance(program: Program) -> bool:
+    """A generic function's second instance gets some of the first one's types."""
+    calls = find(program, Call)
+    uses = {
+        (each.name, each.type_arguments, each.receiver.type if each.receiver else each.owner)
+        for each in calls
+    }
+    generic = [name for name, given, owner in uses if given or "[" in str(owner)]
+    return len(generic) > len(set(generic))
+
+
+@hazard(_FIXED, Program)
+def _variant_equality(program: Program) -> bool:
+    """One `==` on variants brings C that compares every variant, and a struct or array in one with `!=`."""
+    if not any(isinstance(each.left.type, types.Variant) for each in find(program, Binary)):
+        return False
+    named = {held for part in find(program, Expr) for held in part.type.contents}
+    named.update(each.declared for each in find(program, TypeDeclaration))
+    compound = types.Record, types.Sequence, types.Span, types.Signature
+    return contains(program, Idiom) or any(
+        isinstance(each, types.Variant) and each.holds(*compound) for each in named
+    )
