@@ -88,7 +88,7 @@ def test_an_unknown_feature_is_named():
 
 
 def test_features_and_hazards_are_distinct_and_described():
-    assert CORE_FEATURES | MTC_0_3_FEATURES < GENERATOR.features
+    assert GENERATOR.features > CORE_FEATURES | MTC_0_3_FEATURES
     assert not GENERATOR.features & GENERATOR.hazards
     assert all((FEATURES | HAZARDS).values())
 
