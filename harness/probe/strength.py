@@ -65,17 +65,22 @@ class Strength:
     def caught(self) -> int:
         return sum(fate.catch is not None for fate in self.fates)
 
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """None where every possible slip was drawn, since the share is then no estimate."""
+        return wilson(self.caught, len(self.fates)) if len(self.fates) < self.sites else None
+
     def figures(self) -> dict[str, Any]:
         count = len(self.fates)
         return {
             "slips": count,
             "caught": self.caught,
-            "interval": wilson(self.caught, count),
+            "interval": self.interval or (self.caught / count,) * 2,
             "seed": self.seed,
         }
 
     def measure(self) -> Measure:
-        return Measure("strength", self.caught, len(self.fates), wilson(self.caught, len(self.fates)))
+        return Measure("strength", self.caught, len(self.fates), self.interval)
 
     def kinds(self) -> dict[str, dict[str, int]]:
         drawn = Counter(fate.slip.kind for fate in self.fates)
@@ -105,11 +110,11 @@ class Strength:
                 lines.append("")
         lines += [f"{kind:20}{share(n['caught'], n['slips']):>18}" for kind, n in self.kinds().items()]
         count = len(self.fates)
-        low, high = wilson(self.caught, count)
+        likely = " (95% confidence: {:.0%} to {:.0%})".format(*self.interval) if self.interval else ""
         lines += [
             "",
             f"Caught {self.caught:,} of {counted(count, 'slip')} with {counted(self.programs, 'program')}:"
-            f" {self.caught * 100 // count}% (95% confidence: {low:.0%} to {high:.0%}).",
+            f" {self.caught * 100 // count}%{likely}.",
             f"Seed {self.seed} drew them from {self.sites:,} possible slips.",
         ]
         if cut_short := sum(bool(fate.untried) for fate in self.fates):

@@ -39,12 +39,10 @@ class Measure:
 
     def __str__(self) -> str:
         share = f"{self.found:,} of {self.out_of:,}"
-        if not self.interval:
+        if self.name == "reach":
             return f"{self.percent()} of the reference's lines are run by the corpus ({share})"
-        low, high = self.interval
-        return (
-            f"{self.percent()} of slips in the reference are caught ({share}; likely {low:.0%} to {high:.0%})"
-        )
+        likely = "; likely {:.0%} to {:.0%}".format(*self.interval) if self.interval else ""
+        return f"{self.percent()} of slips in the reference are caught ({share}{likely})"
 
 
 @dataclass(frozen=True)

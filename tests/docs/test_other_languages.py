@@ -28,6 +28,14 @@ def group_to_the_right(calc):
     )
 
 
+def test_the_readme_shows_the_reach_and_strength_of_calc(calc):
+    for command in ("coverage", "strength", "check"):
+        finished = calc.phasediff(command, "-n", "1")
+        assert finished.status == 0, finished.output
+    (shown,) = re.findall(r"```text\n(phase .*?)```", (CHECKOUT / "README.md").read_text(), re.DOTALL)
+    assert "strength:" in shown and shown in finished.output
+
+
 def test_the_page_quotes_the_files_that_are_run():
     files = [*CALC.rglob("*.toml"), CALC / "profile/calc_profile.py", CHECKOUT / "corpus/c/phasediff.toml"]
     quoted = re.findall(r"```(?:toml|python)\n(.*?)```", PAGE, re.DOTALL)
