@@ -12,10 +12,14 @@ from phasediff.model import Cause, Difference, Result, Status, Verdict
 
 _POSITIONS = re.compile(r"(column|line|offset)(?: number)?s differ|diagnostic (line|column) differs")
 _ADVICE = re.compile(r"(?:warning|hint|note|info|help|remark|bare message)\b")
-_MESSAGE = re.compile(r"(?:rejects it|\berror(?:\[\S+\])?): (.+)|crashes: \w+ in (?:block .*?in )?(.+)")
+_MESSAGE = re.compile(
+    r"(?:rejects it:|crashes: …|\berror(?:\[\S+\])?:) (.+)|crashes: \w+ in (?:block .*?in )?(.+)"
+)
+_KEPT_NAME = re.compile(r"\b(identifier|local|variable|parameter|method) \w+")  # one that a title let through
 _IN_MODULE = re.compile(r"\bat (?:<project>/)?(.+?):\d+")
 _PLACE = re.compile(r"\w\.\w+:\d+")
-_LAST_STEP = re.compile(r"\.[^.\]]*(?:\[[^]]*\])?$")
+# Without these, a path names the construct: a struct and its typedef are one, and so are a node's fields.
+_KIND_AND_LAST_STEP = re.compile(r"^\w+(?=\[\D)|\.[^.\]]*(?:\[[^]]*\])?$")
 
 
 def causes_of(result: Result) -> tuple[Cause, ...]:
@@ -38,7 +42,7 @@ def is_position(cause: Cause) -> bool:
 def subject(title: str) -> str:
     """What names the code behind it: an error's message, the function that crashed, or a kind of position."""
     found = _POSITIONS.fullmatch(title) or _MESSAGE.search(title)
-    return (found[1] or found[2]) if found else ""
+    return _KEPT_NAME.sub(r"\1 _", found[1] or found[2]) if found else ""
 
 
 @dataclass(eq=False)
@@ -107,7 +111,10 @@ class Sighting:
 
     def touches(self, other: Sighting) -> bool:
         """Of two in one result: whether they lie in one construct."""
-        places = [{(d.line, _LAST_STEP.sub("", d.path)) for d in each.differences} for each in (self, other)]
+        places = [
+            {(d.line, _KIND_AND_LAST_STEP.sub("", d.path)) for d in each.differences}
+            for each in (self, other)
+        ]
         return any(
             line and line == its_line and (node.startswith(its_node) or its_node.startswith(node))
             for line, node in places[0]

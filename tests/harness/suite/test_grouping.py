@@ -65,7 +65,12 @@ def test_differences_in_one_construct_are_one_bug_unless_the_first_is_everywhere
         ("only the candidate rejects it: unknown member _", "extra error[sema]: unknown member _", 1),
         ("candidate crashes: TypeError in Parser#call", "candidate crashes: KeyError in Parser#call", 1),
         ("columns differ", "diagnostic column differs", 1),
-        ("only the candidate rejects it: unsupported: 'for'", "only the candidate rejects it: no _", 2),
+        ("candidate crashes: … bad identifier code", "candidate crashes: … bad identifier count", 1),
+        (
+            "only the candidate rejects it: unsupported: 'for'",
+            "only the candidate rejects it: unsupported: 'if'",
+            2,
+        ),
         ("candidate crashes: TypeError in Parser#call", "candidate crashes: TypeError in Parser#block", 2),
     ],
 )
