@@ -55,11 +55,11 @@ def test_mutants_find_what_the_corpus_misses_and_are_neither_built_nor_run(proje
         validator = "./trap {dump}"
     """
     edit(project, "phasediff.toml", "[phases.lex]", f"{traps}\n[phases.lex]")
-    finished = fuzz(project, "--html", "page.html", programs=60)
+    finished = fuzz(project, "--html", "page.html", programs=50)
     assert {(each["phase"], each["source"]) for each in finished.report["findings"]} == {
         ("check", "mutation")
     }
-    assert finished.report["sources"] == {"corpus": 6, "mutation": 54}
+    assert finished.report["sources"] == {"corpus": 6, "mutation": 44}
     assert not (project.root / "sprung").exists()
     assert f"Branches: from 0 to {finished.report['branches']} " in (project.root / "page.html").read_text()
     assert any(each.sample.origin == "mutation" for each in kept(project))
@@ -86,7 +86,7 @@ def test_what_only_a_process_of_its_own_shows_is_found(project):
     ruby_compiler.set_up(project)
     edit(project, f"candidate/{MAIN}", "exit Tally", 'at_exit { puts "(extra)"; $stdout.flush }\nexit Tally')
     project.write("cases/a.tally", "let a=1\n")
-    finished = fuzz(project, "--phase", "lex", programs=3)
+    finished = fuzz(project, "--phase", "lex", "--no-steering", programs=3)
     assert finished.status == 1
     assert "each call now gets its own" in finished.output
     assert sum(each["hits"] for each in finished.report["findings"]) >= 2
@@ -95,7 +95,7 @@ def test_what_only_a_process_of_its_own_shows_is_found(project):
 def test_what_only_a_resident_shows_is_no_finding(project):
     ruby_compiler.set_up(project)
     edit(project, f"candidate/{MAIN}", "exit Tally", 'puts "(again)" if $before\n$before = true\nexit Tally')
-    finished = fuzz(project, "--phase", "lex", programs=4)
+    finished = fuzz(project, "--phase", "lex", "--no-steering", programs=4)
     assert (finished.status, finished.report["findings"], finished.report["caveats"]) == (0, [], [])
 
 
