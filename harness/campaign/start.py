@@ -10,6 +10,7 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+from phasediff.campaign.following import follow_compiler
 from phasediff.campaign.guide import Guide, open_guide
 from phasediff.campaign.loop import Campaign
 from phasediff.campaign.pool import ClusterPool, LocalPool
@@ -75,6 +76,7 @@ def run_campaign(
     if not totals.programs:
         totals.first_seed = totals.next_seed
 
+    plan, learnt = follow_compiler(plan, seconds)
     plan, guide, how = _steer(plan, store)
     pool = ClusterPool(plan, scheduler) if scheduler else LocalPool(plan, jobs)
     with closing(pool), closing(Panel() if sys.stderr.isatty() else Log()) as log, ExitStack() as stack:
@@ -84,7 +86,8 @@ def run_campaign(
                 stack.callback(signal.signal, number, signal.signal(number, campaign.stop))
         verb = "resuming" if totals.programs else "starting"
         log.note(f"{verb} the campaign in {store.file.parent} at seed {totals.next_seed}")
-        log.note(how)
+        for line in (*learnt, how):
+            log.note(line)
         campaign.run(programs)
     return campaign
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from phasediff.campaign.branches import Measured
@@ -29,14 +30,15 @@ class Plan:
     breeds: bool = False  # whether it may then mutate the programs that it keeps
     since: str | None = None  # the revision whose changes it aims at
     measured: Measured | None = None  # set once a compiler is found that can be measured
+    lifted: frozenset[str] = frozenset()  # hazards that no longer hold, and so count as features
 
     @property
     def all_hazards(self) -> frozenset[str]:
         generator = self.config.language.generator()
-        return generator.hazards if generator else frozenset()
+        return generator.hazards - self.lifted if generator else frozenset()
 
-    def make_sources(self) -> Sources:
-        sources = Sources(self.config, self.sources, hazards=self.hazards)
+    def make_sources(self, names: Sequence[str] | None = None) -> Sources:
+        sources = Sources(self.config, self.sources if names is None else names, hazards=True)
         if not self.hazards:
             sources.allowed -= self.all_hazards
         return sources

@@ -80,7 +80,7 @@ class Performer:
     def _sources(self) -> Sources:
         """Mutants come ready made, since this machine may not have the corpus."""
         names = [name for name in self._plan.sources if name != MUTATION]
-        return Sources(self._plan.config, names, hazards=self._plan.hazards)
+        return self._plan.make_sources(names)
 
     @property
     def _examiner(self) -> Examiner:

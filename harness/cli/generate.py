@@ -15,6 +15,7 @@ from phasediff.errors import PhasediffError
 from phasediff.fuzz.sources import Sources
 from phasediff.text import counted, inert
 from phasediff.trial.recipes import with_recipe
+from phasediff.trial.witnesses import lacking_features, left_out, without_features
 
 _MOST_DRAWS = 200  # for one program of one file
 _DIRECTORY = click.Path(path_type=Path, file_okay=False)
@@ -41,6 +42,9 @@ def generate(
     if list_features or describe:
         click.echo(inert(_feature_list(language, describe)))
         return
+    if lacking := lacking_features(config, (source,)):
+        click.echo(left_out(lacking), err=True)
+    config = without_features(config, lacking)
     sources = Sources(config, (source,), hazards=hazards, features=(features or "").replace(",", " ").split())
     if seed is None:
         seed = random.randrange(1_000_000)

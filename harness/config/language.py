@@ -16,7 +16,7 @@ from phasediff.model import Program
 
 if TYPE_CHECKING:
     from phasediff.config.dialect import Dialect
-    from phasediff.config.sample import BuildVariant, Derivation, Generator
+    from phasediff.config.sample import BuildVariant, Derivation, Generator, Sample
 
 ENTRY_POINTS = "phasediff.languages"
 _OTHER_DIAGNOSTICS = tuple(map(re.compile, OTHER_DIAGNOSTICS))
@@ -153,6 +153,10 @@ class Language:
     def describe(self, feature: str) -> str:
         """What one of the generator's features adds, or what goes wrong with one of its hazards."""
         return ""
+
+    def witness_programs(self) -> Mapping[str, Sequence[Sample]]:
+        """By hazard or feature, valid programs that a compiler fails if it has the one or lacks the other."""
+        return {}
 
     def feature_sets(self) -> Mapping[str, frozenset[str]]:
         """Names that stand for several of the generator's features."""

@@ -36,26 +36,33 @@ def pytest_configure(config: pytest.Config) -> None:
     from hypothesis.errors import HypothesisSideeffectWarning
 
     from phasediff.fuzz.batches import Batches
+    from phasediff.trial.witnesses import lacking_features, without_features
 
-    project = the_project(config)
+    project, worker = the_project(config), getattr(config, "workerinput", None)
     try:
         if count < 1:
             raise PhasediffError(f"--fuzz needs at least 1 program, not {count}")
         hazards, names = bool(option(config, "hazards")), option(config, "fuzz-source") or ()
         # Hypothesis warns of work done while pytest starts, but that is when to refuse a bad grammar.
         with warnings.catch_warnings(action="ignore", category=HypothesisSideeffectWarning):
-            batches = Batches(project.config, project.phases, project.ledger, names, hazards=hazards)
+            if worker:
+                lacking = worker["phasediff_fuzz"]["lacking"]
+            else:
+                lacking = lacking_features(project.config, names, project.phases)
+            followed = without_features(project.config, lacking)
+            batches = Batches(followed, project.phases, project.ledger, names, hazards=hazards)
     except PhasediffError as error:
         raise pytest.UsageError(f"phasediff: {printable(str(error))}") from None
     config.stash[_BATCHES] = batches
     config.add_cleanup(batches.close)
-    if worker := getattr(config, "workerinput", None):
+    if worker:
         config.stash[_PLAN] = worker["phasediff_fuzz"]
     else:
         given = _given_seed(config)
         seed = random.randrange(10**6) if given is None else given
         # As in Hypothesis, a run with a seed depends on nothing in the example database.
         config.stash[_PLAN] = {"seed": seed, "database": given is None, "saved": batches.begin()}
+        config.stash[_PLAN]["lacking"] = lacking
 
 
 def _given_seed(config: pytest.Config) -> object:
@@ -98,6 +105,10 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter, config: p
         seed = config.stash[_PLAN]["seed"]
         flag = "--fuzz-seed" if str(seed).isdigit() else "--hypothesis-seed"
         terminalreporter.line(f"phasediff: fuzzed {counted(tried, 'program')}; repeat with {flag} {seed}")
+        if lacking := config.stash[_PLAN]["lacking"]:
+            from phasediff.trial.witnesses import left_out
+
+            terminalreporter.line(f"phasediff: {left_out(lacking)}")
         if refused > tried / 2:
             terminalreporter.line(
                 f"phasediff: warning: both compilers refused {refused} of them in the first phase, "

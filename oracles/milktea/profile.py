@@ -18,7 +18,7 @@ from phasediff_oracles.milktea import dependencies
 
 if TYPE_CHECKING:
     from phasediff.config.dialect import Dialect
-    from phasediff.config.sample import Derivation, Generator
+    from phasediff.config.sample import Derivation, Generator, Sample
 
 _MAIN = re.compile(rb"function\s+main\b")
 # mtc answers a request to lower one with an internal error.
@@ -136,6 +136,12 @@ class MilkTea(Language):
         from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 
         return (FEATURES | HAZARDS)[feature]
+
+    def witness_programs(self) -> Mapping[str, Sequence[Sample]]:
+        from phasediff_oracles.milktea.witnesses import witnesses
+
+        subjects = {each.subject for each in witnesses()} - {""}
+        return {name: [each.sample for each in witnesses() if each.subject == name] for name in subjects}
 
     def feature_sets(self) -> Mapping[str, frozenset[str]]:
         from phasediff_oracles.milktea.generator import CORE_FEATURES, MTC_0_3_FEATURES

@@ -2,6 +2,8 @@
 # Why: `const_ptr_of` is an ordinary expression (§7).
 # Expected: C.
 # Actual, from `emit-c`: it says `undefined method 'module_name'`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: address-in-variant
 variant V1:
     c1(x1: const_ptr[int])
 function main() -> int:

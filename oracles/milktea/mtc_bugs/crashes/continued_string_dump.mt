@@ -2,6 +2,7 @@
 # Why: The program builds; only the dump fails.
 # Expected: a list of tokens.
 # Actual, from `lex --sexpr`: it says `Encoding::CompatibilityError`.
+# Fails on: 0.3.27, 0.4.23
 const C1: str = "é"
     ""
 function main() -> int:

@@ -2,6 +2,8 @@
 # Why: A constant may name another (§3.2).
 # Expected: C.
 # Actual, from `emit-c`: it says `unsupported expression type NilClass`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-computed-enum
 enum E1:
     e1
 const C1 -> E1:

@@ -2,6 +2,8 @@
 # Why: A `const` block may name other constants (§3.2).
 # Expected: C.
 # Actual, from `emit-c`: it says `has no compile-time value`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-false
 const C1 -> bool:
     return false
 const C2 -> bool:

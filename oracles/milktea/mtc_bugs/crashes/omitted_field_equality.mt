@@ -2,6 +2,8 @@
 # Why: `==` on constant structs folds (§3.4b).
 # Expected: C.
 # Actual, from `emit-c`: it says `has no compile-time value`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-omitted-zero
 struct S1:
     x1: int
 variant V1:

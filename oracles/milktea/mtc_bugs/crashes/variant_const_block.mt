@@ -2,6 +2,8 @@
 # Why: `check` accepts the program (§3.2).
 # Expected: C, or `check` refuses it.
 # Actual, from `emit-c`: it says `has no compile-time value`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-computed-aggregate
 const C1: int = 0
 const C2: int = C1
 struct S1[T1, T2]:

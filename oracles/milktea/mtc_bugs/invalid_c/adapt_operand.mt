@@ -2,6 +2,8 @@
 # Why: Each `adapt` takes its own value (§3.5). Within one function the result is silently wrong.
 # Expected: it builds and exits with 0.
 # Actual, from `build`: the C compiler says `undeclared (first use in this function)`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: second-adapt
 struct S1 implements I1:
     x1: int
 extending S1:

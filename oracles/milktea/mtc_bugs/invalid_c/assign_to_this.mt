@@ -2,6 +2,8 @@
 # Why: `check` accepts the program (§3.6).
 # Expected: it builds and exits with 0, or `check` refuses it.
 # Actual, from `build`: the C compiler says `incompatible types when assigning`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: assign-to-this
 struct S1:
     x1: int
 extending S1:

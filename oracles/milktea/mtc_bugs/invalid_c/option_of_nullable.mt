@@ -2,6 +2,8 @@
 # Why: `T?` is valid for any type (§6.3).
 # Expected: it builds and exits with 0.
 # Actual, from `build`: the C compiler says `incompatible types when initializing`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: nullable-type-argument
 enum E1:
     e1
 function f1() -> Option[int]:

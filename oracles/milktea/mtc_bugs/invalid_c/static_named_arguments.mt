@@ -2,6 +2,8 @@
 # Why: Arguments may be given by name (§3.7).
 # Expected: it builds and exits with 0.
 # Actual, from `build`: the C compiler says `incompatible type for argument 1`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: named-arguments-misplaced
 struct S1:
     x1: int
 extending S1:

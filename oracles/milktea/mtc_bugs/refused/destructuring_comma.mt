@@ -2,6 +2,7 @@
 # Why: mtc's README allows one in every list in brackets.
 # Expected: the same tree as without it.
 # Actual, from `parse`: it says `expected binding name in destructure pattern`.
+# Fails on: 0.3.27, 0.4.23
 struct S1:
     x1: int
     x2: int

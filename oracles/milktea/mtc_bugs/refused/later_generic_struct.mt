@@ -2,6 +2,8 @@
 # Why: It is accepted with `S2` declared first (§6.4).
 # Expected: it is accepted.
 # Actual, from `check`: it says `unknown field`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: type-declared-later
 function main() -> int:
     let v1 = S1().x1.x2
     return 0

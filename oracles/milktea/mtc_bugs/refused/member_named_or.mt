@@ -2,6 +2,8 @@
 # Why: Keywords may name members (§3.4).
 # Expected: it is accepted.
 # Actual, from `check`: it says `expected end of statement`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: operator-named-member
 enum E1: int
     or = 0
 function main() -> int:

@@ -2,6 +2,8 @@
 # Why: `null` is absence "in any nullable context" (§6.3).
 # Expected: it is accepted.
 # Actual, from `check`: it says `operator != is not supported`.
+# Fails on: 0.4.23
+# Witness of: nullable-comparison
 union U1:
     x1: int
 function main() -> int:

@@ -2,6 +2,8 @@
 # Why: Struct member access is evaluated while compiling (§3.2).
 # Expected: it is accepted.
 # Actual, from `check`: it says `must be a compile-time bool constant`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-member-of-literal
 struct S1:
     x1: bool
     x2: int

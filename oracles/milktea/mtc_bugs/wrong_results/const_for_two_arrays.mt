@@ -2,6 +2,8 @@
 # Why: A `const` block may hold a `for` (§3.2, §4.3).
 # Expected: it prints `1\n`.
 # Actual, from `build`: it prints `0\n`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-loop-in-step
 external function printf(format: cstr, ...) -> int
 const C1 -> int:
     var v1 = 0

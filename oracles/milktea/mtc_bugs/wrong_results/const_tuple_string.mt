@@ -2,6 +2,8 @@
 # Why: Two empty strings are joined (§3.2, §5.3).
 # Expected: it builds and exits with 0.
 # Actual, from `build`: it aborts with `exceeds the scratch buffer budget`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: const-tuple
 const C1 -> (str, str):
     return ("", "")
 function main() -> int:

@@ -2,6 +2,8 @@
 # Why: It gives "all fields" (§7.0).
 # Expected: it prints `0\n`.
 # Actual, from `build`: it prints nothing.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: generic-reflection
 external function printf(format: cstr, ...) -> int
 struct S1[T1]:
     x1: int

@@ -2,6 +2,8 @@
 # Why: The subject is one expression (§4.2).
 # Expected: it prints `\n`.
 # Actual, from `build`: it prints `\n\n`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: evaluated-twice
 external function printf(format: cstr, ...) -> int
 function f1() -> str:
     printf(c"%.*s\n", int<-"".len, "".data)

@@ -1,2 +1,2 @@
 public interface I1:
-    editable function m2() -> void
+    function m2() -> void

@@ -2,21 +2,24 @@
 # Why: Modules have their own names (§1, §3.5).
 # Expected: it builds and exits with 0.
 # Actual, from `build`: the C compiler says `has no member named`.
+# Fails on: 0.3.27, 0.4.23
+# Witness of: same-interface-name
 import first
 interface I1:
     function m1() -> int
 struct S1 implements first.I1:
     x1: int
 extending S1:
-    editable function m2() -> void:
+    function m2() -> void:
         pass
-var g1: S1
 struct S2 implements I1:
     x2: int
+extending S2:
     function m1() -> int:
-        let v1 = adapt[first.I1](ref_of(g1))
         return 0
-var g2: S2
 function main() -> int:
-    let v2 = adapt[I1](ref_of(g2))
+    var v1: S1
+    var v2: S2
+    let v3 = adapt[first.I1](ref_of(v1))
+    let v4 = adapt[I1](ref_of(v2))
     return 0

@@ -1,0 +1,2 @@
+public const function f1() -> int:
+    return 1

@@ -1,0 +1,1 @@
+public const C1: int = 0
