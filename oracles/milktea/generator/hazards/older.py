@@ -12,9 +12,10 @@ from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number
 from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Node, Variable, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit, Unary
-from phasediff_oracles.milktea.generator.tree.output import Format
+from phasediff_oracles.milktea.generator.tree.output import Format, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
 from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
+from phasediff_oracles.milktea.generator.tree.reflection import Reflected
 from phasediff_oracles.milktea.generator.tree.statements import Assert, Assign, Destructure, Let, Return
 
 _FIXED = "fixed-since-0.3"
@@ -107,12 +108,16 @@ def _second_instance(program: Program) -> bool:
 
 @hazard(_FIXED, Program)
 def _variant_equality(program: Program) -> bool:
-    """One `==` on variants brings C that compares every variant, and a struct or array in one with `!=`."""
+    """One `==` on variants brings C to compare every variant, which is invalid for most payloads."""
     if not any(isinstance(each.left.type, types.Variant) for each in find(program, Binary)):
         return False
     named = {held for part in find(program, Expr) for held in part.type.contents}
     named.update(each.declared for each in find(program, TypeDeclaration))
-    compound = types.Record, types.Sequence, types.Span, types.Signature
-    return contains(program, Idiom) or any(
-        isinstance(each, types.Variant) and each.holds(*compound) for each in named
-    )
+    payloads = (held for each in named if isinstance(each, types.Variant) for held in each.stored())
+    return contains(program, Idiom) or not all(map(is_printable, payloads))
+
+
+@hazard(_FIXED, Reflected)
+def _member_value(fact: Reflected) -> bool:
+    """The `value` of a reflected enum member can be 0 in its place."""
+    return fact.fact == "value"

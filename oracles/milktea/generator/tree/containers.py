@@ -125,7 +125,9 @@ class Open(Stmt):
 
     @property
     def imports(self) -> Iterable[str]:
-        return filter(None, [KINDS[self.container.kind].module])
+        module = KINDS[self.container.kind].module
+        # Formatting into a String calls std.fmt, which mtc leaves to the program to import.
+        return filter(None, [module, "std.fmt" * (module == "std.string")])
 
     def check(self, scope: Scope) -> None:
         require(self.container.kind != "atomic" or isinstance(self.container.item, types.Integer))
