@@ -10,9 +10,10 @@ import re
 import shlex
 import subprocess
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-from generator_support import default_programs, head_of_mtc, on_disk
+from generator_support import default_programs, mtc, on_disk
 
 from phasediff.compare.dumps.kinds import node_kinds
 
@@ -44,8 +45,10 @@ def main() -> None:
     words: set[bytes] = set()
     features: set[str] = set()
     dumped = 0
-    with head_of_mtc() as bench:
-        for seed, sample in default_programs(bench, range(options.programs)):
+    with mtc() as bench:
+        seeds = range(options.programs)
+        concurrent = default_programs(bench, seeds[::10], "concurrent")
+        for seed, sample in chain(default_programs(bench, seeds), concurrent):
             # Past the first forty, a program with no new word, operator or feature is not worth the calls.
             own = set(
                 re.findall(rb"\b[a-z_]+\b|[-+*/%&|^<>=!.]+", re.sub(rb'".*"', b"", sample.source.encode()))
@@ -63,7 +66,7 @@ def main() -> None:
                         missed[name] -= {
                             re.split(r"::|\[", kind)[-1].rstrip("]").replace("-", "_") for kind in kinds
                         }
-    print(f"{options.programs} programs, {dumped} of them dumped")
+    print(f"{options.programs} valid programs and a tenth as many concurrent ones, {dumped} dumped")
     for name, label in (("lex", "tokens"), ("parse", "AST"), ("lower", "IR")):
         total, reached = len(existing[name]), len(existing[name] - missed[name])
         print(f"{label}: {reached} of {total} ({reached / total:.0%})")

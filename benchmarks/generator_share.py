@@ -8,14 +8,14 @@ import os
 import time
 
 from campaign_support import cpu_seconds
-from generator_support import default_programs, head_of_mtc
+from generator_support import default_programs, mtc
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", type=int, default=100)
     count = parser.parse_args().programs
-    with head_of_mtc() as bench:
+    with mtc() as bench:
         for _, sample in default_programs(bench, range(count, count + 2)):
             bench.attempt(sample)
         started = time.process_time()

@@ -1,4 +1,4 @@
-"""What the generator_*.py benchmarks share: default programs, and mtc 0.4.23 (PHASEDIFF_MTC_HEAD)."""
+"""What the generator_*.py benchmarks share: default programs, and either version of mtc."""
 
 import os
 import tempfile
@@ -12,18 +12,22 @@ from phasediff.fuzz.sources import Sources
 from phasediff.trial.attempt import Attempt
 from phasediff.trial.bench import Bench
 
+VERSIONS = {"0.3.27": ("PHASEDIFF_MTC", "mtc-0.3"), "0.4.23": ("PHASEDIFF_MTC_HEAD", "all")}
+
 
 @contextmanager
-def head_of_mtc() -> Iterator[Bench]:
+def mtc(version: str = "0.4.23") -> Iterator[Bench]:
+    variable, features = VERSIONS[version]
     with tempfile.TemporaryDirectory() as project:
-        flags = Flags(language="milktea", reference=os.environ["PHASEDIFF_MTC_HEAD"])
+        Path(project, "phasediff.toml").write_text(f'[reference]\nfeatures = ["{features}"]\n')
+        flags = Flags(language="milktea", reference=os.environ[variable])
         with Bench(load_config(flags, Path(project))) as bench:
             yield bench
 
 
-def default_programs(bench: Bench, seeds: range) -> Iterator[tuple[int, Sample]]:
+def default_programs(bench: Bench, seeds: range, source: str = "valid") -> Iterator[tuple[int, Sample]]:
     """Each has its own random subset of the features, and no hazard."""
-    sources = Sources(bench.config, ("valid",), hazards=False)
+    sources = Sources(bench.config, (source,), hazards=False)
     return ((seed, sources.sample(seed)) for seed in seeds)
 
 

@@ -1,0 +1,44 @@
+"""How much of mtc 0.3.27's core generated programs run, as `phasediff coverage` counts it.
+
+Ill-formed programs go to `check` and the others to `emit-c`, which does the work of the phases before it.
+"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from generator_support import mtc
+
+from phasediff.fuzz.sources import Sources
+from phasediff.model import Program
+from phasediff.probe.coverage import measure_coverage, share
+from phasediff.probe.model import Reach
+from phasediff.probe.probe import Probe
+
+# Each source's phase, and its turns in six.
+SOURCES = {"valid": ("emit-c", 3), "concurrent": ("emit-c", 1), "ill-formed": ("check", 2)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--programs", type=int, default=300)
+    parser.add_argument("--first-seed", type=int, default=0)
+    options = parser.parse_args()
+    seed, total = options.first_seed, Reach()
+    with mtc("0.3.27") as bench, Probe(bench.config) as probe, tempfile.TemporaryDirectory() as scratch:
+        sources = Sources(bench.config, tuple(SOURCES))
+        for source, (phase, turns) in SOURCES.items():
+            programs = []
+            for _ in range(options.programs * turns // 6):
+                seed += 2  # a derivation is given half of it
+                sample, root = sources.sample(seed, source=source), Path(scratch, str(seed))
+                programs.append(Program(sample.write(root), f"{seed}/{sample.entry}", (root,)))
+            measured = measure_coverage(probe, programs, [bench.config.phase(phase)])
+            total |= measured.total
+            lines, reached, branches, taken, *_ = measured.figures(total).values()
+            shares = f"lines {share(reached, lines)}, branches {share(taken, branches)}"
+            print(f"with {len(programs)} {source}: {shares}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
