@@ -210,7 +210,7 @@ _NEEDS = {
     "emit": "const-functions",
     "opaque-types": "functions nullable-pointers if-expressions",
     "matrices": "vectors floats",
-    "soa": "functions structs floats for",
+    "soa": "functions structs floats for zero",
     "atomics": "zero",
     "string-buffers": "strings zero sized-integers",
     "library": "option strings defer sized-integers",

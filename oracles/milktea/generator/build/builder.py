@@ -392,10 +392,6 @@ class Builder:
         """Abandon a rule that would nest a block or add a declaration, once there are enough."""
         require(self.budget > 0 and self.context.nesting < 5)
 
-    def need_library(self) -> None:
-        """An import of the library makes a program several times slower to compile, so few get one."""
-        require("library" in self.focus)
-
     def need_declaration(self) -> None:
         """Declarations ask for one another, and would take the whole budget if each always got its way."""
         require(self.budget > 0 and self.chance(70 - 15 * self.context.nesting))

@@ -29,7 +29,8 @@ def _buffer(builder: Builder) -> Stmt:
 
 @statement(1, "library", "option", "strings", "defer")
 def _collection(builder: Builder) -> Stmt:
-    builder.need_library()
+    # An import of the library makes a program several times slower to compile, so few get one.
+    require("library" in builder.focus)
     item = builder.concrete_type()
     require(typing_rules.is_plain_data(item))
     return _opened(builder, builder.pick([name for name, kind in KINDS.items() if kind.module]), item)
