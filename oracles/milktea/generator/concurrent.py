@@ -137,7 +137,7 @@ def _asynchronous(program: Program, enabled: frozenset[str], chance: random.Rand
     def twin(function: Function) -> AsyncFunction:
         fields = {name: getattr(function, name) for name in function.field_names}
         body = rewrite(function.body, awaiting, skip=(Type, Closure))
-        return AsyncFunction(**fields | {"name": twins.get(function.name, "main"), "body": body})
+        return AsyncFunction(**fields).but(name=twins.get(function.name, "main"), body=body)
 
     made = [twin(each) for each in plain]
     return program.but(declarations=(*program.declarations[:-1], *echoes.values(), *made)).pruned()
