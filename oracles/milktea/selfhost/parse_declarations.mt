@@ -27,6 +27,10 @@ public function declaration() -> tree.Node:
         refuse_attributes(strings.concat(kind, " declarations"))
     if is_public and never_public(kind) != "":
         cursor.error_at(strings.concat("public is not allowed on ", never_public(kind)), first)
+    if kind == "editable" or kind == "static":
+        if tree.count(applied) > 0:
+            cursor.error("attributes are not allowed on standalone method declarations")
+        cursor.error(strings.concat(kind, " function is only allowed inside extending blocks"))
     let node = by_keyword(if is_public: "exportable declaration after public" else: "declaration")
     tree.set(node, "visibility", shown)
     return attributes.attach(node, applied)
@@ -42,6 +46,8 @@ function never_public(kind: str) -> str:
     return if kind == "static_assert" or kind == "when": kind else: ""
 
 public function by_keyword(expected: str) -> tree.Node:
+    if strings.is_one_of(cursor.lexeme(cursor.peek()), "packed align"):
+        cursor.error("layout modifiers must use attributes like @[packed] or @[align(...)]")
     if cursor.kind() == "static_assert": return assertion()
     if cursor.kind() == "when": return conditional_declarations()
     if cursor.accept("const"): return if cursor.kind() == "function": functions.marked_definition("const") else: constant()

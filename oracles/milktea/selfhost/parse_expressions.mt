@@ -46,12 +46,22 @@ function if_expression() -> tree.Node:
     let node = tree.make("IfExpr", tree.at(cursor.advance()))
     tree.set(node, "condition", binary(0))
     cursor.expect(":", "expected ':' after condition in if expression")
-    tree.set(node, "then_expression", expression())
+    let in_blocks = cursor.accept("newline")
+    tree.set(node, "then_expression", if in_blocks: indented_value("body", "if") else: expression())
     cursor.expect("else", "expected 'else' in if expression")
     cursor.expect(":", "expected ':' after 'else' in if expression")
-    tree.set(node, "else_expression", expression())
+    if in_blocks:
+        cursor.expect("newline", "expected newline after 'else:' in if expression")
+    tree.set(node, "else_expression", if in_blocks: indented_value("else body", "else") else: expression())
     cursor.ascend()
     return node
+
+function indented_value(what: str, keyword: str) -> tree.Node:
+    cursor.expect("indent", strings.fill("expected indented {} in if expression", what))
+    let value = expression()
+    cursor.end_statement_after(value)
+    cursor.expect("dedent", strings.fill("expected end of {} expression body", keyword))
+    return value
 
 public function operator_node(tag: str) -> tree.Node:
     let node = tree.make(tag, cursor.here())

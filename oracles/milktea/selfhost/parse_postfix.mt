@@ -82,13 +82,15 @@ function specialization(callee: tree.Node) -> tree.Node:
     let arguments = parse_types.type_arguments()
     tree.set(node, "arguments", arguments)
     let name = tree.text(callee, "name")
+    let has_types = are_types(arguments, name == "zero" or may_be_generic(callee))
     if cursor.kind() != "(":
-        return if are_types(arguments, name == "zero" or may_be_generic(callee)): node else: tree.nil()
-    if name == "zero" or name == "default":
+        return if has_types: node else: tree.nil()
+    let is_declared = known_names.is_generic_function(name) or known_names.is_type(name)
+    if (name == "zero" or name == "default") and not is_declared:
         return tree.nil()
     let called = call(node)
     let is_generic = strings.is_one_of(name, GENERIC_BUILTINS) or are_all_named(tree.get(called, "arguments"))
-    return if is_generic or are_types(arguments, may_be_generic(callee)): called else: tree.nil()
+    return if is_generic or has_types: called else: tree.nil()
 
 ## Any member of another module may be, so mtc reads even `module.table[i]` as a list of types.
 function may_be_generic(callee: tree.Node) -> bool:

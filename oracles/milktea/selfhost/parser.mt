@@ -69,6 +69,8 @@ function external_declaration() -> tree.Node:
         cursor.error(strings.concat(kind, " is not allowed in external files"))
     if strings.lookup(kind, DIRECTIVES) != "":
         cursor.error(strings.concat(kind, " directives must appear before external declarations"))
+    if kind == "module":
+        cursor.error("module headers are not allowed in external files")
     if kind == "import":
         cursor.error("imports must appear before external directives and declarations")
     if kind == "when":

@@ -34,6 +34,10 @@ def declaration(cursor: Cursor) -> Node:
         raise misplaced_attributes(cursor, f"{kind} declarations")
     if public and kind in NEVER_PUBLIC:
         raise ParseError(f"public is not allowed on {NEVER_PUBLIC[kind]}", first)
+    if kind in ("editable", "static"):
+        if applied:
+            raise cursor.error("attributes are not allowed on standalone method declarations")
+        raise cursor.error(f"{kind} function is only allowed inside extending blocks")
     node = by_keyword(cursor, "exportable declaration after public" if public else "declaration")
     node.visibility = shown
     return attributes.attach(node, applied)
@@ -47,6 +51,8 @@ def misplaced_attributes(cursor: Cursor, what: str) -> ParseError:
 
 
 def by_keyword(cursor: Cursor, expected: str) -> Node:
+    if cursor.peek().lexeme in ("packed", "align"):
+        raise cursor.error("layout modifiers must use attributes like @[packed] or @[align(...)]")
     if cursor.kind() == "static_assert":
         return assertion(cursor)
     if cursor.kind() == "when":

@@ -28,12 +28,23 @@ def if_expression(cursor: Cursor) -> Node:
     node = Node("IfExpr", cursor.advance().at)
     node.condition = binary(cursor, 0)
     cursor.expect(":", "expected ':' after condition in if expression")
-    node.then_expression = expression(cursor)
+    in_blocks = cursor.accept("newline")
+    node.then_expression = indented_value(cursor, "body", "if") if in_blocks else expression(cursor)
     cursor.expect("else", "expected 'else' in if expression")
     cursor.expect(":", "expected ':' after 'else' in if expression")
-    node.else_expression = expression(cursor)
+    if in_blocks:
+        cursor.expect("newline", "expected newline after 'else:' in if expression")
+    node.else_expression = indented_value(cursor, "else body", "else") if in_blocks else expression(cursor)
     cursor.ascend()
     return node
+
+
+def indented_value(cursor: Cursor, what: str, keyword: str) -> Node:
+    cursor.expect("indent", f"expected indented {what} in if expression")
+    value = expression(cursor)
+    cursor.end_statement_after(value)
+    cursor.expect("dedent", f"expected end of {keyword} expression body")
+    return value
 
 
 def binary(cursor: Cursor, lowest: int) -> Node:

@@ -65,14 +65,16 @@ def specialization(cursor: Cursor, callee: Node) -> Node | None:
     """`callee[types]` and any call of it, or None where mtc reads an index."""
     cursor.advance()
     node = Node("Specialization", callee.at, callee=callee, arguments=parse_types.type_arguments(cursor))
-    lenient = may_be_generic(cursor.names, callee)
+    names = cursor.names
+    has_types = are_types(names, node.arguments, callee.name == "zero" or may_be_generic(names, callee))
     if cursor.kind() != "(":
-        return node if are_types(cursor.names, node.arguments, lenient or callee.name == "zero") else None
-    if callee.name in ("zero", "default"):
+        return node if has_types else None
+    is_declared = callee.name in names.generic_functions or names.is_type(callee.name)
+    if callee.name in ("zero", "default") and not is_declared:
         return None
     called = call(cursor, node)
     is_generic = callee.name in GENERIC_BUILTINS or all(given.name for given in called.arguments)
-    return called if is_generic or are_types(cursor.names, node.arguments, lenient) else None
+    return called if is_generic or has_types else None
 
 
 def may_be_generic(names: KnownNames, callee: Node) -> bool:

@@ -75,6 +75,8 @@ def external_declaration(cursor: Cursor) -> Node:
         raise cursor.error(f"{kind} is not allowed in external files")
     if kind in DIRECTIVES:
         raise cursor.error(f"{kind} directives must appear before external declarations")
+    if kind == "module":
+        raise cursor.error("module headers are not allowed in external files")
     if kind == "import":
         raise cursor.error("imports must appear before external directives and declarations")
     if kind == "when":

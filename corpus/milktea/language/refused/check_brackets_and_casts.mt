@@ -12,6 +12,9 @@ function reads[T, N: int](given: int = table[T]):
 function after_parameters():
     let unknown_here = table[T]
 
+function shadows[zero, default]():
+    let declared = (zero[i](x), default[i](x), default[int](x))
+
 extending Holder[A, Box[B], C?, fn(x: D) -> E, (F, G)]:
     function method[H]():
         let names = (table[A], table[Box], table[B], table[C], table[D], table[E], table[F], table[H])

@@ -29,6 +29,10 @@ external function mapped[T](out a: int as b, ...) -> int = other
 
 function statements():
     let a = if b: c else: d pass
+    let chosen = if a:
+        1
+    else:
+        2
     if a: pass pass
     gather a, b c
     inline = parallel
