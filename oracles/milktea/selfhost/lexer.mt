@@ -66,7 +66,10 @@ function token():
     let first = scanner.byte_at(scanner.offset)
     let prefix = if first == 'c' or first == 'f': scanner.between(scanner.offset, scanner.offset + 1) else: ""
     if lex_strings.at_heredoc(prefix):
-        lex_strings.heredoc(prefix)
+        if allows_heredoc():
+            lex_strings.heredoc(prefix)
+        else:
+            operator()
     else if scanner.byte_at(scanner.offset + strings.length(prefix)) == '"':
         if prefix == "f":
             lex_strings.format_string()
@@ -80,6 +83,11 @@ function token():
         word()
     else:
         operator()
+
+function allows_heredoc() -> bool:
+    let kind = tree.text(tree.last(scanner.tokens), "kind")
+    let is_assignment = strings.is_one_of(kind, vocabulary.ASSIGNING)
+    return kind == "" or is_assignment or strings.is_one_of(kind, vocabulary.BEFORE_HEREDOC)
 
 function word():
     let end = scanner.end_of_word(scanner.offset)

@@ -46,14 +46,16 @@ function methods(owner: tree.Node):
 
 function method(in_interface: bool) -> tree.Node:
     let applied = attributes.applications()
-    if in_interface and cursor.kind() == "public":
-        cursor.error("public is not allowed on interface methods")
+    let first = cursor.peek()
     let visibility = declarations.visibility()
     let is_async = cursor.accept("async")
     let kind = if strings.is_one_of(cursor.kind(), "editable static"): cursor.advance() else: tree.nil()
     # mtc takes any name for the keyword.
     if not cursor.accept("identifier"):
         cursor.expect("function", "expected function declaration")
+    if in_interface and cursor.kind_of(first) == "public":
+        cursor.name("function name")
+        cursor.error_at("public is not allowed on interface methods", first)
     let node = if in_interface: required_method() else: functions.definition("MethodDef")
     tree.copy_as(node, "kind", kind, "type")
     tree.set(node, "visibility", visibility)

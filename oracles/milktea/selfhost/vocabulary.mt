@@ -17,6 +17,9 @@ public const OPERATORS: str = "( lparen ) rparen [ lbracket ] rbracket : colon ,
 ## A line that ends with one of these goes on.
 public const CONTINUING: str = "+ - * / % | & ^ << >> == != < <= > >= and or is .."
 public const ASSIGNING: str = "= += -= *= /= %= &= |= ^= <<= >>="
+## A heredoc may follow only these, an assignment or the start of the file.
+public const BEFORE_HEREDOC: str = "newline indent dedent ( [ : , + - * / % | & ^ << >> == != < <= > >= and or "
+    "not defer else if in inout match out return while"
 
 public const CORE_TYPES: str = "bool byte char cstr int long ptr_int ptr_uint short str ubyte uint ulong "
     "ushort void"

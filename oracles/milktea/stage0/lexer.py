@@ -6,7 +6,7 @@ from phasediff_oracles.milktea.stage0 import lex_literals
 from phasediff_oracles.milktea.stage0.scanner import Scanner, leading_spaces
 from phasediff_oracles.milktea.stage0.source import Position, Source
 from phasediff_oracles.milktea.stage0.tree import Node, Word
-from phasediff_oracles.milktea.stage0.vocabulary import CONTINUING, KEYWORDS, OPERATORS
+from phasediff_oracles.milktea.stage0.vocabulary import BEFORE_HEREDOC, CONTINUING, KEYWORDS, OPERATORS
 
 NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 NAMED_BYTES = {"\\": "\\\\", "\a": "\\a", "\b": "\\b", "\v": "\\v", "\f": "\\f", "\x1b": "\\e"}
@@ -66,7 +66,10 @@ class Lexer(Scanner):
     def token(self) -> None:
         first = self.text[self.offset]
         if opening := lex_literals.HEREDOC.match(self.text, self.offset):
-            lex_literals.heredoc(self, opening)
+            if not self.tokens or self.tokens[-1].kind in BEFORE_HEREDOC:
+                lex_literals.heredoc(self, opening)
+            else:
+                self.operator()
         elif first == '"':
             lex_literals.string(self, "")
         elif self.text.startswith('c"', self.offset):

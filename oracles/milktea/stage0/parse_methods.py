@@ -39,8 +39,7 @@ def plain_names(nodes: list[Node]) -> Iterator[str]:
 
 def method(cursor: Cursor, in_interface: bool) -> Node:
     applied = attributes.applications(cursor)
-    if in_interface and cursor.kind() == "public":
-        raise cursor.error("public is not allowed on interface methods")
+    first = cursor.peek()
     marks = {
         "visibility": declarations.visibility(cursor),
         "async": cursor.accept("async"),
@@ -48,6 +47,9 @@ def method(cursor: Cursor, in_interface: bool) -> Node:
     }
     if not cursor.accept("identifier"):  # mtc takes any name for the keyword.
         cursor.expect("function", "expected function declaration")
+    if in_interface and first.kind == "public":
+        cursor.name("function name")
+        raise ParseError("public is not allowed on interface methods", first)
     node = required_method(cursor) if in_interface else functions.definition(cursor, "MethodDef")
     vars(node).update(marks)
     return attributes.attach(node, applied)

@@ -60,6 +60,11 @@ OPERATORS = {
 # A line that ends with one of these goes on.
 CONTINUING = words("+ - * / % | & ^ << >> == != < <= > >= and or is ..")
 ASSIGNING = words("= += -= *= /= %= &= |= ^= <<= >>=")
+# A heredoc may follow only these, or the start of the file.
+BEFORE_HEREDOC = ASSIGNING | words(
+    "newline indent dedent ( [ : , + - * / % | & ^ << >> == != < <= > >= and or "
+    "not defer else if in inout match out return while"
+)
 
 CORE_TYPES = words("bool byte short int long ubyte ushort uint ulong ptr_int ptr_uint char void str cstr")
 CORE_GENERICS = words("ptr ref span array")
