@@ -26,7 +26,9 @@ def coverage(
     jobs: Jobs,
     json: Json,
     lcov: Annotated[Path | None, output_file("Write what ran as LCOV.")],
-    verbose: Annotated[bool, option("List every function that is never entered.", None, "-v", "--verbose")],
+    verbose: Annotated[
+        bool, option("List every function and line that never runs.", None, "-v", "--verbose")
+    ],
 ) -> None:
     """Measure how much of the reference the corpus runs, and list what it never reaches."""
     Reports(json=json).clear(keep=paths)

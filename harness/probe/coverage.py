@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from operator import or_
+from itertools import groupby
+from operator import itemgetter, or_
 from typing import Any
 
 from phasediff.config.settings import Phase
 from phasediff.model import Program
-from phasediff.probe.model import Function, Layout, Reach, chosen
+from phasediff.probe.model import Function, Layout, Reach, chosen, members
 from phasediff.probe.probe import Probe
 from phasediff.probe.source import unmeasured
 from phasediff.probe.threads import Progress, each
@@ -86,10 +87,24 @@ class Coverage:
                 lines.append(
                     one_line(f"  {file}:{line}  {function}  ({counted(body.bit_count(), 'line')})", 300)
                 )
+        if verbose:
+            lines += ["", "Each file, and its lines that never ran:", *self._files()]
         if self.lost:
             lost = counted(len(self.lost), "call")
             lines += ["", f"Left out: {lost} that ended without a report, such as {one_line(self.lost[0])}"]
         return "\n".join(lines)
+
+    def _files(self) -> Iterator[str]:
+        ran = set(members(self.total.lines))
+        counted_lines = [
+            (self.layout.lines[number], number in ran) for number in members(self.layout.counted)
+        ]
+        for file, group in groupby(counted_lines, key=lambda each: each[0].file):
+            found = sorted((place.line, has_run) for place, has_run in group)
+            missed = [list(run) for has_run, run in groupby(found, key=itemgetter(1)) if not has_run]
+            spans = [f"{run[0][0]}-{run[-1][0]}" if run[1:] else str(run[0][0]) for run in missed]
+            reached = share(sum(has_run for _, has_run in found), len(found))
+            yield f"  {one_line(file)}  {reached}  {', '.join(spans)}".rstrip()
 
 
 def measure_coverage(

@@ -67,7 +67,9 @@ def test_what_loading_a_ruby_file_runs_is_not_counted(project, prism):
     config = project.config(no_cache=True, no_warm=True)
     with Probe(config) as probe:
         assert [place.line for place in chosen(probe.layout.lines, probe.layout.counted)] == [4, 8, 10]
-        assert measure_coverage(probe, find_programs(config)).measure().percent() == "33%"
+        measured = measure_coverage(probe, find_programs(config))
+    assert measured.measure().percent() == "33%"
+    assert measured.text(verbose=True).endswith("old.rb  1 of 3  33%  4-8")
 
 
 def test_both_commands_on_stage0(project):
