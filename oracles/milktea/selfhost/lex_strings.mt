@@ -54,7 +54,7 @@ public function string(prefix: str):
 public function format_string():
     let at = scanner.position(scanner.offset)
     let rest = scanner.between(scanner.offset, scanner.line_end)
-    let format = format_parts(rest, true, at, at)
+    let format = format_parts(rest, true, at)
     if format.end >= strings.length(rest):
         source.error("lex/error", "unterminated format string literal", at)
     add_format(format.parts, at, scanner.offset, scanner.offset + format.end + 1)
@@ -64,8 +64,8 @@ function add_format(parts: tree.Node, at: tree.Position, start: int, end: int):
     let literal = tree.word(strings.fill("({})", strings.spaces(tree.count(parts) - 1)))
     tree.set(scanner.add("fstring", at, start, end, literal), "parts", parts)
 
-## The token is `at`, and each line of its text starts in the column of `origin`.
-function format_parts(text: str, quoted: bool, at: tree.Position, origin: tree.Position) -> Format:
+## Each line of the text starts in the column of `origin`.
+function format_parts(text: str, quoted: bool, origin: tree.Position) -> Format:
     let parts = tree.list()
     var start = if quoted: 2 else: 0
     while true:
@@ -73,10 +73,10 @@ function format_parts(text: str, quoted: bool, at: tree.Position, origin: tree.P
         let plain = strings.slice(text, start, end)
         if plain != "":
             let value = tree.string(if quoted: decoded(plain) else: plain)
-            tree.push(parts, tree.holding("FormatTextPart", at, "value", value))
+            tree.push(parts, tree.holding("FormatTextPart", origin, "value", value))
         if not strings.has_at(text, end, "#{"):
             return Format(parts = parts, end = end)
-        start = interpolation_end(text, end, quoted, at)
+        start = interpolation_end(text, end, quoted, origin)
         let inside = tree.string(strings.slice(text, end + 2, start - 1))
         tree.push(parts, tree.holding("Interpolation", position_after(text, end + 2, origin), "source", inside))
 
@@ -93,29 +93,34 @@ function position_after(text: str, count: int, origin: tree.Position) -> tree.Po
     let width = strings.length(tree.text_of(tree.last(lines)))
     return source.moved(origin, origin.line + tree.count(lines) - 1, origin.column + width)
 
-function format_error(message: str, offset: int, quoted: bool, at: tree.Position):
-    source.error("lex/error", message, if quoted: source.moved(at, at.line, at.column + offset) else: at)
-
-function interpolation_end(text: str, start: int, quoted: bool, at: tree.Position) -> int:
+function interpolation_end(text: str, start: int, quoted: bool, origin: tree.Position) -> int:
     var depth = 1
     var offset = start + 2
     while depth > 0:
         let code = strings.byte_at(text, offset)
         if code < 0:
-            format_error("unterminated format interpolation", 0, quoted, at)
+            let at = if quoted: origin else: position_after(text, start + 2, origin)
+            source.error("lex/error", "unterminated format interpolation", at)
         else if code == '"':
-            let close = scanner.closing_quote(text, offset, strings.length(text))
-            if close < 0:
-                format_error("unterminated string literal", offset + 1, quoted, at)
-            offset = close
+            let first_column = if quoted: origin.column else: 1
+            offset = inner_string_end(text, offset, first_column, position_after(text, start, origin))
         else if code == '{':
             depth += 1
         else if code == '}':
             depth -= 1
         offset += 1
     if scanner.is_blank(strings.slice(text, start + 2, offset - 1)):
-        format_error("empty format interpolation", start, quoted, at)
+        source.error("lex/error", "empty format interpolation", position_after(text, start, origin))
     return offset
+
+## mtc reports an open string where its search stopped, counting through all the lines of a heredoc.
+function inner_string_end(text: str, quote: int, first_column: int, at: tree.Position) -> int:
+    let size = strings.length(text)
+    let close = scanner.closing_quote(strings.concat(text, "\""), quote, size + 1)
+    if close < 0 or close == size:
+        let column = first_column + (if close < 0: size - 1 else: size)
+        source.error("lex/error", "unterminated string literal", source.moved(at, at.line, column))
+    return close
 
 public function at_heredoc(prefix: str) -> bool:
     let arrow = scanner.offset + strings.length(prefix)
@@ -133,7 +138,7 @@ public function heredoc(prefix: str):
     let value = dedent(lines, margin)
     if prefix == "f":
         let origin = source.moved(at, at.line + 1, margin + 1)
-        add_format(format_parts(value, false, at, origin).parts, at, start, scanner.line_end)
+        add_format(format_parts(value, false, origin).parts, at, start, scanner.line_end)
     else:
         scanner.add(string_kind(prefix), at, start, scanner.line_end, tree.string(value))
 

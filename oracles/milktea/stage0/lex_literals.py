@@ -90,7 +90,7 @@ def string(scanner: Scanner, prefix: str) -> None:
 def format_string(scanner: Scanner) -> None:
     at = scanner.position(scanner.offset)
     rest = scanner.text[scanner.offset : scanner.line_end]
-    parts, close = format_parts(rest, True, at, at)
+    parts, close = format_parts(rest, True, at)
     if close >= len(rest):
         raise error("lex/error", "unterminated format string literal", at)
     add_format(scanner, parts, at, scanner.offset, scanner.offset + close + 1)
@@ -101,19 +101,18 @@ def add_format(scanner: Scanner, parts: list[Node], at: Position, start: int, en
     scanner.add("fstring", at, start, end, Word("(" + " " * (len(parts) - 1) + ")")).parts = parts
 
 
-def format_parts(text: str, quoted: bool, at: Position, origin: Position) -> tuple[list[Node], int]:
-    """The parts, and where they end. The token is `at`, and each line starts in the column of `origin`."""
+def format_parts(text: str, quoted: bool, origin: Position) -> tuple[list[Node], int]:
+    """The parts, and where they end. Each line starts in the column of `origin`."""
     parts = []
     start = 2 if quoted else 0
     while True:
         end = text_end(text, start, quoted)
         if plain := text[start:end]:
-            parts.append(Node("FormatTextPart", at, value=decode(plain) if quoted else plain))
+            parts.append(Node("FormatTextPart", origin, value=decode(plain) if quoted else plain))
         if not text.startswith("#{", end):
             return parts, end
-        start = interpolation_end(text, end, quoted, at)
-        lines = text[: end + 2].split("\n")
-        inside = origin._replace(line=origin.line + len(lines) - 1, column=origin.column + len(lines[-1]))
+        start = interpolation_end(text, end, quoted, origin)
+        inside = position_after(text, end + 2, origin)
         parts.append(Node("Interpolation", inside, source=text[end + 2 : start - 1]))
 
 
@@ -123,28 +122,38 @@ def text_end(text: str, offset: int, quoted: bool) -> int:
     return offset
 
 
-def interpolation_end(text: str, start: int, quoted: bool, at: Position) -> int:
-    def within(offset: int) -> Position:
-        return at._replace(column=at.column + offset) if quoted else at
+def position_after(text: str, count: int, origin: Position) -> Position:
+    lines = text[:count].split("\n")
+    return origin._replace(line=origin.line + len(lines) - 1, column=origin.column + len(lines[-1]))
 
+
+def interpolation_end(text: str, start: int, quoted: bool, origin: Position) -> int:
+    opening = position_after(text, start, origin)
     depth = 1
     offset = start + 2
     while offset < len(text):
         if text[offset] == '"':
-            close = closing_quote(text, offset, len(text))
-            if close < 0:
-                raise error("lex/error", "unterminated string literal", within(offset + 1))
-            offset = close
+            offset = inner_string_end(text, offset, origin.column if quoted else 1, opening)
         elif text[offset] == "{":
             depth += 1
         elif text[offset] == "}":
             depth -= 1
         if depth == 0:
             if is_blank(text[start + 2 : offset]):
-                raise error("lex/error", "empty format interpolation", within(start))
+                raise error("lex/error", "empty format interpolation", opening)
             return offset + 1
         offset += 1
+    at = origin if quoted else position_after(text, start + 2, origin)
     raise error("lex/error", "unterminated format interpolation", at)
+
+
+def inner_string_end(text: str, quote: int, first_column: int, at: Position) -> int:
+    """mtc reports an open string where its search stopped, counting through all the lines of a heredoc."""
+    close = closing_quote(text + '"', quote, len(text) + 1)
+    if close in (-1, len(text)):
+        column = first_column + (len(text) - 1 if close < 0 else len(text))
+        raise error("lex/error", "unterminated string literal", at._replace(column=column))
+    return close
 
 
 def heredoc(scanner: Scanner, opening: re.Match[str]) -> None:
@@ -166,6 +175,6 @@ def heredoc(scanner: Scanner, opening: re.Match[str]) -> None:
     value = "".join(line[margin:] + "\n" for line in lines)
     if prefix == "f":
         origin = at._replace(line=at.line + 1, column=margin + 1)
-        add_format(scanner, format_parts(value, False, at, origin)[0], at, start, scanner.line_end)
+        add_format(scanner, format_parts(value, False, origin)[0], at, start, scanner.line_end)
     else:
         scanner.add(STRING_KINDS[prefix], at, start, scanner.line_end, value)
