@@ -14,7 +14,7 @@ from phasediff.explain.clues import FunctionName
 from phasediff.explain.examples import Shown
 from phasediff.explain.question import Question
 from phasediff.explain.spectrum import Spectrum
-from phasediff.model import Cause, Outcome, Program, Result
+from phasediff.model import Cause, Outcome, Program, Result, Status
 from phasediff.probe.model import Slip
 from phasediff.probe.probe import Probe
 from phasediff.probe.slipped import Case, Slipped
@@ -111,6 +111,9 @@ class Imitator:
 
         if (outcome.stdout, outcome.stderr) == (shown.reference.stdout, shown.reference.stderr):
             return 0
+        # `judge` alone would take for a refusal what the engine's controls have found to be a crash.
+        if shown.candidate.status is Status.CRASHED and b"" != outcome.stderr == shown.candidate.stderr:
+            return SAME
         ours, theirs = compared(shown.reference), shown.result
         paths = [{difference.path for difference in result.differences} for result in (ours, theirs)]
         if self.cause not in ours.causes:
