@@ -69,4 +69,4 @@ def _argument(builder: Builder, container: Container, method: str, wanted: Type)
     if method.endswith("_format"):
         return formatted(builder, STR, 1)
     is_key = wanted in (INT, PTR_UINT) and container.kind != "atomic"
-    return builder.small_number(wanted, 3) if is_key else builder.value(wanted, 1)
+    return builder.small_number(wanted, 3) if is_key else builder.expression(wanted, 1)

@@ -6,11 +6,11 @@ from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard,
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.control import Defer, ForEach, If, While
 from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, TypeDeclaration, is_static
-from phasediff_oracles.milktea.generator.tree.functions import Call, Function
+from phasediff_oracles.milktea.generator.tree.functions import Call, Function, Invoke
 from phasediff_oracles.milktea.generator.tree.idioms import Idiom
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, Var
 from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Node, Variable, contains, find
+from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Node, Variable, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, is_printable
 from phasediff_oracles.milktea.generator.tree.parts import Value
@@ -25,7 +25,7 @@ _FIXED = "fixed-since-0.3"
 def _beyond_arithmetic(node: Node, value: Value) -> bool:
     match node:
         case Number() | Truth() | Text() | Var() | EnumMember():
-            return False
+            return not is_printable(node.type)
         case Binary() | Unary() | Conditional() | Call():
             return "<-" in str(node) or "'" in str(node)
         case Expr():
@@ -121,3 +121,23 @@ def _variant_equality(program: Program) -> bool:
 def _member_value(fact: Reflected) -> bool:
     """The `value` of a reflected enum member can be 0 in its place."""
     return fact.fact == "value"
+
+
+@hazard(_FIXED, Call | Invoke | Return)
+def _passed_nullable(node: Call | Invoke | Return) -> bool:
+    """A value is not always wrapped for a nullable parameter or result."""
+    values = (each.value if isinstance(each, Init) else each for each in node.children)
+    made = (each.type for each in values if isinstance(each, Expr) and each.needs_slot)
+    return any(isinstance(each, types.Nullable) and not isinstance(each.base, types.Pointer) for each in made)
+
+
+@hazard(_FIXED, Binary)
+def _generic_equality(comparison: Binary) -> bool:
+    """The C function that compares two values of a generic variant can be left out."""
+    return isinstance(comparison.left.type, types.Variant) and bool(comparison.left.type.arguments)
+
+
+@hazard(_FIXED, Number)
+def _wide_negative(number: Number) -> bool:
+    """A negative `ptr_int` that needs more than 32 bits is refused."""
+    return number.type == types.PTR_INT and number.value not in types.INT.values and number.value < 0

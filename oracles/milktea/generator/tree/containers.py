@@ -161,7 +161,7 @@ class Operation(_Use):
         result, *taken = self.container.signature(self.method)
         require(self.type == result and len(taken) == len(self.arguments))
         for argument, expected in zip(self.arguments, taken, strict=True):
-            scope.slot(argument, expected)
+            require(scope.operand(argument) == expected)
 
     def run(self, machine: Machine) -> Value:
         place = machine.locals[self.container.name]
@@ -176,7 +176,7 @@ class Operation(_Use):
         return result
 
     def __str__(self) -> str:
-        return f"{self.container.name}.{self.method}({listed(each.in_slot for each in self.arguments)})"
+        return f"{self.container.name}.{self.method}({listed(self.arguments)})"
 
 
 class ShowText(_Use):
