@@ -130,5 +130,6 @@ function conditional_declarations() -> tree.Node:
             last_binding = cursor.previous()
         matches.place_binding(branch, last_binding)
         tree.push_to(node, "branches", branch)
+    matches.refuse_bare_else()
     cursor.ascend()
     return node

@@ -20,7 +20,14 @@ public function inline_match() -> tree.Node:
     return with_arms("MatchStmt", "expression", "arms")
 
 public function when_statement() -> tree.Node:
-    return with_arms("WhenStmt", "discriminant", "branches")
+    let node = with_arms("WhenStmt", "discriminant", "branches")
+    refuse_bare_else()
+    return node
+
+## mtc starts on a block here, which can never follow.
+public function refuse_bare_else():
+    if cursor.kind() == "else" and cursor.next_kind() == "newline":
+        cursor.open_block()
 
 function with_arms(tag: str, subject_key: str, arms_key: str) -> tree.Node:
     let node = cursor.keyword_node(tag)

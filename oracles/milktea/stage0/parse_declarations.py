@@ -142,5 +142,6 @@ def conditional_declarations(cursor: Cursor) -> Node:
         last_binding = name or last_binding or cursor.previous()
         branch.binding_line, branch.binding_column = last_binding.line, last_binding.column
         node.branches.append(branch)
+    matches.refuse_bare_else(cursor)
     cursor.ascend()
     return node

@@ -26,7 +26,14 @@ def when_statement(cursor: Cursor) -> Node:
     node = cursor.keyword_node("WhenStmt")
     node.discriminant = expressions.expression(cursor)
     node.branches = statement_arms(cursor)
+    refuse_bare_else(cursor)
     return node
+
+
+def refuse_bare_else(cursor: Cursor) -> None:
+    """mtc starts on a block here, which can never follow."""
+    if cursor.kind() == "else" and cursor.kind(1) == "newline":
+        cursor.open_block()
 
 
 def statement_arms(cursor: Cursor) -> list[Node]:
