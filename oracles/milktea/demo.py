@@ -26,6 +26,11 @@ files = ["corpus/language", "corpus/regressions"]
 phases = ["check", "lower", "emit-c", "run"]
 reason = "outside the core that the bundled compilers accept"
 
+[[skip]]
+files = ["selfhost/parse_*.mt"]
+phases = ["check", "lower", "emit-c", "run"]
+reason = "these import one another, and are compiled as part of parser.mt"
+
 [bootstrap]
 source = "selfhost/main.mt"
 """

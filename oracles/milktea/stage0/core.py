@@ -68,7 +68,10 @@ OUTSIDE = {
     "UnaryOp.operator=out": "parameter mode",
     "UnaryOp.operator=inout": "parameter mode",
 }
-TAGS = {key.partition(".")[0] for key in OUTSIDE}
+RULES: dict[str, list[tuple[str, str, str]]] = {}
+for key, construct in OUTSIDE.items():
+    tag, field, text, *_ = *key.replace("=", ".").split("."), "", ""
+    RULES.setdefault(tag, []).append((field, text, construct))
 
 
 def refuse_outside(file: Node) -> None:
@@ -77,18 +80,19 @@ def refuse_outside(file: Node) -> None:
         raise unsupported("sema", *first)
 
 
-def applies(key: str, node: Node) -> bool:
-    tag, _, test = key.partition(".")
-    field, _, text = test.partition("=")
-    if tag != node.tag or not field:
-        return bool(tag == node.tag)
-    value = getattr(node, field)
-    return bool(value == text) if text else value not in (None, [])
+def applies(field: str, text: str, node: Node) -> bool:
+    if not field:
+        return True
+    value = vars(node).get(field)
+    return value == text if text else value not in (None, [])
 
 
-def search(node: Node) -> Iterator[tuple[str, Position]]:
-    if node.tag in TAGS:
-        yield from ((construct, node.at) for key, construct in OUTSIDE.items() if applies(key, node))
-    if node.tag != "FormatString":
-        for child in children(node):
-            yield from search(child)
+def search(file: Node) -> Iterator[tuple[str, Position]]:
+    waiting = [file]
+    while waiting:
+        node = waiting.pop()
+        for field, text, construct in RULES.get(node.tag, ()):
+            if applies(field, text, node):
+                yield construct, node.at
+        if node.tag != "FormatString":
+            waiting += reversed(children(node))

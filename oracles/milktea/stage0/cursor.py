@@ -21,7 +21,7 @@ class ParseError(CompileError):
 
 class Cursor:
     def __init__(self, tokens: list[Node], names: KnownNames, depth: int = 0) -> None:
-        self.tokens = tokens
+        self.tokens = tokens + tokens[-1:] * 2  # so that a look past the end finds "eof"
         self.names = names
         self.depth = depth
         self.index = 0
@@ -39,7 +39,7 @@ class Cursor:
         return None
 
     def peek(self, ahead: int = 0) -> Node:
-        return self.tokens[min(self.index + ahead, len(self.tokens) - 1)]
+        return self.tokens[self.index + ahead]
 
     def previous(self) -> Node:
         return self.peek(-1)
@@ -49,7 +49,8 @@ class Cursor:
         return at
 
     def kind(self, ahead: int = 0) -> str:
-        return str(self.peek(ahead).kind)
+        kind: str = self.tokens[self.index + ahead].kind
+        return kind
 
     def advance(self) -> Node:
         self.index += 1

@@ -1,7 +1,7 @@
 """The lexer's place in the source, and the tokens it has made so far."""
 
 from phasediff_oracles.milktea.stage0.source import CompileError, Position, Source, error
-from phasediff_oracles.milktea.stage0.tree import Node, Word, placed
+from phasediff_oracles.milktea.stage0.tree import Node, Word
 
 BLANKS = " \t\n\v\f\0"
 
@@ -36,8 +36,9 @@ class Scanner:
 
     def add(self, kind: str, at: Position, start: int, end: int, literal: object = None) -> Node:
         """The parser looks at `kind`, which for a keyword or an operator is its text."""
-        token = placed("token", at, kind=kind, type=Word(f":{kind}"), literal=literal)
-        vars(token).update(lexeme=self.text[start:end], start_offset=start, end_offset=end)
+        token = Node("token", at, line=at.line, column=at.column, kind=kind, type=Word(f":{kind}"))
+        token.literal, token.lexeme = literal, self.text[start:end]
+        token.start_offset, token.end_offset = start, end
         self.tokens.append(token)
         self.offset = end
         return token

@@ -1,7 +1,7 @@
 """The one kind of node from which tokens, syntax trees, types and the IR are all made."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phasediff_oracles.milktea.stage0.source import Position
 
@@ -21,8 +21,9 @@ class Node:
     def __getattr__(self, name: str) -> Any:
         return None
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        self.__dict__[name] = value
+    if TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: Any) -> None: ...
 
 
 def placed(tag: str, at: Position, **fields: Any) -> Node:
