@@ -7,9 +7,8 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from generator_support import mtc
+from generator_support import default_programs, mtc
 
-from phasediff.fuzz.sources import Sources
 from phasediff.model import Program
 from phasediff.probe.coverage import measure_coverage, share
 from phasediff.probe.model import Reach
@@ -24,14 +23,14 @@ def main() -> None:
     parser.add_argument("--programs", type=int, default=300)
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
-    seed, total = options.first_seed, Reach()
+    first, total = options.first_seed, Reach()
     with mtc("0.3.27") as bench, Probe(bench.config) as probe, tempfile.TemporaryDirectory() as scratch:
-        sources = Sources(bench.config, tuple(SOURCES))
         for source, (phase, turns) in SOURCES.items():
             programs = []
-            for _ in range(options.programs * turns // 6):
-                seed += 2  # a derivation is given half of it
-                sample, root = sources.sample(seed, source=source), Path(scratch, str(seed))
+            # A derivation is given half the seed.
+            seeds = range(first, first := first + 2 * (options.programs * turns // 6), 2)
+            for seed, sample in default_programs(bench, seeds, source):
+                root = Path(scratch, str(seed))
                 programs.append(Program(sample.write(root), f"{seed}/{sample.entry}", (root,)))
             measured = measure_coverage(probe, programs, [bench.config.phase(phase)])
             total |= measured.total
