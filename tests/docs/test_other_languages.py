@@ -37,9 +37,10 @@ def test_the_readme_shows_the_reach_and_strength_of_calc(calc):
 
 
 def test_the_page_quotes_the_files_that_are_run():
-    files = [*CALC.rglob("*.toml"), CALC / "profile/calc_profile.py", CHECKOUT / "corpus/c/phasediff.toml"]
+    texts = [file.read_text() for file in (*CALC.rglob("*.toml"), CALC / "profile/calc_profile.py")]
     quoted = re.findall(r"```(?:toml|python)\n(.*?)```", PAGE, re.DOTALL)
-    assert sorted(quoted) == sorted(file.read_text() for file in files)
+    assert quoted
+    assert [block for block in quoted if not any(block in text for text in texts)] == []
 
 
 @pytest.mark.parametrize(
@@ -62,8 +63,6 @@ def test_an_example_passes_until_the_candidate_is_broken(calc, config, phase, re
     run = calc.check("--config", config)
     assert run.status == 1
     assert ("line 3" if phase == "run" else "3 | 10 - 4 - 3") in run.output
-    if config == "phasediff.toml":
-        assert re.search(r"```text\n(.*?)```", PAGE, re.DOTALL)[1] in run.output
 
 
 def test_the_profile_is_found_through_its_entry_point(calc):

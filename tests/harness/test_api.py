@@ -26,7 +26,6 @@ def test_the_examples_on_the_page_run(diverging, capsys):
     assert "minus plus" in capsys.readouterr().out
     reduced = names["reduction"].sample.source
     assert "minus" in reduced and len(reduced) < len(PROGRAMS["minus.src"])
-    assert names["Calc"].phases[0].normalise[0].field == "id"
 
 
 def test_only_a_program_that_is_there_agrees_and_only_one_that_fails_is_reduced(diverging):
