@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard, hazard
 from phasediff_oracles.milktea.generator.tree import types
-from phasediff_oracles.milktea.generator.tree.control import Defer, ForEach, If, While
+from phasediff_oracles.milktea.generator.tree.bridges import Event
+from phasediff_oracles.milktea.generator.tree.containers import Container
+from phasediff_oracles.milktea.generator.tree.control import Defer, ForEach, ForRange, If, While
 from phasediff_oracles.milktea.generator.tree.declarations import Const, Global, TypeDeclaration, is_static
-from phasediff_oracles.milktea.generator.tree.functions import Call, Function, Invoke
+from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function, Invoke
 from phasediff_oracles.milktea.generator.tree.idioms import Idiom
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, Var
 from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr
@@ -139,5 +141,30 @@ def _generic_equality(comparison: Binary) -> bool:
 
 @hazard(_FIXED, Number)
 def _wide_negative(number: Number) -> bool:
-    """A negative `ptr_int` that needs more than 32 bits is refused."""
-    return number.type == types.PTR_INT and number.value not in types.INT.values and number.value < 0
+    """A negative literal that needs more than 32 bits can be refused."""
+    return isinstance(number.type, types.Integer) and number.value < types.INT.values.start
+
+
+@hazard(_FIXED, Event)
+def _event_of_tuple(event: Event) -> bool:
+    """In C, a tuple or a `dyn` is declared after the event that carries it."""
+    return event.type.holds(types.Tuple, types.Anonymous, types.Dyn)
+
+
+@hazard(_FIXED, Container)
+def _container_of_arrays(container: Container) -> bool:
+    """An array that is taken out of a collection becomes invalid C."""
+    return isinstance(container.item, types.Array)
+
+
+@hazard(_FIXED, Binary)
+def _literal_beside_choice(node: Binary) -> bool:
+    """A literal beside a narrow `if` expression stays an `int`."""
+    is_narrow = isinstance(node.type, types.Integer) and node.type.size < 4
+    return is_narrow and {type(node.left), type(node.right)} == {Number, Conditional}
+
+
+@hazard(_FIXED, Closure)
+def _range_in_closure(closure: Closure) -> bool:
+    """Lowering gives up on a range inside a `proc`."""
+    return contains(closure, ForRange)
