@@ -11,7 +11,7 @@ from phasediff_oracles.milktea.generator.tree.declarations import Const, Global,
 from phasediff_oracles.milktea.generator.tree.functions import Call, Closure, Function, Invoke
 from phasediff_oracles.milktea.generator.tree.idioms import Idiom
 from phasediff_oracles.milktea.generator.tree.literals import EnumMember, Number, Text, Truth, Var
-from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr
+from phasediff_oracles.milktea.generator.tree.matching import CasePattern, Match, MatchExpr, RangePattern
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Expr, Init, Node, Variable, contains, find
 from phasediff_oracles.milktea.generator.tree.operators import Binary, Conditional, Implicit, Unary
 from phasediff_oracles.milktea.generator.tree.output import Format, is_printable
@@ -167,4 +167,4 @@ def _literal_beside_choice(node: Binary) -> bool:
 @hazard(_FIXED, Closure)
 def _range_in_closure(closure: Closure) -> bool:
     """Lowering gives up on a range inside a `proc`."""
-    return contains(closure, ForRange)
+    return contains(closure, ForRange, RangePattern)
