@@ -53,7 +53,7 @@ def main() -> None:
             own = set(
                 re.findall(rb"\b[a-z_]+\b|[-+*/%&|^<>=!.]+", re.sub(rb'".*"', b"", sample.source.encode()))
             )
-            if seed >= 40 and own <= words and sample.features <= features:
+            if seed >= 40 and sample.safe_to_run and own <= words and sample.features <= features:
                 continue
             words |= own
             features |= sample.features

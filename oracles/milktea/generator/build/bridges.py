@@ -48,7 +48,7 @@ def _event(builder: Builder) -> Stmt:
 def _idiom(builder: Builder) -> Stmt:
     # One that needs many features can seldom be had, so it gets more turns when it can.
     usable = {title: each.needs for title, each in idioms().items() if each.needs <= builder.enabled}
-    title = builder.pick([title for title, needs in usable.items() for _ in range(len(needs) ** 2 // 4)])
+    title = builder.pick([title for title, needs in usable.items() for _ in range(4 + len(needs) ** 2 // 4)])
     whole = builder.pick(types.INTEGERS) if "sized-integers" in builder.enabled else INT
     real = builder.pick(("float", "double"))
     builder.declare(Idiom(name := builder.name("o"), title, whole, real, builder.between(2, 5)))
