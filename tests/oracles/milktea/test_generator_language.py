@@ -87,7 +87,7 @@ def test_every_idiom_gives_its_answer(mtc_head, tmp_path):
 def test_containers_hold_what_the_evaluator_says(mtc_head, tmp_path):
     enabled = with_needs("atomics", "string-buffers", "library")
     samples = (GENERATOR.sample(seed, enabled) for seed in range(100))
-    sample = next(each for each in samples if {"atomics", "library"} <= each.features)
+    sample = next(each for each in samples if ".create()" in each.source)
     assert output_of(mtc_head, sample, tmp_path) == sample.expected.stdout
 
 
