@@ -41,7 +41,7 @@ public function without_suffix(text: str, suffix: str) -> str:
 ## The offset of the next such byte, or the length of the text.
 public function find(text: str, wanted: int, start: int) -> int:
     var offset = start
-    while offset < length(text) and byte_at(text, offset) != wanted:
+    while offset < int<-text.len and (unsafe: read(text.data + offset)) != char<-wanted:
         offset += 1
     return offset
 
@@ -54,17 +54,21 @@ public function is_capital(code: int) -> bool:
 public function is_letter(code: int) -> bool:
     return is_capital(code) or (code >= 'a' and code <= 'z')
 
-public function add_byte(buffer: ref[Buffer], code: int):
+## Takes room at the end for so many bytes, and gives its place.
+function extend(buffer: ref[Buffer], count: int) -> ptr[char]:
     unsafe:
-        if buffer.used == buffer.capacity:
-            buffer.capacity = buffer.capacity * 2 + 32
+        if buffer.used + count >= buffer.capacity:
+            buffer.capacity = buffer.capacity * 2 + count + 32
             buffer.data = ptr[char]<-memory.grow(ptr[void]<-buffer.data, buffer.used, buffer.capacity, 1)
-        read(buffer.data + buffer.used) = char<-code
-    buffer.used += 1
+        buffer.used += count
+        return buffer.data + (buffer.used - count)
+
+public function add_byte(buffer: ref[Buffer], code: int):
+    unsafe: read(extend(buffer, 1)) = char<-code
 
 public function add(buffer: ref[Buffer], text: str):
-    for offset in 0..length(text):
-        add_byte(buffer, byte_at(text, offset))
+    if text.len > 0:
+        unsafe: libc.memcpy(ptr[void]<-extend(buffer, length(text)), ptr[void]<-text.data, text.len)
 
 ## Adds a separator first, unless the buffer is empty.
 public function add_item(buffer: ref[Buffer], separator: str, text: str):

@@ -97,7 +97,7 @@ def test_a_single_script_is_measured_cold_with_no_set_up_and_on_either_side(proj
         assert list(probe.files) == ["old.py"]
         accepted, refused = (probe.reach(program, config.phases[0])[1] for program in programs)
         assert (refused - accepted).lines and (accepted - refused).lines
-        assert measure_strength(probe, programs, 2, seed=0).caught > 0
+        assert measure_strength(probe, programs, 6, seed=0).caught > 0
 
 
 @pytest.mark.skipif(not shutil.which("gcov") or not shutil.which("gcc"), reason="needs gcc and gcov")

@@ -147,7 +147,10 @@ def test_merge_refuses_shards_from_two_builds_behind_a_launcher(project):
 def test_reports_of_the_first_release_open_whole_and_merge():
     runs = list(map(load_run, OLD_SHARDS))
     for path, run in zip(OLD_SHARDS, runs, strict=True):
-        assert holds(json.loads(to_json(run)), json.loads(path.read_bytes()))
+        old = json.loads(path.read_bytes())
+        for cause in old["causes"]:
+            cause.update(after=cause["follows"], follows=bool(cause["follows"]))
+        assert holds(json.loads(to_json(run)), old)
     run = merged(*runs)
     assert [result.verdict for result in run.results] == ["both-reject", "agree", "agree", "known", "diverge"]
     assert run.failures == ("parse: compared 4 programs, and min_programs is 5",)

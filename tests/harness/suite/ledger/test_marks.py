@@ -100,7 +100,7 @@ def test_a_looser_mode_holds_its_gaps_too(mode, before, now):
         ("sexpr", "(L (A a) (A b) (A c) (B))", "(L (A b) (B))", "(L (A a) (A b) (B))"),
         ("sexpr", "(L (A) (B) (C))", "(L (A) (X) (B) (X) (C))", "(L (A) (B) (X) (C))"),
         ("sexpr", TOKENS.format(*[1] * 5), TOKENS.format(*[2] * 5), TOKENS.format(1, 1, 1, 1, 2)),
-        ("text", "F(1,G(2),3)", "F(7,G(8,0),3)", "F(7,G(2),3)"),
+        ("text", "f 1, g 2, 3", "f 7, g 8, 3", "f 7, g 2, 3"),
         ("run", "a\nb\nc\n", "a\n", "a\nb\n"),
         ("run", "a", bad_c("x", "y"), bad_c("y")),
     ],
