@@ -42,12 +42,14 @@ public function attach(node: tree.Node, attributes: tree.Node) -> tree.Node:
     return node
 
 public function attribute_declaration() -> tree.Node:
+    let keyword = cursor.previous()
     cursor.expect("[", "expected '[' after attribute")
     let targets = tree.list()
     while cursor.in_list(targets, "]"):
         tree.push(targets, target())
     cursor.close("]", "attribute targets")
     let node = cursor.named("AttributeDecl", cursor.word("attribute name"))
+    tree.copy(node, "line", keyword)
     tree.set(node, "targets", targets)
     if cursor.kind() == "(":
         tree.set(node, "params", parse_functions.parameters())

@@ -15,8 +15,10 @@ public function interface_declaration() -> tree.Node:
     return node
 
 public function extending_block() -> tree.Node:
-    let node = tree.placed("ExtendingBlock", cursor.here())
+    let node = tree.make("ExtendingBlock", cursor.here())
+    tree.copy(node, "line", cursor.previous())
     let extended = parse_types.type_reference()
+    tree.copy(node, "column", extended)
     if not tree.is_a(extended, "TypeRef"):
         cursor.error_at("only a named type can be extended", extended)
     tree.set(node, "type_name", extended)

@@ -39,9 +39,11 @@ def attach(node: Node, attributes: list[Node]) -> Node:
 
 
 def attribute_declaration(cursor: Cursor) -> Node:
+    keyword = cursor.previous()
     cursor.expect("[", "expected '[' after attribute")
     targets = cursor.list_until("]", "attribute targets", target)
     node = named("AttributeDecl", cursor.word("attribute name"))
+    node.line = keyword.line
     node.targets = [Word(f":{token.lexeme}") for token in targets]
     if cursor.kind() == "(":
         node.params = parse_functions.parameters(cursor)

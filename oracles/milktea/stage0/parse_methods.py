@@ -7,7 +7,7 @@ from phasediff_oracles.milktea.stage0 import parse_declarations as declarations
 from phasediff_oracles.milktea.stage0 import parse_functions as functions
 from phasediff_oracles.milktea.stage0 import parse_types
 from phasediff_oracles.milktea.stage0.cursor import Cursor, ParseError, named
-from phasediff_oracles.milktea.stage0.tree import Node, children, placed
+from phasediff_oracles.milktea.stage0.tree import Node, children
 
 
 def interface_declaration(cursor: Cursor) -> Node:
@@ -19,7 +19,9 @@ def interface_declaration(cursor: Cursor) -> Node:
 
 
 def extending_block(cursor: Cursor) -> Node:
-    node = placed("ExtendingBlock", cursor.here(), type_name=parse_types.type_reference(cursor))
+    node = Node("ExtendingBlock", cursor.here(), line=cursor.previous().line)
+    node.type_name = parse_types.type_reference(cursor)
+    node.column = node.type_name.column
     if node.type_name.tag != "TypeRef":
         raise ParseError("only a named type can be extended", node.type_name)
     with cursor.names.with_parameters(plain_names(node.type_name.arguments)):

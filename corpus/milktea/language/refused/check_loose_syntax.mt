@@ -1,6 +1,7 @@
 # mtc's parser accepts all this, and leaves it to the checker.
 attribute[] nowhere
-attribute[struct, field,] note(text: str = "none")
+attribute[struct,
+    field,] note(text: str = "none")
 
 @[packed(1), align(N), align(4, 8),] @[align(bytes = 2), other.packed]
 struct Mixed[T, @if, N: int, U implements A[int,] and b.B] implements C[] = c"mixed":
@@ -14,6 +15,11 @@ opaque Handle implements Odd, other.Even = c"handle"
 interface Odd:
     func required()
     async static function later[]()
+
+extending (
+    Mixed):
+    function method():
+        pass
 
 when MODE:
     Mode.one | Mode.two:
