@@ -2,7 +2,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-READY := $(VENV)/.installed
+READY := $(VENV)/.runnable
+DEV := $(VENV)/.installed
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --editable
 TIME ?= 8h
 STORE ?= .phasediff/campaign
 
@@ -13,7 +15,7 @@ compare: $(READY)
 	$(BIN)/pytest -n auto -m phasediff $(ARGS)
 
 # The corpus and phasediff's own tests.
-test: $(READY)
+test: $(DEV)
 	$(BIN)/pytest -n auto $(ARGS)
 
 gate: $(READY)
@@ -27,18 +29,18 @@ fuzz: $(READY)
 	$(BIN)/phasediff fuzz --time $(TIME) --store $(STORE) $(ARGS)
 
 # Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/reference/figures.md.
-bench: $(READY)
+bench: $(DEV)
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 	$(BIN)/python benchmarks/native.py
 	$(BIN)/python benchmarks/dumps.py
 
-lint: $(READY)
+lint: $(DEV)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-wheel: $(READY)
+wheel: $(DEV)
 	$(BIN)/python -m build --wheel
 
 clean:
@@ -46,5 +48,9 @@ clean:
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	$(PIP) .
+	touch $@
+
+$(DEV): $(READY)
+	$(PIP) ".[dev]"
 	touch $@

@@ -27,9 +27,9 @@ phases = ["check", "lower", "emit-c", "run"]
 reason = "outside the core that the bundled compilers accept"
 
 [[skip]]
-files = ["selfhost/parse_*.mt"]
+files = ["selfhost/[!m]*.mt", "selfhost/m[!a]*.mt"]
 phases = ["check", "lower", "emit-c", "run"]
-reason = "these import one another, and are compiled as part of parser.mt"
+reason = "compiled as part of main.mt"
 
 [bootstrap]
 source = "selfhost/main.mt"
