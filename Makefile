@@ -12,7 +12,7 @@ STORE ?= .phasediff/campaign
 
 # The bundled compilers over the corpus, on all six phases.
 compare: $(READY)
-	$(BIN)/pytest -n auto -m phasediff $(ARGS)
+	$(BIN)/pytest -n auto -m phasediff --ignore tests $(ARGS)
 
 # The corpus and phasediff's own tests.
 test: $(DEV)

@@ -27,9 +27,9 @@ phases = ["check", "lower", "emit-c", "run"]
 reason = "outside the core that the bundled compilers accept"
 
 [[skip]]
-files = ["selfhost/[!m]*.mt", "selfhost/m[!a]*.mt"]
+files = ["selfhost/c*.mt", "selfhost/l*.mt", "selfhost/p*.mt", "selfhost/modules.mt"]
 phases = ["check", "lower", "emit-c", "run"]
-reason = "compiled as part of main.mt"
+reason = "each imports much of the compiler, and main.mt compiles them all"
 
 [bootstrap]
 source = "selfhost/main.mt"
