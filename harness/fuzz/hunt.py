@@ -34,6 +34,10 @@ class _Failing(Exception):
     pass
 
 
+class _NoTree(BaseException):
+    """Stops the shrinker. A program with no tree is left to the reducer, which needs far fewer calls."""
+
+
 @dataclass(frozen=True)
 class Hunt:
     strategy: SearchStrategy[Sample]
@@ -86,7 +90,7 @@ class Hunt:
         test: Any = settings(hypothesis.seed(self.seed)(hypothesis.given(self.strategy)(self.decorate(fuzz))))
         try:
             test()
-        except _Failing as error:
+        except (_Failing, _NoTree) as error:
             assert chase.caught
             notes = (note.strip() for note in getattr(error, "__notes__", ()) if "@reproduce_failure" in note)
             return chase.caught._replace(notes=tuple(notes))
@@ -113,7 +117,8 @@ class _Chase:
             return self.caught is not None
         spent, recheck = time.monotonic() - self._start, self.caught.recheck
         if key not in self._answers:
-            # A program with no tree is left to the reducer, which cuts text in far fewer compiler calls.
+            if not self.caught.sample.smaller:
+                raise _NoTree
             is_akin = sample.origin == self.caught.sample.origin and sample.smaller
             self._answers[key] = recheck(sample) if recheck and is_akin and spent < self.seconds else None
         if failure := self._answers[key]:

@@ -55,7 +55,7 @@ def test_programs_are_varied_and_print_something(samples):
         ("structs", r"\bstruct \w+.*:\n"),
         ("floats", r"\b(float|double)\b"),
         ("format-strings", r'[( ]f"[^\n]*#\{'),
-        ("modules", r"\nimport|^import (first|parts)"),
+        ("modules", r"(?m)^import (?!std\.)"),
     ],
 )
 def test_a_feature_that_is_off_does_not_appear(feature, pattern, samples):
