@@ -8,14 +8,14 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editab
 TIME ?= 8h
 STORE ?= .phasediff/campaign
 
-.PHONY: compare test gate bootstrap fuzz bench lint wheel clean
+.PHONY: bytecode compare test gate bootstrap fuzz bench lint wheel clean
 
 # The bundled compilers over the corpus, on all six phases.
-compare: $(READY)
+compare: bytecode
 	$(BIN)/pytest -n auto -m phasediff --ignore tests $(ARGS)
 
 # The corpus and phasediff's own tests.
-test: $(DEV)
+test: $(DEV) bytecode
 	$(BIN)/pytest -n auto $(ARGS)
 
 gate: $(READY)
@@ -29,7 +29,7 @@ fuzz: $(READY)
 	$(BIN)/phasediff fuzz --time $(TIME) --store $(STORE) $(ARGS)
 
 # Needs PHASEDIFF_MTC and PHASEDIFF_MTC_HEAD: see docs/reference/figures.md.
-bench: $(DEV)
+bench: $(DEV) bytecode
 	$(BIN)/python benchmarks/speed.py $(ARGS)
 	$(BIN)/python benchmarks/native.py
 	$(BIN)/python benchmarks/dumps.py
@@ -42,6 +42,10 @@ lint: $(DEV)
 
 wheel: $(DEV)
 	$(BIN)/python -m build --wheel
+
+# Under PYTHONDONTWRITEBYTECODE, each of the many processes would compile the source again.
+bytecode: $(READY)
+	$(BIN)/python -m compileall -q harness oracles
 
 clean:
 	rm -rf build dist $(VENV) .mypy_cache .pytest_cache .ruff_cache
