@@ -32,7 +32,7 @@ class Cache:
         self.last_doubt = ""  # why the latest call that could not be cached was not
         self._config, self._side = config, side
         self._wants_reads = config.cache or always_observe
-        self._pays_at_any_speed = always_observe
+        self.pays_at_any_speed = always_observe
         self._seconds: dict[Keys, deque[float]] = defaultdict(lambda: deque(maxlen=_CALLS_TIMED))
         # By the identity of each outcome that is still in use: its key, its inputs, and if they are sure.
         self._given: dict[int, tuple[str, Entry, bool]] = {}
@@ -43,7 +43,7 @@ class Cache:
             return call(None)
         entry = self._store.find(key) if self._config.cache else None
         if entry and not entry.is_flaky:
-            self._pays_at_any_speed = True  # this compiler outlives a run
+            self.pays_at_any_speed = True  # this compiler outlives a run
             return self._give(key, entry, is_sure=True)
         if not self._can_observe:
             return self._give(key, Entry(call(None), is_flaky=bool(entry)), is_sure=True)
@@ -107,7 +107,7 @@ class Cache:
         """Whether the latest calls of a phase cost less than observing them would save."""
         seconds, least = self._seconds[keys], _SECONDS_WORTH_OBSERVING[self._side.name]
         is_quick = len(seconds) == _CALLS_TIMED and sum(seconds) < least * _CALLS_TIMED
-        return is_quick and not self._pays_at_any_speed
+        return is_quick and not self.pays_at_any_speed
 
     def _observed(self, program: Program, call: Call) -> tuple[Entry, bool]:
         reads = Reads()

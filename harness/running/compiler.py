@@ -169,6 +169,8 @@ class Compiler:
             known = self._phases.get(phase.name)
             if not known or (known[0].phase is not phase and known[0].phase != phase):
                 installation = self._installation(self.side.call(phase).command or self.side.command)
+                # A warm compiler's quick calls would still need a server, whose start is slow.
+                self.cache.pays_at_any_speed |= bool(installation.pools)
                 invocation = Invocation(self.config, self.side, phase, installation, self.env)
                 known = self._phases[phase.name] = (invocation, Keys(self.config, invocation, self.env))
             return known

@@ -206,8 +206,10 @@ class WarmPool:
         if self.problem:
             return None
         with self._lock:
-            server = self._idle.pop() if self._idle else None
-        if server and not self._is_fit(server, bool(reads)):
+            # One call may be observed and the next not, so both kinds of server are kept.
+            if server := next((each for each in self._idle[::-1] if each.is_observed == bool(reads)), None):
+                self._idle.remove(server)
+        if server and not self._is_fit(server):
             server.close()
             server = None
         try:
@@ -237,11 +239,11 @@ class WarmPool:
             if not is_reusable:
                 server.close()
 
-    def _is_fit(self, server: Server, is_observed: bool) -> bool:
+    def _is_fit(self, server: Server) -> bool:
         if server.is_observed and not server.loaded and self._reloads < _LOSSES_IN_A_ROW:
             self._reloads += 1  # a file changed while it loaded, so nothing that it says can be cached
             return False
-        return server.is_observed == is_observed and (not server.loaded or server.loaded.still_hold())
+        return not server.loaded or server.loaded.still_hold()
 
     def close(self) -> None:
         with self._lock:

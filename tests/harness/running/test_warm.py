@@ -8,7 +8,7 @@ import pytest
 from calls import calling, eventually, has_ended, observable
 
 from phasediff.model import Status
-from phasediff.running import warm
+from phasediff.running import cache, warm
 
 # Each compiler evaluates the program that it is given, in its own language.
 COMPILERS = {
@@ -134,6 +134,13 @@ def test_limits_hold_and_the_server_outlives_them(project, runtime):
         assert evaluate("hog").detail == "memory over 100 MB"
         assert evaluate("parent").stdout == server
     assert eventually(lambda: has_ended(server))
+
+
+def test_a_warm_compiler_stays_observed_however_quick_and_keeps_its_server(project, observed, monkeypatch):
+    monkeypatch.setattr(cache, "_CALLS_TIMED", 1)
+    monkeypatch.setitem(cache._SECONDS_WORTH_OBSERVING, "reference", 100)
+    with evaluating(project, "python") as (evaluate, _):
+        assert len({evaluate(f"print(os.getppid())  # {number}").stdout for number in range(3)}) == 1
 
 
 def test_an_edit_is_never_answered_by_old_code(project, runtime):
