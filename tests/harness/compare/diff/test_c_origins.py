@@ -28,7 +28,7 @@ int app_scaled(int by) {
 }
 """
 DIRECTED = """int app_scaled(int by) {
-#line 10 "/work/app.mt"
+#line 10 "/srv/app.mt"
   int first = 1;
   int second = 2;
 #line 2 "/std/list.mt"
@@ -38,7 +38,7 @@ DIRECTED = """int app_scaled(int by) {
 
 
 def difference(code, old, source=SOURCE):
-    return only(code, code.replace(old, f"~{old}"), "c", source=source, file="/work/app.mt")
+    return only(code, code.replace(old, f"~{old}"), "c", source=source, file="/srv/app.mt")
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])

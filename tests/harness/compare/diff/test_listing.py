@@ -153,11 +153,11 @@ def test_a_title_says_what_part_of_an_instruction_differs(old, new, title):
 
 @pytest.mark.parametrize(
     ("spelt", "line"),
-    [("/work/app/a.c", 3), ("app/a.c", 3), ("../../work/app/a.c", 3), ("lib/a.c", None), ("/app/a.c", None)],
+    [("/srv/app/a.c", 3), ("app/a.c", 3), ("../../srv/app/a.c", 3), ("lib/a.c", None), ("/app/a.c", None)],
 )
 def test_the_program_is_known_by_a_path_from_any_directory(spelt, line):
     code = f'  .file 1 "{spelt}"\nf:\n  .loc 1 3 1\n  inc eax\n  ret\n'
-    assert only(code, code.replace("inc", "dec"), "text", source="\n" * 5, file="/work/app/a.c").line == line
+    assert only(code, code.replace("inc", "dec"), "text", source="\n" * 5, file="/srv/app/a.c").line == line
 
 
 def test_c_with_a_label_and_a_field_named_text_is_no_assembly():
