@@ -22,8 +22,9 @@ from phasediff.system.state import state_directory
 Call = Callable[[Reads | None], Outcome]
 # Sent from outside: by the user, or by a system that ran out of memory.
 _OUTSIDE_SIGNALS = ("SIGKILL", "SIGTERM", "SIGINT", "SIGHUP")
-# Observing adds some 4 ms to a call. A reference's outcome is reused for months, a candidate's seldom.
-_SECONDS_WORTH_OBSERVING = {"reference": 0.006, "candidate": 0.03}
+# Observing adds some 4 ms to a call. A reference's outcome is reused for months, so that always pays. A
+# candidate's seldom is, unless it has been found unchanged since an earlier run.
+_SECONDS_WORTH_OBSERVING = {"changing": 0.03, "unchanged": 0.006}
 _CALLS_TIMED = 64
 
 
@@ -32,7 +33,8 @@ class Cache:
         self.last_doubt = ""  # why the latest call that could not be cached was not
         self._config, self._side = config, side
         self._wants_reads = config.cache or always_observe
-        self.pays_at_any_speed = always_observe
+        self.pays_at_any_speed = always_observe or side.name == "reference"
+        self._habit = "changing"
         self._seconds: dict[Keys, deque[float]] = defaultdict(lambda: deque(maxlen=_CALLS_TIMED))
         # By the identity of each outcome that is still in use: its key, its inputs, and if they are sure.
         self._given: dict[int, tuple[str, Entry, bool]] = {}
@@ -43,7 +45,7 @@ class Cache:
             return call(None)
         entry = self._store.find(key) if self._config.cache else None
         if entry and not entry.is_flaky:
-            self.pays_at_any_speed = True  # this compiler outlives a run
+            self._habit = "unchanged"
             return self._give(key, entry, is_sure=True)
         if not self._can_observe:
             return self._give(key, Entry(call(None), is_flaky=bool(entry)), is_sure=True)
@@ -105,7 +107,7 @@ class Cache:
 
     def _is_too_quick(self, keys: Keys) -> bool:
         """Whether the latest calls of a phase cost less than observing them would save."""
-        seconds, least = self._seconds[keys], _SECONDS_WORTH_OBSERVING[self._side.name]
+        seconds, least = self._seconds[keys], _SECONDS_WORTH_OBSERVING[self._habit]
         is_quick = len(seconds) == _CALLS_TIMED and sum(seconds) < least * _CALLS_TIMED
         return is_quick and not self.pays_at_any_speed
 

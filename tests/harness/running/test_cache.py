@@ -263,10 +263,11 @@ def test_a_launched_call_is_like_any_other(project, body):
     assert len(set((project.root / "parents").read_text().split())) == 2
 
 
-def test_quick_calls_go_unwatched_until_their_compiler_outlives_a_run(project, monkeypatch):
+@pytest.mark.parametrize(("least", "finally_stored"), [(0, 6), (1000, 4)])
+def test_a_quick_candidate_is_watched_only_where_that_pays(project, monkeypatch, least, finally_stored):
     monkeypatch.setattr(cache, "_CALLS_TIMED", 2)
-    monkeypatch.setattr(cache, "_SECONDS_WORTH_OBSERVING", {"reference": 0, "candidate": 1000})
-    project.set_up({f"{name}.src": "(a)" for name in "abcd"})
+    monkeypatch.setattr(cache, "_SECONDS_WORTH_OBSERVING", {"changing": 1000, "unchanged": least})
+    project.set_up({f"{name}.src": "(a)" for name in "abcdef"})
 
     def stored():
         config = project.config()
@@ -275,4 +276,4 @@ def test_quick_calls_go_unwatched_until_their_compiler_outlives_a_run(project, m
             outcomes = [engine.examine(program, config.phases[0])[1:] for program in programs]
         return [sum(pair[side].stored for pair in outcomes) for side in range(2)]
 
-    assert [stored(), stored(), stored()] == [[0, 0], [4, 2], [4, 4]]
+    assert [stored(), stored(), stored()] == [[0, 0], [6, 2], [6, finally_stored]]

@@ -138,8 +138,9 @@ def test_limits_hold_and_the_server_outlives_them(project, runtime):
 
 def test_a_warm_compiler_stays_observed_however_quick_and_keeps_its_server(project, observed, monkeypatch):
     monkeypatch.setattr(cache, "_CALLS_TIMED", 1)
-    monkeypatch.setitem(cache._SECONDS_WORTH_OBSERVING, "reference", 100)
-    with evaluating(project, "python") as (evaluate, _):
+    monkeypatch.setitem(cache._SECONDS_WORTH_OBSERVING, "changing", 100)
+    with evaluating(project, "python") as (evaluate, caller):
+        caller.compiler.cache.pays_at_any_speed = False  # as a candidate begins
         assert len({evaluate(f"print(os.getppid())  # {number}").stdout for number in range(3)}) == 1
 
 
