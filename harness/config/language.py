@@ -134,6 +134,10 @@ class Language:
         """The paths that go with this program, such as its imports, present or not. None if unknown."""
         return None
 
+    def examples(self) -> Sequence[Path]:
+        """Directories of programs that come with the profile. `grow` starts from them as well."""
+        return ()
+
     def stand_ins(self, program: Program) -> Mapping[str, bytes]:
         """Short versions, by path below a root, of modules that every call loads and this program ignores.
 

@@ -28,6 +28,7 @@ from phasediff.model import Program
 from phasediff.probe.probe import Probe
 from phasediff.running.compiler import Compiler
 from phasediff.system.janitor import scratch_directory
+from phasediff.trial.settings import read_fuzz_settings
 
 _PATIENCE = (5.0, 15.0)  # seconds for a call, in a short run and in a long one
 
@@ -54,8 +55,12 @@ def prepared(request: Request) -> Iterator[Job]:
         residents = stack.enter_context(closing(Residents(probe, stack.enter_context(scratch_directory()))))
         meter = Meter(probe, residents, modules, store, clock, patience)
         corpus = Corpus(meter, harvester)
+        # Like the generator, they are left out where the configuration names its own sources.
+        examples: dict[str, list[Draft]] = {}
+        for path in () if read_fuzz_settings(config).sources else config.language.examples():
+            examples |= harvester.harvest(path, request.out)
         harvest["kept for another reference"] = [entry.draft for entry in store.entries(current=False)]
-        yield Job(request, meter, Explorer(meter, harvest, request.seed), corpus)
+        yield Job(request, meter, Explorer(meter, harvest, examples, request.seed), corpus)
         # A worker that outlived the deadline must not be writing when the store closes.
         store.lock.acquire()
 

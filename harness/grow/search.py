@@ -22,12 +22,13 @@ from phasediff.grow.pool import Specimen
 from phasediff.probe.model import Slip
 
 # People's programs show more than their points say, and mutants are made from them.
-_HARVEST_BONUS = 6
+_HARVEST_BONUS, _EXAMPLE_BONUS = 6, 4
 _LEAST_SHARE = 0.03  # of the best source's time, for each of the others
 _TURNS_OF_AGE = 300  # a source waits until the search has lasted as long as so many of its turns
 _OPENING = 50  # turns that go to the harvest, before anything is made from it
 _MEMORY = 1 / 200  # of the search so far: a source's record halves in so much of its own time
 _VARIANTS = 4  # mutants for a slip that no kept program catches
+Shelves = Mapping[str, Sequence[Draft]]
 
 
 @dataclass
@@ -50,7 +51,9 @@ class Supply:
 
 
 class Explorer:
-    def __init__(self, meter: Meter, harvest: Mapping[str, Sequence[Draft]], seed: int) -> None:
+    """`harvest` holds the user's programs, and `examples` the profile's, each by where they come from."""
+
+    def __init__(self, meter: Meter, harvest: Shelves, examples: Shelves, seed: int) -> None:
         self._meter, self._pool, self._config = meter, meter.pool, meter.probe.config
         self._chance = random.Random(f"{seed} {len(meter.tried)} {len(self._pool.entries)}")
         self._aim = Aim(
@@ -63,10 +66,11 @@ class Explorer:
         self.chosen: Mapping[Specimen, int] = {}
         self._hunter = Hunter(meter, self._variants, self._chance)
         self.sources = [Supply(kind, partial(self._mutant, kind)) for kind in self._breeder.kinds]
-        for name, drafts in harvest.items():
+        for name, drafts in {**examples, **harvest}.items():
             waiting = [draft for draft in drafts if draft.id not in meter.tried]
             waiting.sort(key=lambda draft: -draft.size * self._chance.uniform(0.02, 1))
-            self.sources.append(Supply(name, partial(self._harvested, waiting), _HARVEST_BONUS))
+            bonus = _HARVEST_BONUS if name in harvest else _EXAMPLE_BONUS
+            self.sources.append(Supply(name, partial(self._harvested, waiting), bonus))
         if names := sorted(generating_sources(self._config)):
             generators = Sources(self._config, names)
             for name in names:
@@ -90,7 +94,7 @@ class Explorer:
         # Until a program is kept, there is nothing to change.
         sources = [s for s in self.sources if not s.is_dry and (self._pool.entries or not _needs_pool(s))]
         if sum(source.turns for source in self.sources) < _OPENING:
-            sources = [source for source in sources if source.bonus > 1] or sources
+            sources = [source for source in sources if source.bonus == _HARVEST_BONUS] or sources
         if not sources:
             return False
         shares = [(source.bonus * source.recent[0] / source.recent[1]) ** 2 + 1e-9 for source in sources]

@@ -128,6 +128,12 @@ class MilkTea(Language):
     def program_files(self, program: Program, phase: Phase, roots: Sequence[Path]) -> list[Path] | None:
         return dependencies.program_files(program.path, roots, headers=phase.format == "run")
 
+    def examples(self) -> Sequence[Path]:
+        from phasediff_oracles.milktea.demo import CORPUS
+        from phasediff_oracles.milktea.witnesses import MTC_BUGS
+
+        return CORPUS, MTC_BUGS
+
     def stand_ins(self, program: Program) -> Mapping[str, bytes]:
         return {} if _NEEDS_PRELUDE.search(program.path.read_bytes()) else _BARE_PRELUDE
 

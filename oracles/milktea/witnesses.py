@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from phasediff.config.sample import Runs, Sample
 
+MTC_BUGS = Path(__file__).parent / "mtc_bugs"
 _ENTRY = "main.mt"
 _FIELD = re.compile(r"^# ([A-Z][a-z ]+): (.+)$", re.MULTILINE)
 
@@ -22,7 +23,7 @@ class Witness(NamedTuple):
 
 @cache
 def witnesses() -> tuple[Witness, ...]:
-    return tuple(map(_read, sorted((Path(__file__).parent / "mtc_bugs").glob("*/[!.]*"))))
+    return tuple(map(_read, sorted(MTC_BUGS.glob("*/[!.]*"))))
 
 
 def _read(path: Path) -> Witness:

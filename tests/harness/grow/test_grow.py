@@ -101,6 +101,16 @@ def test_flags_are_enough_for_stage0_and_modules_stay_with_their_programs(projec
         subprocess.run(command, cwd=project.root, check=True, capture_output=True)
 
 
+@pytest.mark.parametrize(("setting", "is_used"), [("", True), ('[fuzz]\nsources = ["mutation"]', False)])
+def test_the_profiles_own_programs_are_a_source_unless_others_are_named(project, setting, is_used):
+    project.write("a.mt", "const a: int = 1\n")
+    reference = '[reference]\ncommand = "{python} -m phasediff_oracles.milktea.stage0"'
+    project.write("phasediff.toml", f'language = "milktea"\ncorpus = ["a.mt"]\n{reference}\n{setting}')
+    sources = grow(project, 15, "--phase", "lex").report["sources"]
+    assert sources["corpus"]["turns"]
+    assert any(source["gain"] for name, source in sources.items() if "milktea" in name) is is_used
+
+
 def test_crashes_and_flakiness_are_set_apart_and_the_rest_is_reduced_and_never_built(small):
     small.write("cases/boom.src", "boom\n")
     small.write("cases/dice.src", "dice\n")
