@@ -18,9 +18,10 @@ from phasediff.trial.bench import Bench
 
 def compare_program(config: Config, file: str | Path, phase: str, roots: Iterable[str | Path] = ()) -> Result:
     """Compare one file on one phase, without the ledger. `roots` are searched before the configured ones."""
-    searched = tuple(absolute(Path.cwd(), root) for root in roots)
+    program = program_at(config, Path(file))
+    searched = (*(absolute(Path.cwd(), root) for root in roots), *program.roots)
     with Engine(config) as engine:
-        return engine.compare(replace(program_at(config, Path(file)), roots=searched), config.phase(phase))
+        return engine.compare(replace(program, roots=searched), config.phase(phase))
 
 
 def reduce_program(config: Config, file: str | Path | Sample, phase: str, jobs: int = 1) -> Reduction:

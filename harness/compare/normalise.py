@@ -1,7 +1,7 @@
 """Applies the declared rules that take noise, such as install paths, out of an output.
 
-In a dump or in C, a rule sees only what lies outside string literals. A rule that names a field
-sees only that field's values. In plain text it sees everything.
+In S-expressions, JSON and C, a rule sees only what lies outside string literals, and elsewhere everything.
+In any tree, a rule that names a field sees only that field's values.
 """
 
 from __future__ import annotations
@@ -17,12 +17,14 @@ from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase, Rule
 from phasediff.model import Outcome, Status
+from phasediff.running.directory import is_packed
 
 Rewrite = Callable[[bytes], bytes]
 Span = tuple[int, int]
 
 # Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
 _LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
+_ENTRY_LINE = re.compile(rb"((?:\A|\n)\x1e\w.*\n)")  # of a packed directory
 _STRING = re.compile(rb'"[^"]*"?')
 _QUOTED = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _VALUE = re.compile(rb'"([^"]*)"|([^\s"(),\[\]{}]+)')
@@ -41,7 +43,7 @@ class Normaliser:
     def output(self, outcome: Outcome) -> bytes:
         """What is compared: the dump, a program's standard output, or all that a compiler said."""
         if outcome.status is Status.OK and self._phase.format != "diagnostics":
-            return self._apply(self._phase.normalise, outcome.stdout, self._phase.format)
+            return self._dump(outcome.stdout)
         rules = [*self._language.message_rules]
         if not self._phase.warnings:
             rules += self._language.warning_rules
@@ -52,6 +54,13 @@ class Normaliser:
         if self._phase.format != "diagnostics":
             said = self.refusal(said)
         return said if self._phase.ordered else in_order(said, self._language)
+
+    def _dump(self, data: bytes) -> bytes:
+        """Of a directory, rules see each file alone. One that saw their names could make two files one."""
+        pieces = _ENTRY_LINE.split(data) if is_packed(data) else [data]
+        rules, output_format = self._phase.normalise, self._phase.format
+        pieces[::2] = [piece and self._apply(rules, piece, output_format) for piece in pieces[::2]]
+        return b"".join(pieces)
 
     def refusal(self, said: bytes) -> bytes:
         """Rules that keep only a part of a dump must not make all refusals alike, so some of it is left."""
@@ -96,14 +105,11 @@ class Normaliser:
         return data
 
     def _rewriter(self, rule: Rule) -> Rewrite:
-        pattern, replacement = rule.pattern.encode(), rule.replace.encode()
-        if b"{dir}" not in pattern:
-            plain = re.compile(pattern, re.MULTILINE)
+        replacement = rule.replace.encode()
+        if "{dir}" not in rule.pattern:
+            plain = re.compile(rule.pattern.encode(), re.MULTILINE)
             return lambda text: plain.sub(replacement, text)
-
-        directories = b"|".join(map(re.escape, sorted(self._labels, key=len, reverse=True))) or b"(?!)"
-        pattern = pattern.replace(b"{dir}", b"(?P<dir>%s)" % directories, 1)
-        pattern = pattern.replace(b"{dir}", b"(?:%s)" % directories)
+        pattern = rule.pattern_for(self._labels)
 
         def labelled(found: re.Match[bytes]) -> bytes:
             return found.expand(replacement.replace(b"{dir}", self._labels.get(found["dir"], b"")))

@@ -1,6 +1,7 @@
 """What a phase is, and how [phases.NAME] tables change a profile's own phases."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
@@ -41,6 +42,12 @@ class Rule:
     replace: Annotated[str, TEXT("What each match becomes")] = ""
     field: Annotated[str | None, TEXT("Change only the values of this field of a tree")] = None
 
+    def pattern_for(self, directories: Iterable[bytes]) -> bytes:
+        """The pattern, in which {dir} is any of these. The first {dir} is the group `dir`."""
+        any_of = b"|".join(map(re.escape, sorted(directories, key=len, reverse=True))) or b"(?!)"
+        pattern = self.pattern.encode().replace(b"{dir}", b"(?P<dir>%s)" % any_of, 1)
+        return pattern.replace(b"{dir}", b"(?:%s)" % any_of)
+
 
 def _read_rule(table: Table) -> Rule:
     given = table.read(keys_of(Rule))
@@ -49,7 +56,11 @@ def _read_rule(table: Table) -> Rule:
     [pattern] = given.pop("pattern")
     rule = Rule(given.pop("name", "") or pattern, pattern, **given)
     try:
-        re.sub(pattern, rule.replace, "")
+        compiled = re.compile(rule.pattern_for([b"/a", b"/a/b"]))
+    except re.error as error:
+        raise table.error("pattern", f"cannot hold {{dir}} there: {error.msg}") from None
+    try:
+        compiled.sub(rule.replace.encode(), b"")
     except (re.error, IndexError) as error:
         raise table.error("replace", str(error)) from None
     return rule

@@ -53,13 +53,14 @@ class Block:
     @property
     def defines(self) -> bytes | None:
         """The last of the words it begins with, as in `function f(`, `static int *p =` or `import a as b`."""
+        if len(self.header) > 1 and self.header[-2].text == b"as" and self.header[-1].kind == "name":
+            return self.header[-1].text
         words: list[bytes] = []
         for token in self.header:
             if token.kind != "name" and not (token.text == b"*" and words):
                 break
             words += [token.text] if token.kind == "name" else []
-        texts = [token.text for token in self.header[-2:]]
-        return texts[1] if texts[:1] == [b"as"] and len(texts) == 2 else words[-1] if len(words) > 1 else None
+        return words[-1] if len(words) > 1 else None
 
 
 @dataclass(slots=True, eq=False)

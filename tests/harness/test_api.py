@@ -36,6 +36,15 @@ def test_only_a_program_that_is_there_agrees_and_only_one_that_fails_is_reduced(
         phasediff.reduce_program(config, "cases/same.src", "parse")
 
 
+def test_a_grown_program_keeps_its_directory_as_a_root(project, monkeypatch):
+    monkeypatch.chdir(project.root)
+    imports = 'cat "$2/module" || { echo "a.src:1: error: no module" >&2; exit 1; }'
+    programs = {"a.src": "x", "GROWN.txt": "", "module": "(one)"}
+    phases = '[phases.parse]\nargs = "{roots} {file}"'
+    project.set_up(programs, imports, f"{imports}; echo more", phases=phases)
+    assert phasediff.compare_program(phasediff.load_config(), "cases/a.src", "parse").verdict == "diverge"
+
+
 def test_each_public_name_is_typed_and_documented():
     imports = [
         node for node in ast.walk(ast.parse(Path(phasediff.__file__).read_text())) if hasattr(node, "module")

@@ -120,16 +120,16 @@ class Place:
 
 
 def place_of(root: Node, target: Node) -> Place:
-    """The way to a node in one tree."""
+    """The way to a node in one tree, or to its holder if the tree has it as an atom, as in `op: Add`."""
     place, node = Place(None, None, root, None), root
     while node.number != target.number:
         held: list[tuple[str | int, Value]] = [*node.fields.items(), *enumerate(node.items)]
-        key, node = next(
-            (key, value)
-            for key, value in held
-            if isinstance(value, Node) and value.start <= target.start < value.end
-        )
-        place = place.child(key, node, None)
+        for key, value in held:
+            if isinstance(value, Node) and value.start <= target.start < value.end:
+                place, node = place.child(key, value, None), value
+                break
+        else:
+            break
     return place
 
 

@@ -119,7 +119,9 @@ class _Walk:
             self._layout(place, left, right)
             for index, (old, new) in enumerate(zip(left.items, right.items, strict=True)):
                 if isinstance(old, bytes) and isinstance(new, bytes) and old != new:
-                    self._found.shifted(place.child(index, old, new), old, new, titles[index])
+                    child = place.child(index, old, new)
+                    if not self._found.shifted(child, old, new, titles[index]):
+                        yield child
         elif self._found.has_shifts and self._found.shifted_again(self._likeness.shifts(left, right)):
             return  # a slip in positions touches every node, and they need not all be read
         elif not place.in_scope and isinstance(place.key, int) and self._is_scope(left):

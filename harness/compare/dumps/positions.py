@@ -68,7 +68,7 @@ def heading(node: Node) -> bytes:
 
 def pair_titles(holder: Node | None, key: str | int | None, value: Value) -> tuple[str, str] | None:
     """What the two numbers are, if this value of the holder is a position such as `[3, 14]`."""
-    if not holder or not _pair(value):
+    if not holder or not isinstance(value, Node) or not _pair(value) or len(value.items) != 2:
         return None
     dialect = holder.dump.dialect
     if key in dialect.offset_fields:

@@ -112,3 +112,27 @@ def test_programs_reach_the_compiler_byte_for_byte(project):
     text = b"\xef\xbb\xbf(a \xff\x00)\r\n"
     project.set_up({"é 'x'.src": text}, candidate=f'cmp "$2" "{project.write("copy", text)}" && {ECHO}')
     assert [result.verdict for result in check(project.config()).results] == ["agree"]
+
+
+def test_a_rule_may_name_the_groups_after_its_directory(project):
+    rule = r"normalise = [{pattern = '{dir}/(\w+)', replace = '\2'}]"
+    result, _ = only_result(
+        project, reference='echo "($PWD/a)"', candidate="echo '(a)'", phases=PHASES + rule
+    )
+    assert result.verdict == "agree"
+
+
+@pytest.mark.parametrize("mode", ["exact", "structural"])
+@pytest.mark.parametrize(
+    ("name", "text", "verdict"),
+    [("part1", "(a t7)", "agree"), ("part1", "(b t1)", "diverge"), ("part0", "(a t1)", "diverge")],
+)
+def test_a_rule_sees_the_files_of_a_directory_and_not_their_names(project, mode, name, text, verdict):
+    writes = 'mkdir "$2"; echo "{}" > "$2/{}"; echo "(c)" > "$2/part2"'.format
+    phases = f"""[phases.p]
+        args = "{{file}} {{out}}"
+        format = "sexpr"
+        compare = "{mode}"
+        normalise = [{{pattern = 't[0-9]', replace = 't0'}}]"""
+    sides = {"reference": writes("(a t1)", "part1"), "candidate": writes(text, name)}
+    assert only_result(project, **sides, phases=phases)[0].verdict == verdict

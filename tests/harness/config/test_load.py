@@ -33,6 +33,7 @@ MILK_TEA = 'language = "milktea"\n'
         (MILK_TEA + '[phases.lex]\nargs = "lex"', "must pass {file}"),
         (MILK_TEA + '[phases.lex]\nnormalise = [{pattern = "("}]', "is not a regular expression"),
         (MILK_TEA + '[phases.lex]\nnormalise = [{pattern = "a", replace = "\\\\2"}]', "normalise[0].replace"),
+        (MILK_TEA + '[phases.lex]\nnormalise = [{pattern = "(?<={dir})/"}]', "normalise[0].pattern"),
         (MILK_TEA + 'timeout = "60"', "timeout: must be a number, not '60'"),
         (MILK_TEA + "timeout = true", "timeout: must be a number"),
         (MILK_TEA + "timeout = nan", "timeout: must be between"),

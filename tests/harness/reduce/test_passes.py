@@ -78,6 +78,11 @@ def test_a_block_in_braces_goes_with_its_closing_line():
     assert (first.defines, second.defines, second.end) == (b"f", b"g", len(text))
 
 
+@pytest.mark.parametrize("line", [b"y = x as;", b"x as 0", b'import a as "b"'])
+def test_only_a_name_is_defined_by_as(line):
+    assert reduced({"a": b"idle\n" + line}, lambda text: line in text)[0] == {"a": line}
+
+
 def test_every_file_is_cut_and_one_that_is_not_needed_goes():
     files = {"main": b"one\nuse\n", "needed": b"two\nbug\n", "idle": b"three\n"}
     result, _ = reduced(files, lambda *texts: b"use" in texts[0] and any(b"bug" in text for text in texts))

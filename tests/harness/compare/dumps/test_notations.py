@@ -126,6 +126,15 @@ def test_shifted_positions_are_one_cause(format, dump, old, new, title):
 
 
 @pytest.mark.parametrize(
+    ("format", "dump", "old", "new"),
+    [("tree", RIPPER_PP, "[3, 11]", "[3 11]"), ("sexpr", "(Name :loc (3, 11))", "3", "4")],
+    ids=["without its comma", "with a comma too many"],
+)
+def test_a_pair_that_is_not_two_numbers_is_compared_as_a_list(format, dump, old, new):
+    assert {each.kind for each in explained(dump, dump.replace(old, new), format).differences} - {"bytes"}
+
+
+@pytest.mark.parametrize(
     "text",
     ["def f(x):\n    if x:\n        return 1\n", "print(max(1, 2))\n", "one\n  1 two\n    2 three\n"],
 )

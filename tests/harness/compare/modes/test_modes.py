@@ -122,6 +122,10 @@ def test_shape_is_breadth_first(titles, candidate, expected):
     assert titles(SHAPE, "(A (B (D)) (C))", candidate) == expected
 
 
+def test_shape_of_an_indented_tree_whose_last_node_shares_its_line_with_a_key(titles):
+    assert titles(SHAPE, "BinOp\n  op: Add\n", "BinOp\n  op: Sub\n", "tree") == ["Add became Sub"]
+
+
 def function(name, type="int", blocks=10, line=1):
     return f'(Function :name "{name}" :type (Type :name {type} :line {line}) :body ({"(Block)" * blocks}))'
 
