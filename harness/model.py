@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from functools import cached_property
@@ -51,6 +51,10 @@ class Outcome:
     seconds: float = 0.0
     # It comes from the cache or a recording, which hold only outcomes that were confirmed.
     stored: bool = False
+
+
+# Runs one side in the phase in hand, on a text in place of the program.
+Recompile = Callable[[SideName, bytes], Outcome]
 
 
 class Verdict(StrEnum):

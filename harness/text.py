@@ -65,3 +65,8 @@ def counted(count: int, noun: str) -> str:
 def first_few(names: Sequence[str], most: int = 3) -> str:
     rest = f", and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(one_line(name) for name in names[:most]) + rest
+
+
+def joined(*notes: str) -> str:
+    """Those that say anything, as one."""
+    return "; ".join(filter(None, notes))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from phasediff.compare.diff.allowance import spelt
+from phasediff.compare.diff.collect import single
 from phasediff.compare.diff.marks import UNTITLED, mark, value_mark
 from phasediff.compare.idle import idle_names
 from phasediff.compare.normalise import Normaliser
@@ -21,6 +22,7 @@ from phasediff.model import (
     Explanation,
     Outcome,
     Program,
+    Recompile,
     Result,
     SideName,
     Status,
@@ -29,8 +31,6 @@ from phasediff.model import (
 from phasediff.running.classify import is_signal, signal_name
 from phasediff.running.directory import is_blank
 from phasediff.text import counted, excerpt, one_line
-
-Recompile = Callable[[SideName, bytes], Outcome]
 
 _MOST_QUOTED = 30  # lines of a stream
 _FAULTS = {
@@ -315,8 +315,7 @@ class _Case:
 def _changed(path: str, reference: str, candidate: str, title: str) -> Explanation | None:
     if reference == candidate:
         return None
-    difference = Difference("changed", path, reference, candidate, title)
-    return Explanation((difference,), 1, (title,), {title: [mark(path, reference, candidate)]})
+    return single(Difference("changed", path, reference, candidate, title), mark(path, reference, candidate))
 
 
 def _about_stream(stream: str, explanation: Explanation | None) -> Explanation | None:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from phasediff.compare.diff.marks import Rewrite
 from phasediff.compare.diff.messages import in_order
 from phasediff.compare.dumps.values import on_decoded
 from phasediff.config.dialect import Dialect
@@ -19,7 +20,6 @@ from phasediff.config.settings import Config, Phase, Rule
 from phasediff.model import Outcome, Status
 from phasediff.running.directory import is_packed
 
-Rewrite = Callable[[bytes], bytes]
 Span = tuple[int, int]
 
 # Where one directory has two labels, the earlier wins: a project is often its reference's own tree.

@@ -8,13 +8,8 @@ from functools import partial
 from typing import Annotated, Any
 
 from phasediff.config.dialect import COLUMNS, LINES, OFFSETS, UNITS, Dialect
-from phasediff.config.keys import FLAG, PATTERNS, TABLE, TEXT, TEXTS, Key, Words, choice, count, keys_of
+from phasediff.config.keys import FLAG, PATTERNS, TEXT, TEXTS, Words, choice, count, keys_of, table_of
 from phasediff.config.language import Language
-
-
-def _each(kind: Key) -> Key:
-    """A table whose keys are the user's own."""
-    return TABLE.then(lambda table: {name: table.get(kind, name) for name in table.data})
 
 
 def _with_a_place(pattern: re.Pattern[bytes]) -> re.Pattern[bytes]:
@@ -33,8 +28,8 @@ _BYTES = TEXT.then(lambda text: re.compile(PATTERNS.parse(text)[0].encode()))
 _KINDS = TEXT.then(lambda text: re.compile(PATTERNS.parse(text)[0]))
 _POSITION = _BYTES.then(_with_a_place)("Finds the groups `line` or `offset`, and `file`, in a node's atoms")
 _TEMPORARIES = _BYTES.then(_without_groups)("A pattern for the names that a compiler makes up")
-_FIELDS = _each(TEXTS)("For each kind, or glob of kinds, the names of its first items")
-_TOKENS = _each(TEXT)("Kinds that are tokens, each with the field that holds the token's type")
+_FIELDS = table_of(TEXTS)("For each kind, or glob of kinds, the names of its first items")
+_TOKENS = table_of(TEXT)("Kinds that are tokens, each with the field that holds the token's type")
 
 
 @dataclass(frozen=True)

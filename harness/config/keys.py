@@ -114,6 +114,11 @@ def subtable(holder: type) -> Key:
     return TABLE._replace(inside=keys).then(lambda table: holder(**table.read(keys)))
 
 
+def table_of(kind: Key) -> Key:
+    """A table whose keys are the user's own, and whose values are of this kind."""
+    return TABLE.then(lambda table: {name: table.get(kind, name) for name in table.data})
+
+
 def _not_texts(value: Any, _: str) -> str:
     if not isinstance(value, list):
         return f"must be a list of strings, not {value!r}"

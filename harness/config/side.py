@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
-from phasediff.config.keys import FLAG, NAMED_TABLES, TABLE, TEXT, TEXTS, Words, keys_of
+from phasediff.config.keys import FLAG, NAMED_TABLES, TEXT, TEXTS, Words, keys_of, table_of
 from phasediff.config.phases import COMMAND, Call, Phase
 from phasediff.config.source import SOURCE, Source
 from phasediff.model import SideName
 
-_VARIABLES = TABLE.then(lambda table: {name: table.text(name) for name in table.data})
+_VARIABLES = table_of(TEXT)
 _CALLS = NAMED_TABLES("This side's own way to run some phases", name="phases", inside=keys_of(Call))
 
 

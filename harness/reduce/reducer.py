@@ -131,16 +131,15 @@ def reduce_text(
             sweep(blocks.drop_unused)
         return gained
 
-    def drop_blocks() -> bool:
+    def drop_blocks() -> None:
         texts = [read(search.sample.files[name]) for name in files()]
         length = max(len(family) for text in texts for family in text.families()) // 2
-        gained = search.run("drop files", without_a_file)
+        search.run("drop files", without_a_file)
         while length > 1:
-            gained |= sweep_and_tidy(partial(blocks.drop_runs, length), "drop blocks")
+            sweep_and_tidy(partial(blocks.drop_runs, length), "drop blocks")
             length //= 2
         while sweep_and_tidy(partial(blocks.drop_runs, 1), "drop blocks"):
-            gained = True
-        return gained
+            pass
 
     for reduction in _OPENING:
         sweep(reduction)

@@ -79,7 +79,7 @@ def align(left: Sequence[Item], right: Sequence[Item], likeness: Likeness[Item])
 
 
 def placed(steps: Iterable[Step]) -> Iterator[tuple[Step, int]]:
-    """Each step and, for a Unmatched, the index of the reference's item that follows it."""
+    """Each step and, for an Unmatched, the index of the reference's item that follows it."""
     ahead = 0  # how many more items the candidate has had so far
     for step in steps:
         if isinstance(step, Unmatched):

@@ -9,10 +9,9 @@ from hashlib import sha256
 
 from phasediff.compare.diff.collect import single
 from phasediff.compare.diff.marks import Rewrite, mark
-from phasediff.compare.diff.raw import first_mismatch
 from phasediff.errors import PhasediffError
 from phasediff.model import Difference, Explanation
-from phasediff.text import one_line
+from phasediff.text import first_mismatch, one_line
 
 Disassembler = Callable[[bytes], bytes]  # raises PhasediffError
 

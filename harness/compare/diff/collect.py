@@ -16,7 +16,7 @@ from phasediff.compare.diff.raw import VALUE_WIDTH as VALUE_WIDTH
 from phasediff.compare.diff.raw import shown_values
 from phasediff.compare.dumps.node import Value
 from phasediff.model import Difference, DifferenceKind, Explanation
-from phasediff.text import counted, one_line
+from phasediff.text import counted, joined, one_line
 
 MOST_LISTED = 50
 MOST_TITLES = 500
@@ -82,7 +82,7 @@ class Collector:
         """Some differences were never looked at, so the ledger holds every title to all the bytes."""
         self.hold(UNTITLED, [self.mark("the rest", reference, candidate)])
         for entry in self._entries[:1]:
-            entry.difference = replace(entry.difference, note=_joined(entry.difference.note, _STOPPED))
+            entry.difference = replace(entry.difference, note=joined(entry.difference.note, _STOPPED))
 
     def is_program(self, file: str | None) -> bool:
         """Whether a path that an output gives, whole or from some directory, is the program's."""
@@ -125,12 +125,10 @@ class Collector:
         kind: DifferenceKind,
         path: str,
         values: tuple[Value | None, Value | None],
-        origin: tuple[int | None, str | None],
+        line: int | None,
         note: str = "",
     ) -> Difference:
-        """`origin` is the line and the file that the values come from."""
-        line, elsewhere = self.line_in_program(*origin)
-        return Difference(kind, path, *shown_values(*values), "", line, note=_joined(note, elsewhere))
+        return Difference(kind, path, *shown_values(*values), "", line, note=note)
 
     def found(self) -> Explanation | None:
         return self.explanation() if self.count else None
@@ -166,11 +164,7 @@ def _with_places(entry: _Entry) -> Difference:
     if entry.places == 1:
         return entry.difference
     likewise = f"likewise in {counted(entry.places - 1, 'more place')}"
-    return replace(entry.difference, note=_joined(entry.difference.note, likewise))
-
-
-def _joined(*notes: str) -> str:
-    return "; ".join(filter(None, notes))
+    return replace(entry.difference, note=joined(entry.difference.note, likewise))
 
 
 def single(difference: Difference, *marks: int) -> Explanation:

@@ -58,8 +58,8 @@ def diff_diagnostics(reference: bytes, candidate: bytes, collector: Collector, l
             title, record, field = f"details differ under {owner.general}", owner, "details"
         ours, theirs = (side.text if side else None for side in pair)
         path = f"{record.label}.{field}" if field else record.label
-        origin = _line(owner or record, collector), None
-        collector.add(title, partial(collector.describe, kind, path, (ours, theirs), origin), [held])
+        line = _line(owner or record, collector)
+        collector.add(title, partial(collector.describe, kind, path, (ours, theirs), line), [held])
 
     for step in align(left, right, likeness):
         if isinstance(step, Paired):

@@ -15,12 +15,12 @@ from phasediff.compare.diff.align import Likeness, Paired, Unmatched, align, pla
 from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.marks import UNTITLED, mark, numbered
 from phasediff.compare.diff.origins import NOWHERE, Origin
-from phasediff.compare.diff.raw import first_mismatch, shown_values
+from phasediff.compare.diff.raw import shown_values
 from phasediff.compare.diff.renaming import Renaming, unnumbered
 from phasediff.compare.dumps.c import TOKEN
 from phasediff.errors import PhasediffError
 from phasediff.model import Difference, DifferenceKind
-from phasediff.text import counted, cut_around_difference
+from phasediff.text import counted, cut_around_difference, first_mismatch, joined
 
 MOST_LINES = 10_000_000
 _MOST_MOVED = 10_000  # hunks among which moves are looked for
@@ -103,9 +103,9 @@ class Lines:
         if texts[0].strip() != texts[1].strip():
             texts = [b"\n".join(line.strip() for line in lines[:_MOST_ROWS]) for lines in (ours, theirs)]
         if max(len(ours), len(theirs)) > 1:
-            note += f"{'; ' if note else ''}{counted(len(ours), 'line')} against {len(theirs):,}"
+            note = joined(note, f"{counted(len(ours), 'line')} against {len(theirs):,}")
         values = shown_values(texts[0] if ours else None, texts[1] if theirs else None)
-        note = "; ".join(filter(None, (note, origin.note)))
+        note = joined(note, origin.note)
         return Difference(hunk.kind, path, *values, "", origin.line, note=note, view=self._view(hunk))
 
     def of(self, hunk: Hunk) -> tuple[list[bytes], list[bytes]]:

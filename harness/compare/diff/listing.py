@@ -20,7 +20,7 @@ from phasediff.compare.diff.renaming import TITLE, summary
 from phasediff.compare.diff.text import Vocabulary, line_title
 from phasediff.compare.dumps.listing import Notation, Part, part_at
 from phasediff.model import Difference
-from phasediff.text import printable
+from phasediff.text import joined, printable
 
 _METADATA = "debug information or other metadata differs"
 _COMMENT = "a comment differs"
@@ -131,7 +131,7 @@ class _ListingDiff:
             sides.reverse()
         origin = first_known(self._origins[side].of(part, text, at) for side, part, text, at in sides)
         where = f"line {ours.start + hunk.left.start + 1} of the reference's output"
-        return lines.describe(hunk, _path(ours), "; ".join(filter(None, (note, where))), origin)
+        return lines.describe(hunk, _path(ours), joined(note, where), origin)
 
     def _origin(self, side: int, part: Part) -> Origin:
         return self._origins[side].of(part, part.text.splitlines(), 0)

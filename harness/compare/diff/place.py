@@ -9,6 +9,7 @@ from phasediff.compare.diff.collect import Collector
 from phasediff.compare.diff.origins.tree import positions_near, tree_origin
 from phasediff.compare.dumps.node import DrawnDump, Node, Value, text_of
 from phasediff.model import Difference, DifferenceKind
+from phasediff.text import joined
 
 _LONGEST_PATH = 24  # steps
 _LONGEST_NAME = 120
@@ -108,9 +109,7 @@ class Place:
         note: str = "",
     ) -> Difference:
         line, where = tree_origin(self._nodes(), collector)
-        return collector.describe(
-            kind, self.path(), values, (line, None), "; ".join(filter(None, (note, where)))
-        )
+        return collector.describe(kind, self.path(), values, line, joined(note, where))
 
     def _nodes(self) -> list[list[Node]]:
         """Each side's nodes from here outwards, first those of a side that has the value."""

@@ -185,7 +185,7 @@ def _sightings(ours: Named, theirs: Named) -> Iterator[tuple[Pair, int]]:
                 yield pair, _DOUBTFUL if left in doubtful else worth
     # A definition that nothing uses has no other evidence, should its neighbour take its counterpart.
     for stretch in found:
-        if shift := 0 if stretch.is_paired else len(stretch.right) - len(stretch.left):
+        if shift := len(stretch.right) - len(stretch.left):
             yield from _slid(ours, theirs, stretch, shift, doubtful)
 
 

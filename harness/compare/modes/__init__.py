@@ -10,11 +10,11 @@ from phasediff.compare.diff.directory import explain_directories
 from phasediff.compare.diff.marks import Rewrite
 from phasediff.compare.dumps.read import TREE_FORMATS
 from phasediff.compare.idle import idle_comparisons
-from phasediff.compare.modes.outputs import Outputs, Recompile
+from phasediff.compare.modes.outputs import Outputs
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
-from phasediff.model import Explanation
+from phasediff.model import Explanation, Recompile
 from phasediff.running.directory import is_packed
 
 __all__ = ["Outputs", "check_mode", "compare_loosely"]

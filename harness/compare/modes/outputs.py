@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,9 +17,7 @@ from phasediff.compare.dumps.read import TREE_FORMATS
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
-from phasediff.model import SIDES, Explanation, Outcome, SideName
-
-Recompile = Callable[[SideName, bytes], Outcome]
+from phasediff.model import SIDES, Explanation, Recompile
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class Outputs:
     phase: Phase
     config: Config
     language: Language
-    recompile: Recompile  # runs one side in this phase, on a text in place of the program
+    recompile: Recompile
     file: str = ""
     anonymous: Rewrite = bytes  # takes this machine's directories out of a text
 

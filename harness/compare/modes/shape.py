@@ -6,13 +6,12 @@ from functools import partial
 
 from phasediff.compare.diff.marks import mark
 from phasediff.compare.diff.place import place_of
-from phasediff.compare.diff.raw import first_mismatch
 from phasediff.compare.dumps.kinds import detailed_kind, kinds_in_order
 from phasediff.compare.dumps.node import Node
 from phasediff.compare.modes.outputs import Outputs
 from phasediff.errors import PhasediffError
 from phasediff.model import DifferenceKind, Explanation
-from phasediff.text import counted
+from phasediff.text import counted, first_mismatch
 
 
 def compare(outputs: Outputs) -> Explanation | None:

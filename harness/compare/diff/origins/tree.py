@@ -15,6 +15,7 @@ from phasediff.compare.diff.origins.definitions import definitions_in, module_pr
 from phasediff.compare.dumps.index import Dump
 from phasediff.compare.dumps.node import Node, text_of, written
 from phasediff.compare.dumps.positions import Position, line_of, position_of
+from phasediff.text import joined
 
 Lineage = Sequence[Node]  # a node, then each that encloses it
 
@@ -35,7 +36,7 @@ def tree_origin(lineages: Sequence[Lineage], collector: Collector) -> Origin:
     if direct.line or not collector.source:
         return direct
     used = first_known(side.by_use(lineage, direct.note) for side, lineage in origins)
-    return Origin(used.line, "; ".join(filter(None, (direct.note, used.note))))
+    return Origin(used.line, joined(direct.note, used.note))
 
 
 def positions_near(lineage: Lineage) -> Iterator[Position]:
