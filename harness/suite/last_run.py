@@ -10,21 +10,22 @@ from typing import Any
 from phasediff.config.load import absolute
 from phasediff.config.settings import Config
 from phasediff.model import Result, Verdict
-from phasediff.suite.gates import in_shard
+from phasediff.suite.gates import in_shard, rejections_expected
 from phasediff.suite.run import Changes, Run
 from phasediff.system.state import locked, state_directory, write_atomically
 
-_VERSION = 1
+_VERSION = 2
 _FILE_NAME = "last-run.json"
 
 
 def load_last_run(config: Config) -> Run | None:
-    """None if there was none, or if its file is damaged. A result that matched keeps little else."""
+    """None if there was none, or if its file is damaged. A match keeps only what ranking and parity need."""
     try:
         data = json.loads((state_directory(config) / _FILE_NAME).read_bytes())
         if data["version"] != _VERSION:
             return None
-        return Run(tuple(data["phases"]), tuple(map(_result, data["results"])), *data["commands"])
+        run = Run(tuple(data["phases"]), tuple(map(_result, data["results"])), *data["commands"])
+        return replace(run, rejections_expected=rejections_expected(config.phases))
     except (OSError, ValueError, TypeError, KeyError):
         return None
 
@@ -103,12 +104,13 @@ def _item(result: Result) -> str:
 
 
 def _stored(result: Result) -> object:
-    is_plain = result.verdict.matches or result.verdict is Verdict.SKIPPED
-    return (result.file, result.phase, result.verdict, result.output) if is_plain else result.to_data()
+    if result.verdict.matches or result.verdict is Verdict.SKIPPED:
+        return result.file, result.phase, result.verdict, result.output, result.size, result.comparison
+    return result.to_data()
 
 
 def _result(stored: Any) -> Result:
     if isinstance(stored, dict):
         return Result.from_data(stored)
-    file, phase, verdict, output = stored
-    return Result(file, phase, Verdict(verdict), output=output)
+    file, phase, verdict, output, size, comparison = stored
+    return Result(file, phase, Verdict(verdict), output=output, size=size, comparison=comparison)

@@ -1,3 +1,6 @@
+from projects import PHASES
+
+from phasediff.reports.overview import Overview
 from phasediff.reports.terminal import render
 from phasediff.suite.check import check
 from phasediff.suite.last_run import load_last_run
@@ -13,6 +16,20 @@ def test_a_run_of_one_program_keeps_what_the_others_gave(project):
     (config.project / first.results[0].file).write_text("(Sum one)")
     check(config, [config.project / first.results[0].file])
     assert [result.verdict for result in load_last_run(config).results] == ["agree", "diverge"]
+
+
+def test_the_last_run_ranks_and_counts_as_it_did(project):
+    programs = {f"p{index:02}.src": "(File (A 0))" for index in range(25)}
+    refuse = 'grep -q bad "$2" && { echo "error: no" >&2; exit 1; }; '
+    project.set_up(
+        programs | {"both.src": "(F (A :x 1) (B :y 2))", "bad.src": "bad"},
+        reference=refuse + 'cat "$2"',
+        candidate=refuse + 'tr 12 34 < "$2"',
+        phases=PHASES + PHASES.replace("parse]", "loose]") + 'expect_rejections = true\ncompare = "shape"',
+    )
+    first, loaded = Overview(check(project.config())), Overview(load_last_run(project.config()))
+    assert [bool(ranked.leader) for ranked in first.causes] == [False, True]
+    assert (loaded.causes, loaded.table) == (first.causes, first.table)
 
 
 def test_a_run_says_what_was_fixed_what_broke_and_what_fails_differently(project):
