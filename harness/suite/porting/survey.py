@@ -46,7 +46,7 @@ def survey(config: Config, run: Run, stops: Mapping[str, Result]) -> Survey:
         return Survey()
     names = [phase.name for phase in config.phases]
     later = names[names.index((syntax or trees)[0].name) + 1 :]
-    taken = [each for each in run.results if each.reference_status is Status.OK and each.phase in run.phases]
+    taken = [each for each in run.results if each.reference_status is Status.OK]
     # The last phase short of running a program is the one that reads most of it.
     deepest = {each.file: each.phase for each in taken if config.phase(each.phase).format != "run"}
     accepted = sorted({each.file for each in taken} - stops.keys(), key=digest)[:MOST_ACCEPTED]
@@ -118,9 +118,8 @@ class _Source:
 
     def _read(self, dump: bytes, phase: Phase) -> dict[str, list[int]]:
         config = self._config
-        key = digest(
-            file_digest(reader.__file__), config.language.name, phase.format, sha256(dump).hexdigest()
-        )
+        how = file_digest(reader.__file__), config.language.name, vars(config.dialect), phase.format
+        key = digest(how, sha256(dump).hexdigest())
         if config.cache and (kept := self._store.get(key)):
             return dict(json.loads(kept.stdout))
         try:

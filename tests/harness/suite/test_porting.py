@@ -50,8 +50,8 @@ def test_each_step_turns_green_the_programs_that_it_promised(project):
     assert porting_order(load_run(project.write("report.json", to_json(first)))) == steps
 
 
-def order_of(project, programs, candidate):
-    config = project.set_up(programs, candidate=f'{candidate}\ncat "$2"', top="reruns = 0").config()
+def order_of(project, programs, candidate, top=""):
+    config = project.set_up(programs, candidate=f'{candidate}\ncat "$2"', top=f"reruns = 0\n{top}").config()
     return [(step.feature, len(step.files)) for step in porting_order(check(config))]
 
 
@@ -66,6 +66,12 @@ def test_a_kind_that_the_candidate_got_past_elsewhere_is_not_blamed(project):
         '[ -z "$line" ] || { echo "$2:$line: error: syntax error" >&2; exit 1; }'
     )
     assert sorted(order_of(project, programs, candidate)) == [("Ref", 1), ("True", 1)]
+
+    # What was learnt without the lines is not kept once a dialect names them.
+    programs = {name: text.replace(":line", ":at_row") for name, text in programs.items()}
+    assert sorted(order_of(project, programs, candidate)) != [("Ref", 1), ("True", 1)]
+    dialect = 'dialect.line_fields = ["at_row"]'
+    assert sorted(order_of(project, programs, candidate, dialect)) == [("Ref", 1), ("True", 1)]
 
 
 def test_messages_with_no_line_stay_apart_though_their_programs_share_a_kind(project):
