@@ -119,7 +119,7 @@ class _Closing:
         )
         if lost := self._lost():
             failures.append(f"{counted(len(lost), 'item')} failed without a result, first {min(lost)}")
-        if any(name.endswith(".toml::bootstrap") for name in self._other_failures):
+        if any(name.endswith("::bootstrap") for name in self._other_failures):
             failures.append("the bootstrap failed; pytest's own report shows why")
         if any(name.startswith("fuzz::") for name in self._other_failures):
             failures.append("--fuzz found a failing program; pytest's own report shows it")
@@ -143,11 +143,11 @@ class _Closing:
     ) -> Generator[None, object, object]:
         """Our failures are shown by cause, in place of pytest's section and line for each."""
         failed = terminalreporter.stats.get("failed", [])
-        ours = [report for report in failed if hasattr(report, RESULT_ATTRIBUTE)]
+        verdicts = {name: each.verdict for name, each in self._results if not each.verdict.passes}
+        # pytest may fail an item whose comparison passed, as under a strict xfail, and then says why itself.
+        ours = {each for each in failed if hasattr(each, RESULT_ATTRIBUTE) and each.nodeid in verdicts}
         if ours:
-            terminalreporter.stats["failed"] = [
-                each for each in failed if not hasattr(each, RESULT_ATTRIBUTE)
-            ]
+            terminalreporter.stats["failed"] = [each for each in failed if each not in ours]
         try:
             outcome = yield
         finally:
@@ -160,7 +160,6 @@ class _Closing:
             )
         asked = self._reports.verbose or self._config.getoption("reportchars") != "fE"
         if terminalreporter.hasopt("f") and (len(ours) <= _MOST_LISTED or asked):
-            verdicts = {name: each.verdict for name, each in self._results if not each.verdict.passes}
             for nodeid in sorted({report.nodeid for report in ours}):
                 name = self._config.cwd_relative_nodeid(nodeid)
                 terminalreporter.line(f"FAILED {name} - {verdicts[nodeid]}", red=True)

@@ -14,6 +14,7 @@ from phasediff.plugin.items import PhaseItem, ProgramFile, marker_names
 from phasediff.plugin.options import option
 from phasediff.plugin.project import the_project
 from phasediff.plugin.workers import brief
+from phasediff.suite.gates import in_shard
 from phasediff.suite.schedule import expected_seconds
 
 # The attribute of a test report that carries its Result, as JSON, from an xdist worker.
@@ -78,9 +79,15 @@ def pytest_make_collect_report(
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     project = the_project(config)
-    if project.named_phases:
-        wanted = {name for phase in project.phases for name in marker_names(phase)}
-        others = [item for item in items if not any(mark.name in wanted for mark in item.iter_markers())]
+    markers = {name for phase in project.phases for name in marker_names(phase)}
+
+    def is_wanted(item: pytest.Item) -> bool:
+        # Files named on the command line are collected whatever their shard.
+        if isinstance(item, PhaseItem) and not in_shard(item.program.name, project.shard):
+            return False
+        return not project.named_phases or any(mark.name in markers for mark in item.iter_markers())
+
+    if others := [item for item in items if not is_wanted(item)]:
         config.hook.pytest_deselected(items=others)
         deselected = set(others)
         items[:] = [item for item in items if item not in deselected]

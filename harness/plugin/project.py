@@ -61,7 +61,7 @@ class Project:
         if option(pytest_config, "fuzz") and not (config.reference and config.candidate):
             self.programs = []  # one compiler can be fuzzed, though not compared
         if self.programs or self.named_files:
-            config.side("reference"), config.side("candidate")
+            config.side("reference"), config.side("candidate")  # each raises if it is not configured
 
     @cached_property
     def engine(self) -> Engine:

@@ -15,7 +15,8 @@ def test_it_passes_once_under_xdist_and_leaves_the_users_stages_alone(project):
 
 
 def test_a_failure_is_explained_and_reaches_the_report_file(project):
-    run = set_up(project, ('return "+"', 'return "-"')).pytest("--phasediff-json", "report.json")
+    (set_up(project, ('return "+"', 'return "-"')).root / "phasediff.toml").rename(project.root / "port.cfg")
+    run = project.pytest("--phasediff-config=port.cfg", "--phasediff-json", "report.json")
     assert run.status == 1
     assert "miscompiled: line_after" in run.output
     assert "reproduce: phasediff bootstrap" in run.output

@@ -50,6 +50,23 @@ def test_selecting(port, arguments, selected):
     )
 
 
+def test_shards_split_the_files_named_on_the_command_line(port):
+    files = [f"cases/{name}" for name in PROGRAMS]
+    for index in (1, 2):
+        port.pytest(*files, f"--shard={index}/2", f"--json={index}.json")
+    assert port.phasediff("merge", "1.json", "2.json", *JSON).verdicts() == VERDICTS
+
+
+def test_an_item_that_agrees_and_that_pytest_fails_is_shown_by_pytest(port):
+    port.write(
+        "conftest.py",
+        "import pytest\ndef pytest_itemcollected(item): item.add_marker(pytest.mark.xfail(strict=True))",
+    )
+    finished = port.pytest("--phase", "lex")
+    assert "XPASS(strict)" in finished.output and "Traceback" not in finished.output
+    assert (finished.status, "2 failed" in finished.output) == (1, True)
+
+
 def test_stop_at_first_failure_then_rerun_it_alone(port):
     stopped = port.pytest("-x", *JSON)
     assert "1 failed, 1 passed" in stopped.output
