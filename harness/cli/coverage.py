@@ -7,12 +7,12 @@ import click
 from phasediff.cli.options import Jobs, Json, Paths, Phases, command, option, output_file
 from phasediff.cli.output import hold_to_minimums, progress_bar
 from phasediff.config.corpus import find_programs
-from phasediff.config.load import Flags, load_config
+from phasediff.config.settings import Config
 from phasediff.model import SideName
 from phasediff.probe.coverage import measure_coverage
 from phasediff.probe.lcov import write_lcov
 from phasediff.probe.probe import Probe
-from phasediff.reports.publish import Reports, write_report
+from phasediff.reports.publish import write_report
 from phasediff.suite.measures import is_the_corpus, saving
 from phasediff.text import inert
 
@@ -21,7 +21,7 @@ from phasediff.text import inert
 def coverage(
     paths: Paths,
     side: Annotated[SideName, option("The compiler to measure.", default="reference")],
-    flags: Flags,
+    config: Config,
     phases: Phases,
     jobs: Jobs,
     json: Json,
@@ -31,8 +31,6 @@ def coverage(
     ],
 ) -> None:
     """Measure how much of the reference the corpus runs, and list what it never reaches."""
-    Reports(json=json).clear(keep=paths)
-    config = load_config(flags)
     selected, programs = config.select(phases), find_programs(config, paths)
     is_whole = side == "reference" and is_the_corpus(config, programs, selected)
     with (

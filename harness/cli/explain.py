@@ -6,7 +6,7 @@ import click
 
 from phasediff.campaign.progress import parse_duration
 from phasediff.cli.options import Html, Jobs, Json, argument, command, option
-from phasediff.config.load import Flags, load_config
+from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 from phasediff.explain.allowance import TimeAllowed
 from phasediff.explain.procedure import explain_cause
@@ -21,15 +21,13 @@ from phasediff.suite.last_run import load_last_run
 def explain(
     cause: Annotated[str, argument()],
     time: Annotated[str, option("The most time to take, roughly.", "DURATION", default="40s")],
-    flags: Flags,
+    config: Config,
     jobs: Jobs,
     json: Json,
     html: Html,
 ) -> None:
     """Name the functions of both compilers that lie behind a cause of the last run."""
     allowed = TimeAllowed(parse_duration(time))
-    Reports(json=json, html=html).clear()
-    config = load_config(flags)
     run = load_last_run(config)
     if run is None:
         raise PhasediffError("there is no run to explain: run `phasediff check` first")

@@ -10,7 +10,7 @@ from phasediff.campaign.store import open_store
 from phasediff.cli import INTERRUPTED
 from phasediff.cli.findings import StoreDirectory
 from phasediff.cli.options import Html, Jobs, Json, Phases, command, option
-from phasediff.config.load import Flags, load_config
+from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError
 
 _HAZARDS = "Report known hazards even where both compilers share them, or never generate them."
@@ -22,7 +22,7 @@ def fuzz(
     directory: StoreDirectory,
     json: Json,
     html: Html,
-    flags: Flags,
+    config: Config,
     phases: Phases,
     jobs: Jobs,
     scheduler: Annotated[str | None, option("Run on the workers of this dask scheduler.", "ADDRESS")],
@@ -37,7 +37,7 @@ def fuzz(
 ) -> None:
     """Run or resume a fuzzing campaign."""
     seconds = parse_duration(time)
-    plan = make_plan(load_config(flags), phases, sources, hazards, steers=not no_steering, since=since)
+    plan = make_plan(config, phases, sources, hazards, steers=not no_steering, since=since)
     with open_store(directory or default_store(plan.config), create=True) as store:
         campaign = run_campaign(
             plan, store, seconds, jobs=jobs, scheduler=scheduler, seed=seed, programs=programs

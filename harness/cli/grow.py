@@ -1,6 +1,6 @@
-import json
 import sys
 from contextlib import closing
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +27,7 @@ _IMPORTS = "Finds what a program imports, as its group `module`, if the usual ke
 def grow(
     paths: Annotated[tuple[Path, ...], option(_FROM, "PATH", "--from")],
     time: Annotated[str, option("How long to take in all: 90s, 30m, 8h.", default="30m")],
-    cpu: Annotated[bool, option(_CPU, is_flag=True)],
+    cpu: Annotated[bool, option(_CPU)],
     out: Annotated[Path, option("The corpus to write or to add to.", "DIR", required=True)],
     most: Annotated[
         int, option("The most programs to write.", "N", default=MOST_PROGRAMS, type=click.IntRange(min=1))
@@ -39,7 +39,7 @@ def grow(
     config: Config,
     phases: Phases,
     jobs: Jobs,
-    json_file: Json,
+    json: Json,
 ) -> None:
     """Build a small corpus that runs as much of the reference as it can.
 
@@ -52,8 +52,8 @@ def grow(
             job.run(lambda elapsed, figures: display.tick(elapsed, seconds, figures))
         click.echo(inert(job.text()))
         data = job.to_data()
-    if json_file:
-        write_report(json_file, json.dumps(data, indent=1))
+    if json:
+        write_report(json, dumps(data, indent=1))
     if job.was_interrupted:
         sys.exit(INTERRUPTED)
     if job.has_new_findings:

@@ -91,8 +91,9 @@ def command(function: Callable[..., None]) -> click.Command:
             name: bundle(**{field: values.pop(field) for field in _BUNDLES[bundle]})
             for name, bundle in bundles.items()
         }
-        if "reports" in made:
-            made["reports"].clear(keep=_paths_among(values.values()))
+        own = {name: values[name] for name, hint in hints.items() if hint in (Json, Html)}
+        inputs = _paths_among(value for name, value in values.items() if name not in own)
+        made.get("reports", Reports(**own)).clear(keep=inputs)
         loaded = {name: load_config(made[name]) for name in made if hints[name] is Config}
         function(**values | made | loaded)
 

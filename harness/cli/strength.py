@@ -6,26 +6,23 @@ import click
 from phasediff.cli.options import Jobs, Json, Paths, Phases, command, option
 from phasediff.cli.output import hold_to_minimums, progress_bar
 from phasediff.config.corpus import find_programs
-from phasediff.config.load import Flags, load_config
+from phasediff.config.settings import Config
 from phasediff.probe.probe import Probe
 from phasediff.probe.strength import TRIES, measure_strength
-from phasediff.reports.publish import Reports, write_report
+from phasediff.reports.publish import write_report
 from phasediff.suite.measures import is_the_corpus, saving
 from phasediff.text import inert
 
-_SLIPS = option("How many to draw.", "N", type=click.IntRange(1), default=100, show_default=True)
-_TRIES = option(
-    "The most calls for one slip; 0 for all.", "N", type=click.IntRange(0), default=TRIES, show_default=True
-)
+_TRIES = option("The most calls for one slip; 0 for all.", "N", type=click.IntRange(0), default=TRIES)
 
 
 @command
 def strength(
     paths: Paths,
-    slips: Annotated[int, _SLIPS],
-    seed: Annotated[int, option("Which ones to draw.", "S", default=0, show_default=True)],
+    slips: Annotated[int, option("How many to draw.", "N", type=click.IntRange(1), default=100)],
+    seed: Annotated[int, option("Which ones to draw.", "S", default=0)],
     tries: Annotated[int, _TRIES],
-    flags: Flags,
+    config: Config,
     phases: Phases,
     jobs: Jobs,
     json: Json,
@@ -34,8 +31,6 @@ def strength(
 
     The reference's own files are never changed.
     """
-    Reports(json=json).clear(keep=paths)
-    config = load_config(flags)
     selected, programs = config.select(phases), find_programs(config, paths)
     is_whole = is_the_corpus(config, programs, selected)
     with (

@@ -25,8 +25,7 @@ _WAITING = "Waiting for a save; Ctrl-C ends."
 
 
 def watch(flags: Flags, project: Path, check: Check, paths: tuple[Path, ...], reports: Reports) -> None:
-    outputs = filter(None, (reports.json, reports.html, reports.markdown, reports.junit))
-    loop = Watch(partial(load_config, flags), check, paths, outputs)
+    loop = Watch(partial(load_config, flags), check, paths, reports.files)
     screen = _Screen(reports, project)
     with closing(loop.events()) as events, screen.bar:
         for event in events:

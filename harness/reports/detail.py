@@ -32,6 +32,13 @@ def runnable(command: str) -> str:
     )
 
 
+def at_most(lines: list[str], most: int, noun: str = "") -> list[str]:
+    """The first lines, and one that counts the rest."""
+    if (rest := len(lines) - most) <= 0:
+        return lines
+    return [*lines[:most], f"… {counted(rest, f'more {noun}')}" if noun else f"… {rest:,} more"]
+
+
 def values(difference: Difference, width: int = VALUE_WIDTH) -> list[str]:
     given = (difference.reference, difference.candidate)
     cut = cut_around_difference(given[0] or "", given[1] or "", width)
@@ -89,7 +96,7 @@ def result_lines(result: Result, most: int = 10) -> list[str]:
     lines = [f"{heading}: {one_line(result.summary, 2 * LINE_WIDTH)}" if result.summary else heading]
     if result.comparison != "exact":
         lines.append(f"comparison: {one_line(result.comparison, LINE_WIDTH)}")
-    lines += _cause_list(result, most)
+    lines += at_most(_cause_list(result), most, "cause")
     shown = result.differences[:most]
     for difference in shown:
         lines += difference_lines(result, difference)
@@ -133,8 +140,9 @@ def cause_lines(ranked: RankedCause, most: int = 1) -> list[str]:
 def explain_command(ranked: RankedCause) -> str:
     """With the flags that reproduce the example. Empty for a cause that it cannot help with."""
     example = ranked.example
-    _, is_command, flags = example.reproduce.partition(f" --phase {example.phase}")
-    if not is_command or ranked.follows or example.verdict in (Verdict.ERROR, Verdict.FLAKY):
+    command, _, flags = example.reproduce.partition(f" --phase {example.phase}")
+    is_kept = command.startswith("phasediff check ")  # `diff` and `bootstrap` leave no last run
+    if not is_kept or ranked.follows or example.verdict in (Verdict.ERROR, Verdict.FLAKY):
         return ""
     return runnable(f"phasediff explain {ranked.cause.id}{flags}")
 
@@ -148,7 +156,7 @@ def brief(result: Result, differences: list[Difference]) -> str:
     return f"{place(result, first)}: {one_line(first.path, VALUE_WIDTH)}: {reference} → {candidate}"
 
 
-def _cause_list(result: Result, most: int) -> list[str]:
+def _cause_list(result: Result) -> list[str]:
     recorded = {gap.id: gap for gap in result.gaps}
     lines = []
     for cause in result.causes:
@@ -161,4 +169,4 @@ def _cause_list(result: Result, most: int) -> list[str]:
             line += " (the reference is at fault)"
         lines.append(f"{line} ({one_line(gap.reason, LINE_WIDTH)})" if gap and gap.reason else line)
     lines += [f"closed cause {gap.id}: {one_line(gap.title, LINE_WIDTH)}" for gap in recorded.values()]
-    return lines if len(lines) <= most else [*lines[:most], f"… {counted(len(lines) - most, 'more cause')}"]
+    return lines

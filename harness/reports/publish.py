@@ -24,6 +24,10 @@ class Reports:
     annotations: bool = False
     verbose: bool = False
 
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.json, self.html, self.markdown, self.junit) if path]
+
     def text(self, run: Run, project: Path, colour: bool) -> str:
         """What the terminal shows."""
         from phasediff.reports.terminal import render
@@ -38,10 +42,10 @@ class Reports:
     def clear(self, keep: Iterable[Path] = ()) -> None:
         """Call before a run, so that one that never finishes leaves no earlier report to pass for its own."""
         kept = {os.path.realpath(path) for path in keep}
-        for path in (self.json, self.html, self.markdown, self.junit):
+        for path in self.files:
             # What cannot be removed cannot be written either, and `write` will say so.
             with contextlib.suppress(OSError):
-                if path and path.is_file() and path.stat().st_size and os.path.realpath(path) not in kept:
+                if path.is_file() and path.stat().st_size and os.path.realpath(path) not in kept:
                     if path.is_symlink() or not os.access(path.parent, os.W_OK):
                         os.truncate(path, 0)
                     else:

@@ -57,6 +57,7 @@ def test_diff_needs_no_configuration(project, first, second, verdict, status):
     project.write("a", first), project.write("b", second)
     finished = project.phasediff("diff", "a", "b", "--phase", "parse", "--json", "report.json")
     assert (finished.status, list(finished.verdicts().values())) == (status, [verdict])
+    assert "phasediff explain" not in finished.output
 
 
 def test_diff_refuses_a_dump_past_the_limit(project):
@@ -137,3 +138,12 @@ def test_a_signal_to_a_worker_that_is_still_starting_shows_no_traceback(project,
     )
     assert "Traceback" not in finished.stderr
     assert finished.returncode == status
+
+
+@pytest.mark.parametrize(
+    "command", ["bisect a.src --good HEAD", "coverage", "explain a", "findings", "fuzz", "grow --out grown"]
+)
+def test_a_command_that_cannot_start_leaves_no_earlier_report(project, command):
+    report = project.set_up(PROGRAM, top="misspelt = 1").write("old.json", "of the last run")
+    assert project.phasediff(*command.split(), "--json", report).status == 2
+    assert not report.exists()
