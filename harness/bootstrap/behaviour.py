@@ -56,7 +56,9 @@ def compare_stages(workshop: Workshop, names: tuple[str, ...], jobs: int, progre
         raise _failure(workshop, example, items[example.file, example.phase], count)
     known = sum(result.verdict is Verdict.KNOWN for result in passed)
     if known == len(passed):
-        raise PhasediffError("stages 1 and 2 were compared on nothing: every program was skipped")
+        raise PhasediffError(
+            "stages 1 and 2 were compared on nothing: every program is skipped or a known gap"
+        )
     run = Run(
         tuple(phase.name for phase in phases), tuple(passed), rejections_expected=rejections_expected(phases)
     )

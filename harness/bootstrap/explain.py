@@ -16,13 +16,12 @@ from phasediff.bootstrap.listings import (
     labels,
 )
 from phasediff.bootstrap.workshop import Build
-from phasediff.compare.diff.raw import first_mismatch
 from phasediff.compare.dumps.c import split_declarations
 from phasediff.compare.dumps.index import UnreadableError
 from phasediff.compare.dumps.listing import notation_of, split_listing
 from phasediff.compare.symptoms import said
 from phasediff.model import Outcome, Status, Verdict
-from phasediff.text import counted, excerpt, one_line
+from phasediff.text import counted, excerpt, first_mismatch, one_line
 
 _FAULTS = {
     Status.REJECTED: "rejects the compiler's source",

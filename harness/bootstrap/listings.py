@@ -11,6 +11,7 @@ from phasediff.bootstrap.splice import Key as Key
 from phasediff.bootstrap.splice import Listing
 from phasediff.compare.dumps.c import split_declarations
 from phasediff.compare.dumps.listing import notation_of
+from phasediff.reports.detail import at_most
 from phasediff.text import counted, cut_around_difference, one_line, printable
 
 Declarations = dict[Key, bytes]
@@ -58,10 +59,7 @@ def label(key: Key) -> str:
 
 def labels(keys: Sequence[Key]) -> str:
     """One to a line, and a count of those that do not fit."""
-    lines = [label(key) for key in keys[:_MOST_NAMES]]
-    if len(keys) > _MOST_NAMES:
-        lines.append(f"… and {len(keys) - _MOST_NAMES:,} more")
-    return "\n".join(lines)
+    return "\n".join(at_most(list(map(label, keys)), _MOST_NAMES))
 
 
 def both_versions(headings: tuple[str, str], first: bytes | None, second: bytes | None) -> list[Section]:

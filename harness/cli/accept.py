@@ -3,7 +3,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import click
@@ -11,16 +10,15 @@ import click
 from phasediff.cli.options import Jobs, Paths, Phases, command, option
 from phasediff.cli.output import progress_bar
 from phasediff.compare.diff.allowance import allows
-from phasediff.config.load import absolute
 from phasediff.config.settings import Config
+from phasediff.reports.detail import at_most
 from phasediff.reports.publish import Reports
 from phasediff.suite.check import check as run_check
 from phasediff.suite.check import exit_status
 from phasediff.suite.ledger import Ledger
-from phasediff.suite.ledger.accept import Request, save, updated
+from phasediff.suite.ledger.accept import Request, update_ledger
 from phasediff.suite.ledger.file import Document, GapKey
 from phasediff.suite.summary import conclude
-from phasediff.system.state import locked, state_directory
 from phasediff.text import counted, inert, one_line
 
 MOST_LISTED = 20
@@ -43,45 +41,22 @@ def accept(
     Ledger.load(config.ledger)  # a damaged ledger is refused before the run, not after it
     with progress_bar() as progress:
         run = run_check(config, paths, phases, jobs, use_ledger=False, progress=progress)
-    request = Request(causes, reason, reference_at_fault)
-    # Read again under the lock: another phase's `accept` may have finished meanwhile.
-    with locked(state_directory(config) / "ledger.lock"):
-        before = Ledger.load(config.ledger)
-        after = Ledger(updated(before.document, run.results, _gone(before, config, paths, phases), request))
-        if after.document != before.document:
-            save(after.document, config.ledger)
+    before, after = update_ledger(
+        config, run.results, paths, phases, Request(causes, reason, reference_at_fault)
+    )
     results, read = map(after.apply, run.results), dict(run.digests)
     run = conclude(config, config.select(phases), results, after, compilers=read if config.corpus else None)
     reports.write(run)
 
     lines = _changes(before.document, after.document, os.path.relpath(config.ledger))
     refused = [result for result in run.results if not result.verdict.passes and not causes]
-    lines += _first(
-        [
-            f"not accepted: {result.file}::{result.phase}: {result.verdict}: {result.summary}"
-            for result in refused
-        ]
-    )
-    lines += _first([f"warning: {warning}" for warning in (*run.warnings, *run.failures)])
+    reasons = [f"not accepted: {each.file}::{each.phase}: {each.verdict}: {each.summary}" for each in refused]
+    lines += at_most(reasons, MOST_LISTED)
+    lines += at_most([f"warning: {warning}" for warning in (*run.warnings, *run.failures)], MOST_LISTED)
     if reports.verbose or reports.annotations:
         click.echo(reports.text(run, config.project, colour=False))
     click.echo(inert("\n".join(one_line(line, 400) for line in lines)))
     sys.exit(exit_status(run) if refused else 0)
-
-
-def _gone(ledger: Ledger, config: Config, paths: tuple[Path, ...], phases: tuple[str, ...]) -> list[GapKey]:
-    """The entries of deleted programs, within the paths and phases that were asked for."""
-    places = [absolute(Path.cwd(), path).resolve() for path in paths]
-    if any(map(config.project.resolve().is_relative_to, places)):
-        places = []
-    deleted = {
-        file
-        for file in ledger.deleted_programs(config.project)
-        if not places or any(map(absolute(config.project, file).resolve().is_relative_to, places))
-    }
-    return [
-        key for key in ledger.document.entries if key.file in deleted and (not phases or key.phase in phases)
-    ]
 
 
 def _changes(before: Document, after: Document, name: str) -> list[str]:
@@ -107,9 +82,5 @@ def _changes(before: Document, after: Document, name: str) -> list[str]:
 
 def _by_cause(sign: str, keys: Iterable[GapKey], document: Document) -> list[str]:
     counts = Counter(f"[{key.cause}] {key.phase}: {document.entries[key].gap.title}" for key in sorted(keys))
-    return _first([f"{sign} {cause} ({counted(count, 'program')})" for cause, count in counts.most_common()])
-
-
-def _first(lines: list[str]) -> list[str]:
-    rest = len(lines) - MOST_LISTED
-    return [*lines[:MOST_LISTED], f"… {rest:,} more"] if rest > 0 else lines
+    lines = [f"{sign} {cause} ({counted(count, 'program')})" for cause, count in counts.most_common()]
+    return at_most(lines, MOST_LISTED)

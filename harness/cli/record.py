@@ -9,6 +9,7 @@ from phasediff.cli.options import Jobs, Paths, Phases, command, output_file
 from phasediff.cli.output import progress_bar
 from phasediff.config.load import absolute
 from phasediff.config.settings import Config
+from phasediff.reports.detail import at_most
 from phasediff.suite import recorder
 from phasediff.text import counted, one_line
 
@@ -41,6 +42,6 @@ def record(
         )
     if recorded.left_out:
         click.echo(f"Left out {len(recorded.left_out):,}, which will fail on replay:")
-        for reason in recorded.left_out[:_REASONS_SHOWN]:
+        for reason in at_most(list(recorded.left_out), _REASONS_SHOWN):
             click.echo(f"  {one_line(reason, 300)}")
         sys.exit(1)

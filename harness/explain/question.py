@@ -10,6 +10,7 @@ from phasediff.config.corpus import program_at
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.model import Cause, Program, Result, Verdict
+from phasediff.reports.detail import at_most
 from phasediff.suite.ranking import RankedCause, rank_causes
 from phasediff.suite.run import Run
 from phasediff.text import one_line
@@ -49,9 +50,8 @@ def find_cause(run: Run, typed: str) -> RankedCause:
     else:
         complaint = f"the last run has no cause {typed!r}: nothing failed in it"
     causes = [ranked.cause for ranked in found or ranking]
-    lines = [f"{cause.id}  {cause.phase}: {one_line(cause.title)}" for cause in causes[:_MOST_LISTED]]
-    rest = [f"… and {len(causes) - len(lines):,} more"] if causes[len(lines) :] else []
-    raise PhasediffError("\n  ".join([complaint, *lines, *rest]))
+    lines = [f"{cause.id}  {cause.phase}: {one_line(cause.title)}" for cause in causes]
+    raise PhasediffError("\n  ".join([complaint, *at_most(lines, _MOST_LISTED)]))
 
 
 def ask(config: Config, run: Run, ranked: RankedCause) -> Question:

@@ -1,1 +1,1 @@
-"""Reports. `ranking` and `parity` work out what to say about a Run; the other modules say it."""
+"""Shows a Run. `overview` and `detail` word what the formats share, and `publish` writes the files."""

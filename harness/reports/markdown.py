@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from phasediff.reports.detail import cause_lines, example_place
+from phasediff.reports.detail import at_most, cause_lines, example_place
 from phasediff.reports.overview import Overview
 from phasediff.suite.ranking import RankedCause
 from phasediff.suite.run import Run
@@ -71,8 +71,7 @@ def _table(heading: list[str], rows: list[list[str]]) -> str:
 
 
 def _bullets(items: list[str]) -> str:
-    rest = [f"… {len(items) - MOST_LISTED:,} more"] if len(items) > MOST_LISTED else []
-    return "\n".join(f"- {item}" for item in items[:MOST_LISTED] + rest)
+    return "\n".join(f"- {item}" for item in at_most(items, MOST_LISTED))
 
 
 def inline_text(text: str) -> str:

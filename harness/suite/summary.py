@@ -117,6 +117,7 @@ def idle_keys(results: Sequence[Result], *, in_dialect: bool) -> list[str]:
 
 
 def _measures(config: Config) -> tuple[Measure, ...]:
+    """Spares a project that has none the import."""
     if not any((config.state / f"{name}.json").exists() for name in COMMAND_OF):
         return ()
     from phasediff.suite.measures import current_measures

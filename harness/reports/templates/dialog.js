@@ -35,7 +35,7 @@ function drawResult(state) {
     opened = findResult(state.result ?? "");
     if (!opened) {
       dialog.close();
-      if (before && !document.activeElement.closest(".cause, #changes")) focusCell(before.program, before.phase);
+      if (before && !document.activeElement.closest(".cause")) focusCell(before.program, before.phase);
     } else {
       byId("result-name").textContent = opened.name;
       byId("result-body").replaceChildren(resultView(opened.program.results[opened.phase], showDifference));

@@ -10,11 +10,13 @@ from pathlib import Path
 
 from phasediff.compare.diff.allowance import overlap
 from phasediff.compare.diff.messages import BARE
+from phasediff.config.load import absolute
+from phasediff.config.settings import Config
 from phasediff.errors import PhasediffError, unknown
 from phasediff.model import Gap, Result
-from phasediff.suite.ledger import ACCEPTABLE
+from phasediff.suite.ledger import ACCEPTABLE, Ledger
 from phasediff.suite.ledger.file import Document, GapEntry, GapKey, render, upgraded
-from phasediff.system.state import write_atomically
+from phasediff.system.state import locked, state_directory, write_atomically
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,33 @@ class Request:
 
     def covers(self, cause: str) -> bool:
         return not self.causes or cause in self.causes
+
+
+def update_ledger(
+    config: Config, results: Sequence[Result], paths: Sequence[Path], phases: Sequence[str], request: Request
+) -> tuple[Ledger, Ledger]:
+    """The ledger before and after. It is read under a lock: each phase may have its own `accept` running."""
+    with locked(state_directory(config) / "ledger.lock"):
+        before = Ledger.load(config.ledger)
+        after = Ledger(updated(before.document, results, _gone(before, config, paths, phases), request))
+        if after.document != before.document:
+            save(after.document, config.ledger)
+    return before, after
+
+
+def _gone(ledger: Ledger, config: Config, paths: Sequence[Path], phases: Sequence[str]) -> list[GapKey]:
+    """The entries of deleted programs, within the paths and phases that were asked for."""
+    places = [absolute(Path.cwd(), path).resolve() for path in paths]
+    if any(map(config.project.resolve().is_relative_to, places)):
+        places = []
+    deleted = {
+        file
+        for file in ledger.deleted_programs(config.project)
+        if not places or any(map(absolute(config.project, file).resolve().is_relative_to, places))
+    }
+    return [
+        key for key in ledger.document.entries if key.file in deleted and (not phases or key.phase in phases)
+    ]
 
 
 def updated(

@@ -99,6 +99,15 @@ def test_a_wrong_error_explains_the_true_errors_whose_place_it_takes(project):
     ]
 
 
+@pytest.mark.parametrize("other", ["$2:3:1: error: bad token", "$2:3:1: error[E2]: bad token", "bad token"])
+def test_one_error_in_the_place_of_another_is_one_bug(project, other):
+    refuse = 'grep -q bad "$2" && {{ echo "{}" >&2; exit 1; }}; cat "$2"'.format
+    project.set_up({"a.src": "bad", "b.src": "(b)"}, refuse("$2:1:1: error: expected colon"), refuse(other))
+    missing, extra = rank_causes(check(project.config()))
+    assert (missing.cause.title, missing.turns_green) == ("missing error: expected colon", 1)
+    assert extra.leader == missing.cause
+
+
 def test_a_hint_that_differs_explains_no_later_failure(project):
     project.set_up(
         {"a.src": "(Sum plus)"},
