@@ -32,9 +32,9 @@ public function check(node: tree.Node, expected: tree.Node) -> tree.Node:
     if tag == "IfExpr": return conditional(node, expected)
     if tag == "UnsafeExpr": return unsafe_expression(node, expected)
     if tag == "RangeExpr":
-        source.unsupported("sema", "range outside a for loop", at)
+        source.unsupported("range outside a for loop", at)
     if tag == "Argument":
-        source.unsupported("sema", "tuple", at)
+        source.unsupported("tuple", at)
     return call(node)
 
 ## Checks a field of the node, with no hint.
@@ -60,9 +60,9 @@ function size(node: tree.Node) -> tree.Node:
 
 function unknown_name(name: str, at: tree.Position):
     if strings.is_one_of(name, vocabulary.OTHER_TYPES):
-        source.unsupported("sema", strings.concat(name, " type"), at)
+        source.unsupported(strings.concat(name, " type"), at)
     if strings.is_one_of(name, vocabulary.OTHER_BUILTINS):
-        source.unsupported("sema", strings.concat(name, " built-in"), at)
+        source.unsupported(strings.concat(name, " built-in"), at)
     if strings.is_one_of(name, vocabulary.CORE_TYPES):
         source.type_error(strings.fill("type {} is not a value", name), at)
     source.type_error(strings.concat("unknown name ", name), at)
@@ -86,7 +86,7 @@ function name_or_member(node: tree.Node) -> tree.Node:
 
 function variable(symbol: tree.Node, at: tree.Position) -> tree.Node:
     if scope.role(symbol) == "function":
-        source.unsupported("sema", "function value", at)
+        source.unsupported("function value", at)
     if scope.role(symbol) == "type":
         source.type_error(strings.fill("type {} is not a value", tree.text(symbol, "name")), at)
     let datatype = scope.type_of(symbol, at)
@@ -110,7 +110,7 @@ function specialization(node: tree.Node) -> tree.Node:
 function as_index(receiver: tree.Node, arguments: tree.Node, at: tree.Position) -> tree.Node:
     let written = tree.get(tree.last(arguments), "value")
     if tree.count(arguments) != 1 or tree.flag(written, "nullable"):
-        source.unsupported("sema", "generic specialization", at)
+        source.unsupported("generic specialization", at)
     let node = tree.make("IndexAccess", at)
     tree.set(node, "receiver", receiver)
     tree.set(node, "index", if tree.is_a(written, "TypeRef"): as_expression(written) else: written)
@@ -181,7 +181,7 @@ function call(node: tree.Node) -> tree.Node:
     if tree.is_a(callee, "Specialization"):
         let generic = tree.text(tree.get(callee, "callee"), "name")
         if not strings.is_one_of(generic, vocabulary.CORE_GENERICS):
-            source.unsupported("sema", "generic call", at)
+            source.unsupported("generic call", at)
         return construct(check_types.generic_type(generic, tree.get(callee, "arguments"), at), node)
     let symbol = scope.symbol_of(callee)
     let name = tree.text(callee, "name")
@@ -192,7 +192,7 @@ function call(node: tree.Node) -> tree.Node:
     if tree.is_nil(symbol) and tree.is_a(callee, "MemberAccess"):
         if tree.is_nil(scope.symbol_of(tree.get(callee, "receiver"))):
             part(callee, "receiver")
-        source.unsupported("sema", "method call", at)
+        source.unsupported("method call", at)
     source.type_error(strings.concat(types.label_of(part(node, "callee")), " is not callable"), at)
     return tree.nil()
 
@@ -203,7 +203,7 @@ function positional(node: tree.Node, name: str, count: int, variadic: bool) -> t
     for index in 0..given:
         let argument = tree.item(arguments, index)
         if tree.has(argument, "name"):
-            source.unsupported("sema", "named argument", tree.at(argument))
+            source.unsupported("named argument", tree.at(argument))
         tree.push(values, tree.get(argument, "value"))
     if given < count or (given > count and not variadic):
         let counts = strings.fill2("{} arguments, got {}", strings.decimal(count), strings.decimal(given))

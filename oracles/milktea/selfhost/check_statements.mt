@@ -134,10 +134,10 @@ function while_statement(node: tree.Node) -> tree.Node:
 
 function for_statement(node: tree.Node) -> tree.Node:
     if tree.count(tree.get(node, "bindings")) > 1 or tree.count(tree.get(node, "iterables")) > 1:
-        source.unsupported("sema", "for over several sequences", tree.at(node))
+        source.unsupported("for over several sequences", tree.at(node))
     let bounds = tree.last(tree.get(node, "iterables"))
     if not tree.is_a(bounds, "RangeExpr"):
-        source.unsupported("sema", "for over a sequence", tree.at(bounds))
+        source.unsupported("for over a sequence", tree.at(bounds))
     var start = expressions.part(bounds, "start_expr")
     let end = expressions.check(tree.get(bounds, "end_expr"), types.of(start))
     start = literals.adapt(tree.get(bounds, "start_expr"), start, types.of(end))
@@ -158,7 +158,7 @@ function match_statement(node: tree.Node) -> tree.Node:
     let at = tree.at(node)
     let subject = expressions.part(node, "expression")
     if types.form_of(subject) == "str":
-        source.unsupported("sema", "match on str", at)
+        source.unsupported("match on str", at)
     if not types.has_form(types.of(subject), "enum integer"):
         let found = types.label_of(subject)
         source.type_error(strings.concat("match requires an enum or integer scrutinee, got ", found), at)
@@ -169,7 +169,8 @@ function match_statement(node: tree.Node) -> tree.Node:
     let arms = tree.get(node, "arms")
     for index in 0..tree.count(arms):
         let arm = tree.item(arms, index)
-        if tree.text(tree.get(arm, "pattern"), "name") != "_":
+        let written = tree.get(arm, "pattern")
+        if not tree.is_a(written, "Identifier") or tree.text(written, "name") != "_":
             tree.push(cases, match_case(arm, types.of(subject), covered))
         else if tree.exists(wildcard):
             source.type_error("duplicate wildcard arm in match", tree.at(arm))

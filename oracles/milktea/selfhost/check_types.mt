@@ -33,7 +33,7 @@ public function any_type(reference: tree.Node) -> tree.Node:
     else if scope.role(symbol) == "type":
         datatype = scope.type_of(symbol, at)
     else if strings.is_one_of(name, vocabulary.OTHER_TYPES):
-        source.unsupported("sema", strings.concat(name, " type"), at)
+        source.unsupported(strings.concat(name, " type"), at)
     else:
         source.type_error(strings.concat("unknown type ", name), at)
     if tree.count(arguments) > 0 and not is_generic:
@@ -43,7 +43,7 @@ public function any_type(reference: tree.Node) -> tree.Node:
     if types.form(datatype) == "ref":
         source.type_error("ref types are non-null and cannot be nullable", at)
     if not types.has_form(datatype, "ptr cstr"):
-        source.unsupported("sema", "nullable value", at)
+        source.unsupported("nullable value", at)
     return types.nullable(datatype)
 
 public function generic_type(name: str, arguments: tree.Node, at: tree.Position) -> tree.Node:
@@ -69,7 +69,7 @@ function array_length(argument: tree.Node) -> int:
 
 public function require_value(datatype: tree.Node, at: tree.Position) -> tree.Node:
     if types.form(datatype) == "opaque":
-        source.unsupported("sema", "opaque value", at)
+        source.unsupported("opaque value", at)
     if types.has_form(datatype, "void null"):
         source.type_error(strings.concat(types.label(datatype), " is not the type of a value"), at)
     return datatype

@@ -72,7 +72,7 @@ function declare(symbol: tree.Node):
         source.type_error(strings.concat("declaration uses reserved built-in type name ", name), at)
     let in_external_file = tree.text(tree.get(owner, "file"), "module_kind") == ":raw-module"
     if in_external_file and strings.is_one_of(tag, "StructDecl EnumDecl"):
-        source.unsupported("sema", "external struct or enum", at)
+        source.unsupported("external struct or enum", at)
     if not tree.flag(symbol, "external"):
         let qualified = c_names.qualify(name_of(owner), name)
         tree.set_text(symbol, "linkage_name", c_names.claim(qualified, scope.global_names, tree.nil()))
@@ -176,7 +176,7 @@ function struct_fields(symbol: tree.Node):
             source.type_error(strings.fill2("duplicate field {}.{}", name_of(symbol), name_of(field)), tree.at(field))
         let datatype = check_types.value_type(types.of(field))
         if types.form(datatype) == "ref":
-            source.unsupported("sema", "ref field", tree.at(field))
+            source.unsupported("ref field", tree.at(field))
         tree.push(fields, types.typed_name("Field", name_of(field), datatype))
     tree.set(types.of(symbol), "fields", fields)
 

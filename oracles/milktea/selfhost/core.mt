@@ -77,7 +77,7 @@ public function refuse_outside(file: tree.Node):
     first = tree.nil()
     search(file)
     if tree.exists(first):
-        source.unsupported("sema", first_construct, tree.at(first))
+        source.unsupported(first_construct, tree.at(first))
 
 function read_rules():
     rules = tree.bare("table")

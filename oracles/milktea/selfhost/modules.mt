@@ -83,7 +83,7 @@ function locate(name: str, roots: tree.Node) -> str:
 ## Every module of the program, the root first. Imports may form cycles.
 public function read_imports(root: tree.Node, roots: tree.Node) -> tree.Node:
     if tree.flag(root, "in_package"):
-        source.unsupported("sema", "package", tree.at(root))
+        source.unsupported("package", tree.at(root))
     let by_path = tree.bare("table")
     tree.set(by_path, tree.text(root, "path"), root)
     var done = 0
@@ -100,7 +100,7 @@ function read_import(line: tree.Node, imports: tree.Node, by_path: tree.Node, ro
     let name = parse_types.dotted(tree.get(line, "path"))
     let alias = tree.text(line, "name")
     if strings.starts_with(name, "std."):
-        source.unsupported("sema", "standard library import", tree.at(line))
+        source.unsupported("standard library import", tree.at(line))
     if tree.has(imports, alias):
         source.type_error(strings.concat("duplicate import alias ", alias), tree.at(line))
     let path = locate(name, roots)

@@ -38,8 +38,8 @@ public function error(code: str, message: str, at: tree.Position):
 public function type_error(message: str, at: tree.Position):
     error("sema/error", message, at)
 
-public function unsupported(phase: str, construct: str, at: tree.Position):
-    error(strings.concat(phase, "/unsupported"), strings.concat("unsupported: ", construct), at)
+public function unsupported(construct: str, at: tree.Position):
+    error("sema/unsupported", strings.concat("unsupported: ", construct), at)
 
 public function check_nesting(phase: str, depth: int, at: tree.Position):
     if depth > MAX_NESTING:

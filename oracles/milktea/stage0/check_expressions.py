@@ -64,8 +64,8 @@ def check(scope: Scope, node: Node, expected: Node | None = None) -> Node:
         case "Call":
             return call(scope, node)
         case "Argument":
-            raise unsupported("sema", "tuple", node.at)
-    raise unsupported("sema", "range outside a for loop", node.at)
+            raise unsupported("tuple", node.at)
+    raise unsupported("range outside a for loop", node.at)
 
 
 def check_as(scope: Scope, node: Node, type: Node, what: str) -> Node:
@@ -88,9 +88,9 @@ def integer(node: Node, negated: bool, expected: Node | None) -> Node:
 
 def unknown_name(node: Node) -> CompileError:
     if node.name in OTHER_TYPES:
-        return unsupported("sema", f"{node.name} type", node.at)
+        return unsupported(f"{node.name} type", node.at)
     if node.name in OTHER_BUILTINS:
-        return unsupported("sema", f"{node.name} built-in", node.at)
+        return unsupported(f"{node.name} built-in", node.at)
     if node.name in CORE_TYPES:
         return type_error(f"type {node.name} is not a value", node.at)
     return type_error(f"unknown name {node.name}", node.at)
@@ -114,7 +114,7 @@ def name_or_member(scope: Scope, node: Node) -> Node:
 
 def variable(scope: Scope, symbol: Node, at: Position) -> Node:
     if symbol.role == "function":
-        raise unsupported("sema", "function value", at)
+        raise unsupported("function value", at)
     if symbol.role == "type":
         raise type_error(f"type {symbol.name} is not a value", at)
     type = type_of(symbol, at)
@@ -133,7 +133,7 @@ def specialization(scope: Scope, node: Node) -> Node:
 
 def as_index(receiver: Node, arguments: list[Node], at: Position) -> Node:
     if len(arguments) != 1 or arguments[0].value.nullable:
-        raise unsupported("sema", "generic specialization", at)
+        raise unsupported("generic specialization", at)
     index = written = arguments[0].value
     if written.tag == "TypeRef":
         index = Node("Identifier", written.at, name=written.name.parts[0])
@@ -191,7 +191,7 @@ def call(scope: Scope, node: Node) -> Node:
     callee = node.callee
     if callee.tag == "Specialization":
         if callee.callee.name not in CORE_GENERICS:
-            raise unsupported("sema", "generic call", node.at)
+            raise unsupported("generic call", node.at)
         return construct(
             scope, check_types.generic_type(scope, callee.callee.name, callee.arguments, node.at), node
         )
@@ -207,14 +207,14 @@ def call(scope: Scope, node: Node) -> Node:
     if symbol is None and callee.tag == "MemberAccess":
         if scope.symbol_of(callee.receiver) is None:
             check(scope, callee.receiver)
-        raise unsupported("sema", "method call", node.at)
+        raise unsupported("method call", node.at)
     raise type_error(f"{check(scope, callee).type.label} is not callable", node.at)
 
 
 def positional(node: Node, name: str, count: int, variadic: bool) -> list[Node]:
     for argument in node.arguments:
         if argument.name is not None:
-            raise unsupported("sema", "named argument", argument.at)
+            raise unsupported("named argument", argument.at)
     given = len(node.arguments)
     if given < count or (given > count and not variadic):
         raise type_error(f"function {name} expects {count} arguments, got {given}", node.at)

@@ -94,10 +94,10 @@ def while_statement(scope: Scope, node: Node) -> Node:
 
 def for_statement(scope: Scope, node: Node) -> Node:
     if len(node.bindings) > 1 or len(node.iterables) > 1:
-        raise unsupported("sema", "for over several sequences", node.at)
+        raise unsupported("for over several sequences", node.at)
     bounds = node.iterables[0]
     if bounds.tag != "RangeExpr":
-        raise unsupported("sema", "for over a sequence", bounds.at)
+        raise unsupported("for over a sequence", bounds.at)
     start = check(scope, bounds.start_expr)
     end = check(scope, bounds.end_expr, start.type)
     start = adapt_literal(bounds.start_expr, start, end.type)
@@ -113,7 +113,7 @@ def for_statement(scope: Scope, node: Node) -> Node:
 def match_statement(scope: Scope, node: Node) -> Node:
     subject = check(scope, node.expression)
     if subject.type.form == "str":
-        raise unsupported("sema", "match on str", node.at)
+        raise unsupported("match on str", node.at)
     if subject.type.form not in ("enum", "integer"):
         raise type_error(f"match requires an enum or integer scrutinee, got {subject.type.label}", node.at)
     cases = []

@@ -29,7 +29,7 @@ def any_type(scope: Scope, reference: Node) -> Node:
     elif symbol is not None and symbol.role == "type":
         type = type_of(symbol, reference.at)
     elif name in OTHER_TYPES:
-        raise unsupported("sema", f"{name} type", reference.at)
+        raise unsupported(f"{name} type", reference.at)
     else:
         raise type_error(f"unknown type {name}", reference.at)
     if reference.arguments and name not in CORE_GENERICS:
@@ -39,7 +39,7 @@ def any_type(scope: Scope, reference: Node) -> Node:
     if type.form == "ref":
         raise type_error("ref types are non-null and cannot be nullable", reference.at)
     if type.form not in ("ptr", "cstr"):
-        raise unsupported("sema", "nullable value", reference.at)
+        raise unsupported("nullable value", reference.at)
     return types.nullable(type)
 
 
@@ -71,7 +71,7 @@ def array_length(scope: Scope, argument: Node) -> int:
 
 def require_value(type: Node, at: Position) -> Node:
     if type.form == "opaque":
-        raise unsupported("sema", "opaque value", at)
+        raise unsupported("opaque value", at)
     if type.form in ("void", "null"):
         raise type_error(f"{type.label} is not the type of a value", at)
     return type

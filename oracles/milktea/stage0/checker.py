@@ -46,7 +46,7 @@ def declare(module: Node, node: Node, global_names: set[str]) -> Node:
     if node.name in CORE_TYPES:
         raise type_error(f"declaration uses reserved built-in type name {node.name}", node.at)
     if node.tag in ("StructDecl", "EnumDecl") and module.file.module_kind == ":raw-module":
-        raise unsupported("sema", "external struct or enum", node.at)
+        raise unsupported("external struct or enum", node.at)
     symbol = Node("Symbol", node.at, role=ROLES.get(node.tag, "type"), name=node.name)
     symbol.module, symbol.declaration = module, node
     symbol.external = node.tag == "ExternFunctionDecl"
@@ -137,7 +137,7 @@ def struct_fields(scope: Scope, symbol: Node) -> None:
             raise type_error(f"duplicate field {symbol.name}.{field.name}", field.at)
         type = check_types.value_type(scope, field.type)
         if type.form == "ref":
-            raise unsupported("sema", "ref field", field.at)
+            raise unsupported("ref field", field.at)
         fields.append(Node("Field", field.at, name=field.name, type=type))
     symbol.type.fields = fields
 

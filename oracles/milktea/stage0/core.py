@@ -77,7 +77,7 @@ for key, construct in OUTSIDE.items():
 def refuse_outside(file: Node) -> None:
     """Names the construct that comes first in the file."""
     if first := min(search(file), key=lambda found: (found[1].line, found[1].column), default=None):
-        raise unsupported("sema", *first)
+        raise unsupported(*first)
 
 
 def applies(field: str, text: str, node: Node) -> bool:

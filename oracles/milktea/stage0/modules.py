@@ -65,7 +65,7 @@ def locate(name: str, roots: list[str]) -> str:
 def read_imports(root: Node, roots: list[str]) -> list[Node]:
     """Every module of the program, the root first. Imports may form cycles."""
     if root.in_package:
-        raise unsupported("sema", "package", root.file.at._replace(line=1, column=1))
+        raise unsupported("package", root.file.at._replace(line=1, column=1))
     modules = [root]
     by_path = {root.path: root}
     for module in modules:
@@ -73,7 +73,7 @@ def read_imports(root: Node, roots: list[str]) -> list[Node]:
         for line in module.file.imports:
             name = ".".join(line.path.parts)
             if name.startswith("std."):
-                raise unsupported("sema", "standard library import", line.at)
+                raise unsupported("standard library import", line.at)
             if line.name in module.imports:
                 raise type_error(f"duplicate import alias {line.name}", line.at)
             path = locate(name, roots)

@@ -35,8 +35,8 @@ def type_error(message: str, at: Position) -> CompileError:
     return error("sema/error", message, at)
 
 
-def unsupported(phase: str, construct: str, at: Position) -> CompileError:
-    return error(f"{phase}/unsupported", f"unsupported: {construct}", at)
+def unsupported(construct: str, at: Position) -> CompileError:
+    return error("sema/unsupported", f"unsupported: {construct}", at)
 
 
 def check_nesting(phase: str, depth: int, at: Position) -> None:

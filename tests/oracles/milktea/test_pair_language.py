@@ -73,6 +73,10 @@ def test_an_index_past_the_end_aborts(both, tmp_path):
         (in_main("let a: uint = -1"), "[sema/error]: integer literal does not fit in type uint -- 2:20"),
         (in_main("let a: int = long<-1"), "[sema/error]: local a expects int, got long -- 2:24"),
         (in_main("while true:", "    defer: break"), "[sema/error]: break must be inside a loop -- 3:16"),
+        (
+            in_main("match 1:", "    (_ = 1):", "        pass"),
+            "[sema/error]: match arm must be a literal or a member of int -- 3:10",
+        ),
     ],
     ids=lambda value: value[:30],
 )
@@ -101,10 +105,10 @@ def test_what_lies_outside_the_core_parses_and_is_then_refused_by_name(both, tmp
     assert both("parse", "--sexpr", tmp_path / "program.mt")[0] == 0
 
 
-def test_every_program_outside_the_core_is_refused_and_not_miscompiled(both):
-    for path in sorted(CORPUS.glob("mtc_only/*.mt"))[::8]:
-        status, _, errors = both("lower", "--sexpr", path, "-I", CORPUS)
-        assert status == 0 or errors.startswith("error[sema/unsupported]: unsupported: "), path
+def test_a_valid_program_is_refused_only_as_unsupported(both):
+    paths = sorted(CORPUS.glob("mtc_only/*.mt"))[::8]
+    errors = [both("lower", "--sexpr", path, "-I", CORPUS)[2] for path in paths]
+    assert {each.partition(":")[0] for each in errors} - {""} == {"error[sema/unsupported]"}
 
 
 def syntax_errors(folder):
