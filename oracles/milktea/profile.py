@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _MAIN = re.compile(rb"function\s+main\b")
 # mtc answers a request to lower one with an internal error.
 _EXTERNAL_FILE = re.compile(rb"(?:\s|#[^\r\n]*+)*+external *(?:[#\r\n]|\Z)")
-# Two thirds of a call on a small program go to the methods of these types. Their `fatal` adds an #include.
+# mtc's prelude without its methods, which take two thirds of a call on a small program.
+# `stop` calls `fatal` as they do, so that the C has the same #include lines.
 _BARE_PRELUDE = {
     "std/option.mt": b"public variant Option[T]:\n    some(value: T)\n    none\n"
     b'function stop[T](value: T) -> void:\n    fatal(c"")\n',

@@ -146,7 +146,7 @@ def _asynchronous(program: Program, enabled: frozenset[str], chance: random.Rand
 def _may_await(part: Part) -> bool:
     """What the compiler works out may not."""
     match part:
-        case If(inline=True) | Match(keyword="when" | "inline match") | Assert(static=True) | InlineFor():
+        case If(inline=True) | Match(inline=True) | Assert(static=True) | InlineFor():
             return False
     return True
 

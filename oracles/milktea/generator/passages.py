@@ -16,7 +16,7 @@ from phasediff_oracles.milktea.generator.build.program import EMPTY, build
 from phasediff_oracles.milktea.generator.choices import Choices
 from phasediff_oracles.milktea.generator.features import FEATURES
 from phasediff_oracles.milktea.generator.repair import Valid, repaired
-from phasediff_oracles.milktea.generator.shrink.cuts import Cut, main_body, possible_cuts, with_main, without
+from phasediff_oracles.milktea.generator.shrink.cuts import Cut, possible_cuts, without
 from phasediff_oracles.milktea.generator.tree.program import Program
 
 _FEATURE_SHARE = 0.75
@@ -60,5 +60,5 @@ def _joined(programs: Iterable[Program]) -> Program:
     first, *others = programs
     for other in others:
         both = first.but(declarations=(*first.declarations[:-1], *other.declarations))
-        first = with_main(both, (*main_body(first)[:-1], *main_body(other)))
+        first = both.with_main((*first.main_body.statements[:-1], *other.main_body.statements))
     return first

@@ -14,7 +14,6 @@ from phasediff_oracles.milktea.generator.hazards.invalid_c import types_without_
 from phasediff_oracles.milktea.generator.hazards.registry import folding_hazard
 from phasediff_oracles.milktea.generator.tree import types
 from phasediff_oracles.milktea.generator.tree.aggregates import ArrayLiteral, Construct, TupleLiteral
-from phasediff_oracles.milktea.generator.tree.functions import Function
 from phasediff_oracles.milktea.generator.tree.literals import (
     EnumMember,
     Null,
@@ -26,7 +25,6 @@ from phasediff_oracles.milktea.generator.tree.literals import (
 from phasediff_oracles.milktea.generator.tree.machine import Machine, TooLong
 from phasediff_oracles.milktea.generator.tree.matching import MakeVariant
 from phasediff_oracles.milktea.generator.tree.nodes import (
-    Block,
     Declaration,
     Expr,
     Init,
@@ -97,11 +95,9 @@ def _repaired(program: Program, allowed: frozenset[str], values: Mapping[Expr, V
 def _without_global_hazards(program: Program, allowed: frozenset[str]) -> Program:
     """Mend what no single node is to blame for."""
     if "undeclared-c-type" in uses(program) - allowed:
-        main = expect(program.by_key["main"], Function)
         missing = enumerate(types_without_locals(program), program.unused_number)
         literals = (Let(Variable(f"§v{number}", each), constant(each)) for number, each in missing)
-        main = main.but(body=Block((*literals, *main.body.statements)))
-        return program.but(declarations=(*program.declarations[:-1], main))
+        return program.with_main((*literals, *program.main_body.statements))
     plainer = (program.but(**changes) for changes in _PLAINER_LAYOUTS)
     return expect(next((each for each in plainer if uses(each) <= allowed), None), Program)
 

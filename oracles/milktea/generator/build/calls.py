@@ -151,7 +151,7 @@ def _known_call(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 
 @expression(3, "functions", folds=True)
-def function_call(builder: Builder, wanted: Type, depth: int) -> Expr:
+def _function_call(builder: Builder, wanted: Type, depth: int) -> Expr:
     return call(builder, new_function(builder, wanted, const=_needs_const(builder, wanted)), depth)
 
 
@@ -228,7 +228,7 @@ def _recursive_call(builder: Builder, wanted: Type, depth: int) -> Expr:
 
 @statement(12, "functions")
 def _call_for_effect(builder: Builder) -> Stmt:
-    makers = {"functions": function_call, "methods": _method_call, "generic-functions": _generic_call}
+    makers = {"functions": _function_call, "methods": _method_call, "generic-functions": _generic_call}
     make = builder.pick([_known_call, *(make for needs, make in makers.items() if needs in builder.enabled)])
     return Do(make(builder, builder.type() if builder.chance(20) else VOID, 1))
 

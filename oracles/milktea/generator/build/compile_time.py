@@ -133,11 +133,7 @@ def _inline_for(builder: Builder) -> Stmt:
     item = Variable(builder.name("v"), builder.type_among(types.Scalar) if builder.chance(40) else INT)
     array = types.Array(item.type, builder.between(1, 3))
     source = _known(builder, array) if builder.can_fold(array, passed=True) else _literal(builder, array)
-    return InlineFor(
-        item,
-        source,
-        nested(builder, [item], in_loop=False),
-    )
+    return InlineFor(item, source, nested(builder, [item], in_loop=False))
 
 
 @statement(2, "reflection", "sized-integers")

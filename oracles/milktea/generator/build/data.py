@@ -45,7 +45,7 @@ def _new_parameters(builder: Builder) -> tuple[types.Parameter, ...]:
 
 
 @new_type(9, "structs", folds=True)
-def struct_type(builder: Builder, depth: int) -> Type:
+def _struct_type(builder: Builder, depth: int) -> Type:
     require(depth > 0)
     parameters = _new_parameters(builder)
     with builder.within(type_parameters=parameters):

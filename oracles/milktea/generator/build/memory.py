@@ -49,7 +49,7 @@ def _address(builder: Builder, wanted: types.Pointer, depth: int) -> Expr:
     return AddressOf(wanted, builder.place(wanted.target))
 
 
-def array_of(builder: Builder, element: Type) -> types.Array:
+def _array_of(builder: Builder, element: Type) -> types.Array:
     arrays = [each for each in builder.palette if isinstance(each, types.Array) and each.element == element]
     return builder.pick(arrays or [types.Array(element, 2)])
 
@@ -57,13 +57,13 @@ def array_of(builder: Builder, element: Type) -> types.Array:
 @constructor(8, kind=types.Span)
 def _span(builder: Builder, wanted: types.Span, depth: int) -> Expr:
     notation = "fields" if builder.maybe("pointers", 30) else "method"
-    return SpanOf(wanted, builder.place(array_of(builder, wanted.element)), notation)
+    return SpanOf(wanted, builder.place(_array_of(builder, wanted.element)), notation)
 
 
 @constructor(5, "slices", kind=types.Span)
 @expression(5, "slices", kind=types.Span)
 def _slice(builder: Builder, wanted: types.Span, depth: int) -> Expr:
-    array = array_of(builder, wanted.element)
+    array = _array_of(builder, wanted.element)
     whole = builder.expression(wanted, depth) if depth >= 0 and builder.chance(40) else builder.place(array)
     start = builder.choices.below(array.length)
     return Slice(
@@ -78,7 +78,7 @@ def _slice(builder: Builder, wanted: types.Span, depth: int) -> Expr:
 def _get(builder: Builder, wanted: types.Nullable, depth: int) -> Expr:
     if not (isinstance(wanted.base, types.Pointer) and wanted.base.kind == "ptr"):
         raise Undefined
-    array = array_of(builder, wanted.base.target)
+    array = _array_of(builder, wanted.base.target)
     whole = (
         builder.expression(types.Span(array.element), 0)
         if builder.maybe("spans", 40)
@@ -87,7 +87,7 @@ def _get(builder: Builder, wanted: types.Nullable, depth: int) -> Expr:
     return Get(wanted, whole, builder.small_number(builder.integer_type(), array.length + 1))
 
 
-def pointee(builder: Builder, pointer: types.Pointer, depth: int) -> Expr:
+def _pointee(builder: Builder, pointer: types.Pointer, depth: int) -> Expr:
     """What a raw pointer leads to; for an unsafe context."""
     address = builder.expression(pointer, depth)
     if isinstance(address, AddressOf) and isinstance(address.place, Index):
@@ -100,11 +100,11 @@ def _through_pointer(builder: Builder, wanted: Type, depth: int) -> Expr:
     pointers = [each for each in builder.palette if isinstance(each, types.Pointer)]
     pointer = builder.pick([each for each in pointers if wanted in each.target.reachable])
     require(builder.context.unsafe or "unsafe-expressions" in builder.enabled)
-    value = builder.descend(pointee(builder, pointer, depth), wanted)
+    value = builder.descend(_pointee(builder, pointer, depth), wanted)
     return value if builder.context.unsafe else UnsafeExpr(wanted, value)
 
 
-def span_element(builder: Builder, span: types.Span, depth: int) -> Expr:
+def _span_element(builder: Builder, span: types.Span, depth: int) -> Expr:
     return Index(
         span.element, builder.expression(span, depth), builder.small_number(builder.integer_type(), 2)
     )
@@ -115,7 +115,7 @@ def _through_span(builder: Builder, wanted: Type, depth: int) -> Expr:
     spans = [
         each for each in builder.palette if isinstance(each, types.Span) and wanted in each.element.reachable
     ]
-    return builder.descend(span_element(builder, builder.pick(spans), depth), wanted)
+    return builder.descend(_span_element(builder, builder.pick(spans), depth), wanted)
 
 
 @statement(2, "ref-values", "refs")
@@ -130,7 +130,7 @@ def _reference(builder: Builder) -> Stmt:
 
 @statement(3, "spans")
 def _store_through_span(builder: Builder) -> Stmt:
-    return assignment(builder, span_element(builder, builder.type_among(types.Span), 1))
+    return assignment(builder, _span_element(builder, builder.type_among(types.Span), 1))
 
 
 @statement(4, "unsafe", "pointers")
@@ -142,7 +142,7 @@ def _unsafe(builder: Builder) -> Stmt:
     require(pointer.kind == "ptr")
 
     def store() -> None:
-        builder.emit(assignment(builder, pointee(builder, pointer, 1)))
+        builder.emit(assignment(builder, _pointee(builder, pointer, 1)))
 
     return Unsafe(builder.block(builder.between(0, 2), start=store, unsafe=True))
 

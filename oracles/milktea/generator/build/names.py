@@ -150,7 +150,7 @@ _KEYWORDS = [
     "when",
     "while",
 ]
-_POOLS = {
+POOLS = {
     "c-keyword-names": _C_KEYWORDS,
     "underscore-names": _UNDERSCORES,
     "c-library-names": _C_LIBRARY,
@@ -161,7 +161,7 @@ _POOLS = {
 
 
 def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
-    kinds = [kind for kind in (*_POOLS, "colliding-names") if kind in builder.enabled]
+    kinds = [kind for kind in (*POOLS, "colliding-names") if kind in builder.enabled]
     present = set[str]().union(*(declaration.mentions for declaration in program.declarations))
     names = [name for name in builder.names if name in present and name[1] != "o"]
     # A field that a pattern binds is also a variable, which a keyword cannot be.
@@ -174,7 +174,7 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
         if kind == "keyword-names" and not members:
             continue
         name = _of_any_kind(builder, members if kind == "keyword-names" else names)
-        text = builder.pick(_POOLS[kind]) if kind in _POOLS else _collision(builder, name, names)
+        text = builder.pick(POOLS[kind]) if kind in POOLS else _collision(builder, name, names)
         if kind == "underscore-names" and builder.chance(40):
             text = builder.pick(_KEYWORDS) + "_"
         escaped_alike = any(f"{text}_" == each.text or text == f"{each.text}_" for each in chosen.values())

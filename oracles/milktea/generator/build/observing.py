@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 from phasediff_oracles.milktea.generator.build.builder import Builder
 from phasediff_oracles.milktea.generator.build.scalars import converted
@@ -72,9 +71,9 @@ def _leaves(builder: Builder, value: Expr) -> Iterator[Expr]:
             yield value
 
 
-def observing(builder: Builder, variables: Sequence[Variable], **changes: Any) -> Block:
+def _printing(builder: Builder, variables: Sequence[Variable]) -> Block:
     """A block that does nothing but print these variables."""
-    return builder.block(0, variables, start=lambda: observe_variables(builder, variables), **changes)
+    return builder.block(0, variables, start=lambda: observe_variables(builder, variables))
 
 
 def observe_variables(builder: Builder, variables: Iterable[Variable]) -> None:
@@ -88,18 +87,18 @@ def _look_inside(builder: Builder, value: Expr) -> None:
             for position, (case, payload) in enumerate(payloads.items()):
                 pattern = CasePattern(value.type, case, binding=builder.name("v") if payload else "")
                 marker = Block((Do(Show(VOID, (Number(INT, position),))),))
-                arms.append(Arm((pattern,), observing(builder, pattern.bound()) if payload else marker))
+                arms.append(Arm((pattern,), _printing(builder, pattern.bound()) if payload else marker))
             builder.emit(Match(value, tuple(arms)))
         case types.Nullable(base=base):
             copy = builder.local(value)
-            builder.emit(IfPresent(copy, observing(builder, [Variable(copy.name, base)])))
+            builder.emit(IfPresent(copy, _printing(builder, [Variable(copy.name, base)])))
         case types.Pointer(target=target):
             builder.emit(
                 Unsafe(builder.block(0, start=lambda: observe(builder, Deref(target, value)), unsafe=True))
             )
         case types.Span(element=element):
             item = Variable(builder.name("v"), element)
-            builder.emit(ForEach((Init(item.name, value),), observing(builder, [item])))
+            builder.emit(ForEach((Init(item.name, value),), _printing(builder, [item])))
         case types.Signature():
             show_result(builder, invocation(builder, value, 0))
         case types.Dyn(interface=interface) | types.Parameter(interface=types.Interface() as interface):

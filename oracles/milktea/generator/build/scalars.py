@@ -172,7 +172,7 @@ def _truth(builder: Builder, wanted: Type, depth: int) -> Expr:
     return Truth(BOOL, builder.chance(50))
 
 
-def words(builder: Builder) -> bytes:
+def _words(builder: Builder) -> bytes:
     if builder.maybe("awkward-strings", 40):
         return "".join(builder.pick(_AWKWARD) for _ in range(builder.between(1, 3))).encode()
     return builder.pick(_WORDS).encode()
@@ -180,14 +180,14 @@ def words(builder: Builder) -> bytes:
 
 @constructor(8, kind=types.Str, folds=True)
 def text(builder: Builder, wanted: Type, depth: int) -> Expr:
-    return Text(STR, words(builder))
+    return Text(STR, _words(builder))
 
 
 @ending(4, "multiline-strings", kind=types.Str, folds=True)
 def _long_text(builder: Builder, wanted: Type, depth: int) -> Expr:
     if builder.chance(50):
-        return Text(STR, words(builder) + words(builder), "continued")
-    lines = [b"a" + words(builder), b"  " * builder.chance(50) + words(builder) + b"z"]
+        return Text(STR, _words(builder) + _words(builder), "continued")
+    lines = [b"a" + _words(builder), b"  " * builder.chance(50) + _words(builder) + b"z"]
     require(all(line.decode().isprintable() for line in lines))
     return Text(STR, b"".join(line + b"\n" for line in lines), "heredoc")
 
@@ -218,12 +218,6 @@ def _arithmetic(builder: Builder, wanted: Type, depth: int) -> Expr:
     )
 
 
-def _mixed_operands(builder: Builder, left_type: Type, right_type: Type, depth: int) -> tuple[Expr, Expr]:
-    left, right = builder.expression(left_type, depth), builder.expression(right_type, depth)
-    require(not adapts(left) and not adapts(right))
-    return left, right
-
-
 @expression(4, "mixed-arithmetic", kind=types.Integer | types.Float | types.Bool, folds=True)
 def _mixed_arithmetic(builder: Builder, wanted: Type, depth: int) -> Expr:
     numbers = [
@@ -235,7 +229,9 @@ def _mixed_arithmetic(builder: Builder, wanted: Type, depth: int) -> Expr:
     commons = {each: typing_rules.promoted(left, each) for each in numbers if each != left}
     right = builder.pick([each for each, common in commons.items() if common and wanted in (common, BOOL)])
     symbol = builder.pick(tuple(COMPARISONS) if wanted == BOOL else ARITHMETIC[:4])
-    return Binary(wanted, symbol, *_mixed_operands(builder, left, right, depth))
+    operands = builder.expression(left, depth), builder.expression(right, depth)
+    require(not any(map(adapts, operands)))
+    return Binary(wanted, symbol, *operands)
 
 
 @expression(3, kind=types.Integer | types.Float | types.Bool | types.Vector, folds=True)
@@ -316,7 +312,7 @@ def formatted(builder: Builder, wanted: Type, depth: int) -> Expr:
         specifier = builder.pick((".2", ".0", ".5")) if isinstance(shown, types.Float) else ""
         if isinstance(shown, types.Integer) and builder.chance(30):
             specifier = builder.pick("xXob")
-        parts.append(Interpolation(words(builder).replace(b"#{", b"#"), value, specifier))
+        parts.append(Interpolation(_words(builder).replace(b"#{", b"#"), value, specifier))
     return Format(STR, tuple(parts))
 
 

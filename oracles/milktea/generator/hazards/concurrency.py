@@ -47,7 +47,7 @@ def _statement(node: Stmt) -> bool:
     if isinstance(node, Assert):
         return node.static
     if isinstance(node, If | Match):
-        return node.inline if isinstance(node, If) else node.keyword != "match"
+        return node.inline
     return isinstance(node, Reflect | InlineFor | IsType | Destructure | RangeAssign)
 
 

@@ -56,10 +56,7 @@ def _match_binding_after_generic(function: Function) -> bool:
     )
     return binds and (
         contains(function, IdiomCall)
-        or any(
-            call.type_arguments or "[" in str(call.receiver.type if call.receiver else call.owner)
-            for call in find(function, Call)
-        )
+        or any(call.type_arguments or "[" in str(call.callee_owner) for call in find(function, Call))
     )
 
 
@@ -102,7 +99,7 @@ def _is_list(part: Part) -> bool:
 @hazard("jump-in-inline-branch", If | Match | IsType)
 def _jump_in_inline_branch(branch: If | Match | IsType) -> bool:
     """`break` and `continue` lose their loop under `inline if`, `inline match` or `when`."""
-    return contains(branch, Jump) and branch.lines[0].startswith(("inline", "when"))
+    return contains(branch, Jump) and (isinstance(branch, IsType) or branch.inline)
 
 
 @hazard("nested-destructuring", Stmt)

@@ -166,7 +166,7 @@ def _aggregate_in_choice(node: If | Match | Assert | InlineFor) -> bool:
     match node:
         case If(inline=True, condition=known) | Assert(static=True, condition=known):
             return _uses_aggregates(known)
-        case Match(keyword="when" | "inline match", subject=known):
+        case Match(inline=True, subject=known):
             return _uses_aggregates(known)
         case InlineFor(source=known):
             return not is_static(known)

@@ -188,7 +188,7 @@ def _guarded_variable_update(block: Block) -> bool:
 @hazard("nullable-indirect-argument", Call | Invoke)
 def _nullable_indirect_argument(call: Call | Invoke) -> bool:
     """A value is not wrapped for the nullable parameter of a method, a `fn` or a `proc`."""
-    if isinstance(call, Call) and not (call.receiver or call.owner):
+    if isinstance(call, Call) and not call.callee_owner:
         return False
     values = (each.value if isinstance(each, Init) else each for each in call.arguments)
     return any(isinstance(each, Implicit) and isinstance(each.type, types.Nullable) for each in values)

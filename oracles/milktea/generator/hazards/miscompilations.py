@@ -83,7 +83,7 @@ def _array_in_hidden_constructor(node: Propagate | Call) -> bool:
 
 @hazard("string-escapes", Text | Interpolation)
 def _string_escapes(part: Text | Interpolation) -> object:
-    """In a string, `\\\\0` gives invalid C, `??!` becomes `|`, and a non-ASCII byte swallows a hex digit."""
+    """In a string, `\\0` gives invalid C, `??!` becomes `|`, and a non-ASCII byte swallows a hex digit."""
     return _MISWRITTEN.search(part.value if isinstance(part, Text) else part.before)
 
 
@@ -104,11 +104,8 @@ def _complex_tuple_item(node: Expr) -> bool:
 @hazard("wide-literal-inference", Function | InlineFor | Reflect | Closure | If | Match)
 def _wide_literal_inference(code: Function | Closure | Stmt) -> bool:
     """In generic and inline code, `5000000000` and `1l` are taken for `int`s."""
-    if isinstance(code, Function | If | Match):
-        special = (
-            code.generics if isinstance(code, Function) else code.lines[0].startswith(("inline", "when"))
-        )
-        if not special:
+    match code:
+        case Function(generics=[]) | If(inline=False) | Match(inline=False):
             return False
     return any(each.bare or (each.suffixed and each.type != INT) for each in find(code, Number))
 

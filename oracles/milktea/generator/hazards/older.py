@@ -29,7 +29,7 @@ def _beyond_arithmetic(node: Node, value: Value) -> bool:
         case Number() | Truth() | Text() | Var() | EnumMember():
             return not is_printable(node.type)
         case Binary() | Unary() | Conditional() | Call():
-            return "<-" in str(node) or "'" in str(node)
+            return _has_cast_or_character(str(node))
         case Expr():
             return not is_static(node)
         case Assign() if node.symbol or not isinstance(node.target, Var):
@@ -37,7 +37,7 @@ def _beyond_arithmetic(node: Node, value: Value) -> bool:
         case Return(value=Expr(type=types.Bool())):
             return True
         case Let() | Assign() | Return() | Assert():
-            return "<-" in node.lines[0] or "'" in node.lines[0]
+            return _has_cast_or_character(node.lines[0])
         case If() | While():
             inner = (each for block in find(node, Block) for each in block.statements)
             return "<-" in node.lines[0] or not all(isinstance(each, Assign | Return) for each in inner)
@@ -47,9 +47,12 @@ def _beyond_arithmetic(node: Node, value: Value) -> bool:
 @hazard("const-code", If | Match | Const)
 def _cast_in_choice(node: If | Match | Const) -> bool:
     if isinstance(node, Const):
-        return "<-" in node.text or "'" in node.text
-    is_inline = node.inline if isinstance(node, If) else node.keyword != "match"
-    return is_inline and ("<-" in node.lines[0] or "'" in node.lines[0])
+        return _has_cast_or_character(node.text)
+    return node.inline and _has_cast_or_character(node.lines[0])
+
+
+def _has_cast_or_character(text: str) -> bool:
+    return "<-" in text or "'" in text
 
 
 @hazard("locals-in-defer", Defer)
@@ -90,7 +93,7 @@ def _nullable_choice(choice: Expr) -> bool:
 
 @hazard(_FIXED, Implicit)
 def _chosen_nullable(conversion: Implicit) -> bool:
-    """So are those of a choice that is made nullable."""
+    """The branches of a choice that is made nullable are wrapped wrongly."""
     return isinstance(conversion.type, types.Nullable) and isinstance(
         conversion.operand, Conditional | MatchExpr
     )
@@ -99,11 +102,7 @@ def _chosen_nullable(conversion: Implicit) -> bool:
 @hazard(_FIXED, Program)
 def _second_instance(program: Program) -> bool:
     """A generic function's second instance gets some of the first one's types."""
-    calls = find(program, Call)
-    uses = {
-        (each.name, each.type_arguments, each.receiver.type if each.receiver else each.owner)
-        for each in calls
-    }
+    uses = {(each.name, each.type_arguments, each.callee_owner) for each in find(program, Call)}
     generic = [name for name, given, owner in uses if given or "[" in str(owner)]
     return len(generic) > len(set(generic))
 

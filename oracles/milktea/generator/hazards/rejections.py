@@ -251,7 +251,7 @@ def _written(root: Part) -> Iterator[Expr]:
 @hazard("named-arguments-misplaced", Call)
 def _named_arguments_misplaced(call: Call) -> object:
     """Named arguments are taken by position by a method or a generic function, or beside a default."""
-    return call.by_name and (call.omits_default or call.type_arguments or call.receiver or call.owner)
+    return call.by_name and (call.omits_default or call.type_arguments or call.callee_owner)
 
 
 @hazard("one-line-else-if", If)
@@ -342,7 +342,7 @@ def _spelled_within(subject: Type) -> Iterator[Type]:
 @hazard("widening-to-type-parameter", Call)
 def _widening_to_type_parameter(call: Call) -> bool:
     """A generic type's method infers the type's parameter again, from an argument that is to be widened."""
-    owner = call.receiver.type if call.receiver else call.owner
+    owner = call.callee_owner
     widened = {each.value.type for each in call.arguments if isinstance(each.value, Implicit)}
     return isinstance(owner, types.Generic) and not widened.isdisjoint(owner.arguments)
 

@@ -29,7 +29,6 @@ from phasediff_oracles.milktea.generator.tree.literals import Number, Truth, Var
 from phasediff_oracles.milktea.generator.tree.matching import Arm, FieldPattern, Pattern
 from phasediff_oracles.milktea.generator.tree.nodes import (
     Block,
-    Declaration,
     Expr,
     Init,
     Node,
@@ -107,13 +106,12 @@ def isolate_expressions(valid: Valid) -> Iterator[Edit]:
 def move_into_main(valid: Valid) -> Iterator[Edit]:
     """Make the body of a function or a closure the whole of `main`."""
     program = valid.program
-    main = program.by_key["main"]
     for owner in [*from_main(program, Function)[1:], *from_main(program, Closure)]:
         assert isinstance(owner, Function | Closure)
-        yield partial(_as_main, program, main, owner)
+        yield partial(_as_main, program, owner)
 
 
-def _as_main(program: Program, main: Declaration, owner: Function | Closure) -> Program:
+def _as_main(program: Program, owner: Function | Closure) -> Program:
     def returns_to_lets(old: Part, new: Part) -> Part | tuple[Part, ...]:
         if isinstance(new, Return):
             return tuple(_alone(program, new.value))[-1:] if new.value else ()
@@ -124,9 +122,7 @@ def _as_main(program: Program, main: Declaration, owner: Function | Closure) -> 
         with suppress(Undefined):
             parameters.append(Let(parameter, constant(parameter.type)))
     statements = rewrite(owner.body, returns_to_lets, skip=(Type, Closure)).statements
-    return replacing(
-        program, {main: main.but(body=Block((*parameters, *statements, Return(Number(INT, 0)))))}
-    )
+    return program.with_main((*parameters, *statements, Return(Number(INT, 0))))
 
 
 def inline_calls(valid: Valid) -> Iterator[Edit]:
@@ -134,8 +130,7 @@ def inline_calls(valid: Valid) -> Iterator[Edit]:
     for statement in from_main(program, Stmt):
         for call in own_expressions(statement):
             if isinstance(call, Call):
-                owner = call.receiver.type if call.receiver else call.owner
-                callee = program.by_key.get(method_key(owner, call.name) if owner else call.name)
+                callee = program.by_key.get(method_key(call.callee_owner, call.name))
                 if isinstance(callee, Function):
                     yield partial(_inlined, program, statement, call, callee)
 

@@ -14,10 +14,9 @@ from itertools import count
 from phasediff_oracles.milktea.generator.repair import Valid, constant
 from phasediff_oracles.milktea.generator.shrink.details import member_names, without_members
 from phasediff_oracles.milktea.generator.tree.declarations import Alias, TypeDeclaration
-from phasediff_oracles.milktea.generator.tree.functions import Function
 from phasediff_oracles.milktea.generator.tree.matching import Arm
-from phasediff_oracles.milktea.generator.tree.nodes import Block, Declaration, Expr, Stmt, Variable, walk
-from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, expect, rewrite
+from phasediff_oracles.milktea.generator.tree.nodes import Declaration, Expr, Stmt, Variable, walk
+from phasediff_oracles.milktea.generator.tree.parts import Part, Undefined, rewrite
 from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
 from phasediff_oracles.milktea.generator.tree.statements import Do, Jump, Let, Return
 from phasediff_oracles.milktea.generator.tree.types import VOID, Type
@@ -46,19 +45,11 @@ def without(valid: Valid, cuts: Collection[Cut]) -> Program:
     """The result needs repair: it may use what is gone."""
     cutter = _Cutter(valid, cuts)
     program = rewrite(valid.program, cutter.change, skip=Type)
-    program = with_main(program, (*cutter.statements(cutter.homeless[valid.program]), *main_body(program)))
+    homeless = cutter.statements(cutter.homeless[valid.program])
+    program = program.with_main((*homeless, *program.main_body.statements))
     program = program.but(**{key: plain for key, plain in _PLAIN_LAYOUT.items() if key in cuts}).pruned()
     members = {name for name in member_names(program) if name in cuts}
     return rewrite(program, partial(without_members, members)) if members else program
-
-
-def main_body(program: Program) -> tuple[Stmt, ...]:
-    return expect(program.by_key["main"], Function).body.statements
-
-
-def with_main(program: Program, statements: tuple[Stmt, ...]) -> Program:
-    *others, main = program.declarations
-    return program.but(declarations=(*others, main.but(body=Block(statements))))
 
 
 class _Cutter:

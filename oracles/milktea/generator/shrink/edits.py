@@ -36,10 +36,10 @@ def removal(program: Program, parts: Iterable[Part]) -> Edit:
     return partial(replacing, program, dict.fromkeys(parts, ()))
 
 
-def halves(items: Sequence[Item], smallest: int = 1) -> Iterator[Sequence[Item]]:
+def halves(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
     """The whole, then its halves, then its quarters and so on, from the end."""
     length = len(items)
-    while length >= smallest:
+    while length:
         yield from (items[max(0, stop - length) : stop] for stop in range(len(items), 0, -length))
         length = (length + 1) // 2 if length > 1 else 0
 

@@ -66,12 +66,10 @@ def calculate(
         case types.Float():
             require(symbol != "/" or right != 0)
             exact = left / right if symbol == "/" else _EXACT[symbol](left, right)
-            rounded = subject.round(exact)
+            result = rounded(machine, subject, exact)
             # C may fuse a product with the sum that follows it, and skip this rounding.
-            require(symbol != "*" or Fraction(left) * Fraction(right) == rounded)
-            if machine.compile_time and rounded != exact:
-                machine.note("const-float-precision")
-            return rounded
+            require(symbol != "*" or Fraction(left) * Fraction(right) == result)
+            return result
         case types.Vector() | types.Simd():
             return {key: calculate(machine, subject.element, symbol, left[key], right[key]) for key in left}
         case types.Str():
@@ -91,6 +89,13 @@ def _integer_result(machine: Machine, subject: types.Integer, symbol: str, left:
     if machine.compile_time and quotient != left // right:
         machine.note("const-division")
     return quotient if symbol == "/" else left - quotient * right
+
+
+def rounded(machine: Machine, subject: types.Float, exact: float) -> float:
+    result = subject.round(exact)
+    if machine.compile_time and result != exact:
+        machine.note("const-float-precision")
+    return result
 
 
 def fit(machine: Machine, subject: types.Integer, exact: int, stored: bool = False) -> int:

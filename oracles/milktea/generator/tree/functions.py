@@ -31,7 +31,9 @@ from phasediff_oracles.milktea.generator.tree.types import VOID, Type
 THIS = "this"
 
 
-def method_key(owner: Type, name: str) -> str:
+def method_key(owner: Type | None, name: str) -> str:
+    if owner is None:
+        return name
     return f"{owner.name if isinstance(owner, types.Named) else owner}.{name}"
 
 
@@ -70,7 +72,7 @@ class Function(Declaration):
 
     @property
     def key(self) -> str:
-        return method_key(self.owner, self.name) if self.owner else self.name
+        return method_key(self.owner, self.name)
 
     @cached_property
     def mentions(self) -> frozenset[str]:
@@ -117,10 +119,7 @@ class Function(Declaration):
 
 
 def _function(declarations: Mapping[str, Declaration], key: str) -> Function:
-    function = declarations.get(key)
-    if not isinstance(function, Function):
-        raise Undefined
-    return function
+    return expect(declarations.get(key), Function)
 
 
 def _require_implements(scope: Scope, subject: Type, interface: types.Interface) -> None:
@@ -151,10 +150,15 @@ class Call(Expr):
     def marks(self) -> Iterable[str]:
         return ("named-arguments",) if self.by_name else ()
 
+    @property
+    def callee_owner(self) -> Type | None:
+        """The type whose method it calls, static or not."""
+        return self.receiver.type if self.receiver else self.owner
+
     def _callee(self, scope: Scope) -> Function:
-        owner = self.receiver.type if self.receiver else self.owner
+        owner = self.callee_owner
         if not isinstance(owner, types.Dyn | types.Parameter):
-            return _function(scope.declarations, method_key(owner, self.name) if owner else self.name)
+            return _function(scope.declarations, method_key(owner, self.name))
         for method in owner.interface.methods if owner.interface else ():
             if method.name == self.name:
                 parameters = tuple(Variable(field.name, field.type) for field in method.parameters)
@@ -203,8 +207,7 @@ class Call(Expr):
 
     def _find_receiver(self, machine: Machine) -> tuple[Function, Type | None, Place | None]:
         if not self.receiver:
-            key = method_key(self.owner, self.name) if self.owner else self.name
-            return _function(machine.declarations, key), self.owner, None
+            return _function(machine.declarations, method_key(self.owner, self.name)), self.owner, None
         if isinstance(self.receiver.type, types.Dyn):
             owner, place = machine.evaluate(self.receiver)
             callee = _function(machine.declarations, method_key(owner, self.name))
@@ -230,9 +233,8 @@ class Adapt(Expr):
     place: Expr
 
     def check(self, scope: Scope) -> None:
-        if not isinstance(self.type, types.Dyn):
-            raise Undefined
-        _require_implements(scope, scope.operand(self.place), self.type.interface)
+        interface = expect(self.type, types.Dyn).interface
+        _require_implements(scope, scope.operand(self.place), interface)
         require(is_borrowable(self.place, scope))
 
     def run(self, machine: Machine) -> Value:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from phasediff_oracles.milktea.generator.tree import types
+from phasediff_oracles.milktea.generator.tree.arithmetic import rounded
 from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
 from phasediff_oracles.milktea.generator.tree.nodes import Expr, Level, find
-from phasediff_oracles.milktea.generator.tree.parts import Undefined, Value, indented, require
+from phasediff_oracles.milktea.generator.tree.parts import Value, expect, indented, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, INT, STR
 
@@ -48,12 +49,7 @@ class Number(Expr):
             require(self.value in limits and (self.notation != "character" or self.type == types.UBYTE))
 
     def run(self, machine: Machine) -> Value:
-        if not isinstance(self.type, types.Float):
-            return self.value
-        rounded = self.type.round(self.value)
-        if machine.compile_time and rounded != self.value:
-            machine.note("const-float-precision")
-        return rounded
+        return rounded(machine, self.type, self.value) if isinstance(self.type, types.Float) else self.value
 
     @property
     def digits(self) -> str:
@@ -209,10 +205,7 @@ class Var(Expr):
         require(variable and variable.type == self.type)
 
     def locate(self, machine: Machine) -> Place:
-        place = machine.locals.get(self.name) or machine.globals.get(self.name)
-        if place is None:
-            raise Undefined
-        return place
+        return expect(machine.locals.get(self.name) or machine.globals.get(self.name), Place)
 
     @property
     def is_place(self) -> bool:

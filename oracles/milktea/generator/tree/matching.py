@@ -264,9 +264,13 @@ class Match(Stmt):
     # "match", or one of the forms that choose while compiling: "inline match" and "when".
     keyword: str = "match"
 
+    @property
+    def inline(self) -> bool:
+        return self.keyword != "match"
+
     def marks(self) -> Iterable[str]:
         yield from _subject_marks(self.subject)
-        if self.keyword != "match":
+        if self.inline:
             yield "inline-branches"
         if any(isinstance(arm.body, Expr) for arm in self.arms):
             yield "match-expressions"
@@ -274,8 +278,8 @@ class Match(Stmt):
                 yield "mixed-arms"
 
     def check(self, scope: Scope) -> None:
-        _check_arms(scope, self.subject, self.arms, VOID, inline=self.keyword != "match")
-        if self.keyword != "match":
+        _check_arms(scope, self.subject, self.arms, VOID, inline=self.inline)
+        if self.inline:
             require(isinstance(self.subject.type, types.Enum | types.Integer))
             require(all(len(arm.patterns) < 2 and isinstance(arm.body, Block) for arm in self.arms))
             require(
@@ -284,7 +288,7 @@ class Match(Stmt):
             scope.folded(self.subject)
 
     def run(self, machine: Machine) -> None:
-        evaluate = machine.evaluate if self.keyword == "match" else machine.fold
+        evaluate = machine.fold if self.inline else machine.evaluate
         _run_arms(machine, evaluate(self.subject), self.arms)
 
     @property

@@ -13,6 +13,7 @@ from phasediff_oracles.milktea.generator.tree.arithmetic import (
     calculate,
     fit,
     operators_for,
+    rounded,
 )
 from phasediff_oracles.milktea.generator.tree.literals import Number, is_constant
 from phasediff_oracles.milktea.generator.tree.machine import Machine, Place
@@ -21,7 +22,7 @@ from phasediff_oracles.milktea.generator.tree.parts import Value, require
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 from phasediff_oracles.milktea.generator.tree.types import BOOL, STR, Type
 
-_LEVELS = {
+LEVELS = {
     "or": Level.OR,
     "and": Level.AND,
     "|": Level.BIT_OR,
@@ -109,7 +110,7 @@ class Binary(Expr):
 
     @property
     def level(self) -> int:
-        return _LEVELS[self.symbol]
+        return LEVELS[self.symbol]
 
     def __str__(self) -> str:
         chains = self.symbol not in COMPARISONS
@@ -189,10 +190,7 @@ class Cast(Expr):
             case types.Float():
                 # Python would round a larger integer twice.
                 require(isinstance(value, float) or abs(value) < 2**53)
-                rounded = self.type.round(float(value))
-                if machine.compile_time and rounded != value:
-                    machine.note("const-float-precision")
-                return rounded
+                return rounded(machine, self.type, float(value))
             case types.Enum():
                 require(any(member.value == value for member in self.type.enumerators))
             case _:

@@ -10,7 +10,7 @@ from phasediff_oracles.milktea.generator.tree.declarations import Stored
 from phasediff_oracles.milktea.generator.tree.functions import Function
 from phasediff_oracles.milktea.generator.tree.machine import Cell, Machine, Place
 from phasediff_oracles.milktea.generator.tree.nodes import Block, Declaration, Expr, Stmt
-from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, Undefined, Value
+from phasediff_oracles.milktea.generator.tree.parts import NAME, Part, Undefined, Value, expect
 from phasediff_oracles.milktea.generator.tree.scope import Scope
 
 
@@ -26,7 +26,7 @@ class Spelling(Part):
 
 
 class Program(Part):
-    # Each comes after the constants that it uses.
+    # Each comes after the constants that it uses, and `main` is last.
     declarations: tuple[Declaration, ...]
     spellings: tuple[Spelling, ...] = ()
     # For each extra module, a declaration that moves there with all it needs.
@@ -64,6 +64,14 @@ class Program(Part):
     def unused_number(self) -> int:
         """No name has this serial number or a higher one."""
         return 1 + max((int(name[2:]) for each in self.declarations for name in each.mentions), default=0)
+
+    @property
+    def main_body(self) -> Block:
+        return expect(self.by_key["main"], Function).body
+
+    def with_main(self, statements: Iterable[Stmt]) -> Program:
+        *others, main = self.declarations
+        return self.but(declarations=(*others, main.but(body=Block(tuple(statements)))))
 
     def needed_by(self, name: str, *, every_method: bool = False) -> list[Declaration]:
         """A declaration and all that it names, directly or not."""
@@ -122,9 +130,7 @@ class Program(Part):
                 machine.fold(node)
             else:
                 machine.block(Block((node,)))
-        main = self.by_key["main"]
-        assert isinstance(main, Function)
-        return machine.call(main.body, {}, {})
+        return machine.call(self.main_body, {}, {})
 
 
 def _is_wanted(declaration: Declaration, names: set[str], every_method: bool) -> bool:

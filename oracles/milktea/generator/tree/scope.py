@@ -22,7 +22,6 @@ class Scope:
 
     variables: dict[str, Variable] = field(default_factory=dict)
     declared_here: set[str] = field(default_factory=set)
-    type_parameters: tuple[Type, ...] = ()
     # None where `return` is not allowed.
     result: Type | None = None
     in_loop: bool = False
@@ -60,10 +59,10 @@ class Scope:
         require(argument or not value.is_argument_only)
         self.visit(value)
 
-    def operand(self, value: Expr, *, last: bool = False) -> Type:
+    def operand(self, value: Expr) -> Type:
         """Check an expression that must have its type by itself."""
         require(not value.needs_slot and value.type != VOID)
-        self.slot(value, value.type, last=last)
+        self.slot(value, value.type)
         return value.type
 
     def folded(self, value: Expr, use: Stmt | None = None) -> None:
