@@ -6,12 +6,16 @@ import os
 import shlex
 import warnings
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from phasediff.config.sample import BuildVariant
 from phasediff.config.settings import Call, Limits, Side
 from phasediff.text import one_line
+
+if TYPE_CHECKING:
+    from phasediff.system.process import Finished
 
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 # Generated programs free nothing, and a leak is not a miscompilation.
@@ -48,16 +52,22 @@ class CVariant(BuildVariant):
 
 @cache
 def _builds_an_empty_program(c_compiler: tuple[str, ...]) -> bool:
+    finished = build_and_run(c_compiler, "int main(void) { return 0; }\n")
+    if not finished.succeeded:
+        reason = one_line(finished.stderr)
+        warnings.warn(f"builds with `{shlex.join(c_compiler)}` are left out: {reason}", stacklevel=1)
+    return finished.succeeded
+
+
+def build_and_run(command: tuple[str, ...], program: str, directory: Path | None = None) -> Finished:
+    """How the program ran, or how its build failed."""
     # Here, because every pytest start-up loads the profiles.
     from phasediff.system.janitor import scratch_directory
     from phasediff.system.process import run_process
 
     with scratch_directory() as scratch:
-        (scratch / "empty.c").write_text("int main(void) { return 0; }\n")
-        for words in ((*c_compiler, "empty.c", "-o", "empty"), (*WITHOUT_LEAK_CHECK, "./empty")):
-            finished = run_process(words, cwd=scratch, limits=Limits())
-            if not finished.succeeded:
-                reason = one_line(finished.stderr)
-                warnings.warn(f"builds with `{shlex.join(c_compiler)}` are left out: {reason}", stacklevel=1)
-                return False
-    return True
+        source, built = scratch / "probe.c", str(scratch / "probe")
+        source.write_text(program)
+        run = partial(run_process, cwd=directory or scratch, limits=Limits())
+        build = run((*command, str(source), "-o", built))
+        return run((*WITHOUT_LEAK_CHECK, built)) if build.succeeded else build

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from phasediff.config.sample import BuildVariant
-from phasediff.config.settings import Call, Limits, Side
-from phasediff_oracles.c.variants import SANITIZERS, WITHOUT_LEAK_CHECK
+from phasediff.config.settings import Call, Side
+from phasediff_oracles.c.variants import SANITIZERS, WITHOUT_LEAK_CHECK, build_and_run
 
 Words = tuple[str, ...]
 
@@ -72,18 +72,7 @@ def _strict_compiler(own: Words, directory: Path) -> tuple[Words, Words] | None:
     for command in (_with_warnings(own), ("gcc", *meaning), ("clang", *meaning)):
         for names, extra in ((_CLANG, ()), (_CLANG, (_ALLOW_ZERO,)), (_GCC, ())):  # gcc refuses clang's
             flags = (*(f"-Werror={name}" for name in (*_ERRORS, *names)), *extra)
-            if _builds((*command, *flags, *(word for each in WITNESSES for word in each.args)), directory):
+            every_flag = (*flags, *(word for each in WITNESSES for word in each.args))
+            if build_and_run((*command, *every_flag), _PROBE, directory).succeeded:
                 return command, flags
     return None
-
-
-def _builds(command: Words, directory: Path) -> bool:
-    # Here, because every pytest start-up loads the profiles.
-    from phasediff.system.janitor import scratch_directory
-    from phasediff.system.process import run_process
-
-    with scratch_directory() as scratch:
-        source, built = scratch / "probe.c", str(scratch / "probe")
-        source.write_text(_PROBE)
-        calls = ((*command, str(source), "-o", built), (*WITHOUT_LEAK_CHECK, built))
-        return all(run_process(words, cwd=directory, limits=Limits()).succeeded for words in calls)
