@@ -51,12 +51,11 @@ def observable(outcome):
 
 
 def eventually(condition, seconds=60):
+    """The condition's first true value, or its last when the time is up."""
     deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
+    while not (value := condition()) and time.monotonic() < deadline:
         time.sleep(0.01)
-    return True
+    return value
 
 
 def has_ended(pid):

@@ -4,10 +4,9 @@ import os
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing, contextmanager, suppress
 
-import psutil
+from calls import eventually, has_ended
 
 # Every fifth program has a `plus` node and every seventh a `boom`, among others.
 GENERATOR = """
@@ -73,17 +72,10 @@ def programs_tried(project):
 
 
 def until(condition):
-    deadline = time.monotonic() + 120
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+    value = eventually(condition, seconds=120)
+    assert value, "it never happened"
     return value
 
 
 def have_ended(processes):
-    def has_ended(process):
-        with suppress(psutil.NoSuchProcess):
-            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    return all(map(has_ended, processes))
+    return all(not process.is_running() or has_ended(process.pid) for process in processes)

@@ -28,6 +28,14 @@ def build_compiler(compiler, sources, output):
     return (str(output),)
 
 
+def output_of(compiler, sample, directory):
+    """What the sample prints, once this compiler has built it."""
+    entry = sample.write(directory)
+    status, _, errors = call(compiler, "build", entry, "-I", directory, "-o", directory / "out", "--no-cache")
+    assert status == 0, errors + sample.source
+    return subprocess.run([directory / "out"], capture_output=True, check=True, timeout=20).stdout
+
+
 @functools.cache
 def _scratch():
     return tempfile.TemporaryDirectory(prefix="phasediff-pair-")

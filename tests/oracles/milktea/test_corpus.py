@@ -2,17 +2,15 @@
 
 import os
 import re
-from pathlib import Path
 
 import pytest
+from pair import CORPUS
 
 from phasediff.config.corpus import program_at
 from phasediff.config.load import Flags, load_config
 from phasediff.model import Status
 from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.stage0.vocabulary import KEYWORDS, OPERATORS
-
-CORPUS = Path(__file__).parents[3] / "corpus/milktea"
 
 
 def sample(pattern):

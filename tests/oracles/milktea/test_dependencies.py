@@ -3,20 +3,17 @@
 import os
 import shlex
 import shutil
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from calls import Caller, observable
+from pair import CORPUS, STAGE0
 
 from phasediff.config.corpus import program_at
 from phasediff.running.compiler import Compiler
 from phasediff_oracles.milktea.profile import PROFILE
 
-STAGE0 = shlex.join([sys.executable, "-m", "phasediff_oracles.milktea.stage0"])
 EVERY_PHASE = "parse lower run"
-CORPUS = Path(__file__).parents[3] / "corpus" / "milktea"
 
 
 @pytest.fixture
@@ -60,7 +57,7 @@ def test_a_compiler_is_known_and_a_launcher_is_not(project):
     wrapper = project.script("wrapper", 'exec mtc "$@" # lex --sexpr emit-c')
     assert PROFILE.compiler_files([str(wrapper)], {}) is None
     assert PROFILE.compiler_files([shutil.which("env")], {}) is None
-    assert PROFILE.compiler_files(shlex.split(STAGE0), {})
+    assert PROFILE.compiler_files(STAGE0, {})
 
 
 def test_mtcs_files_are_worked_out_from_its_command(project, mtc, observed):
@@ -87,7 +84,7 @@ def test_mtcs_files_are_worked_out_from_its_command(project, mtc, observed):
 
 @pytest.fixture(params=["stage0", "mtc"])
 def interpreted(request):
-    return STAGE0 if request.param == "stage0" else request.getfixturevalue("mtc")
+    return shlex.join(STAGE0) if request.param == "stage0" else request.getfixturevalue("mtc")
 
 
 def test_warm_and_cold_outcomes_are_equal_over_the_corpus(project, interpreted):

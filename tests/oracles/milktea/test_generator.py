@@ -6,7 +6,7 @@ import sys
 from itertools import islice
 
 import pytest
-from pair import call, stage1
+from pair import output_of, stage1
 
 from phasediff.errors import PhasediffError
 from phasediff_oracles.milktea.generator import CORE_FEATURES, GENERATOR, MTC_0_3_FEATURES
@@ -14,13 +14,6 @@ from phasediff_oracles.milktea.generator.features import FEATURES, prerequisites
 from phasediff_oracles.milktea.generator.hazards.registry import HAZARDS
 
 EVERYTHING = GENERATOR.features | GENERATOR.hazards
-
-
-def output_of(compiler, sample, directory):
-    entry = sample.write(directory)
-    status, _, errors = call(compiler, "build", entry, "-I", directory, "-o", directory / "out", "--no-cache")
-    assert status == 0, errors + sample.source
-    return subprocess.run([directory / "out"], capture_output=True, check=True, timeout=20).stdout
 
 
 def reduced(sample, still_fails):

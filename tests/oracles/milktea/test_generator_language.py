@@ -2,10 +2,9 @@
 
 import re
 import shlex
-import subprocess
 
 import pytest
-from pair import call
+from pair import call, output_of
 
 from phasediff.config.sample import Runs, Sample
 from phasediff.model import Program
@@ -40,14 +39,6 @@ SIGNS = {
 }
 
 
-def output_of(command, sample, directory):
-    entry = sample.write(directory)
-    out = directory / "out"
-    status, _, errors = call(shlex.split(command), "build", entry, "-I", directory, "-o", out, "--no-cache")
-    assert status == 0, errors
-    return subprocess.run([out], capture_output=True, check=True, timeout=20).stdout
-
-
 def with_needs(*names):
     return frozenset(names).union(*map(prerequisites, names))
 
@@ -80,7 +71,7 @@ def test_every_idiom_gives_its_answer(mtc_head, tmp_path):
     ]
     files = {"p.mt": "\n".join(lines)} | {path: text for each in made for path, text in each.files.items()}
     sample = Sample({path: text.encode() for path, text in files.items()}, "p.mt", "test")
-    printed = [int(line) for line in output_of(mtc_head, sample, tmp_path).split()]
+    printed = [int(line) for line in output_of(shlex.split(mtc_head), sample, tmp_path).split()]
     assert printed == [each.answer(a, b) for each in made for a, b in pairs]
 
 
@@ -88,7 +79,7 @@ def test_containers_hold_what_the_evaluator_says(mtc_head, tmp_path):
     enabled = with_needs("atomics", "string-buffers", "library")
     samples = (GENERATOR.sample(seed, enabled) for seed in range(100))
     sample = next(each for each in samples if ".create()" in each.source)
-    assert output_of(mtc_head, sample, tmp_path) == sample.expected.stdout
+    assert output_of(shlex.split(mtc_head), sample, tmp_path) == sample.expected.stdout
 
 
 def test_taking_from_an_empty_collection_gives_none():
