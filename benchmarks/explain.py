@@ -6,14 +6,15 @@ python explain.py places SECONDS TRIAL...  # where `explain` ranks the function 
 SECONDS are of CPU, for each trial. The trials share the reference's instrumented servers.
 """
 
+import os
 import re
 import sys
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
-import psutil
+from campaign_support import cpu_seconds
 from explain_trials import load, project, with_candidate
 
 from phasediff.config.settings import Config
@@ -21,6 +22,7 @@ from phasediff.errors import PhasediffError
 from phasediff.explain.allowance import TimeAllowed
 from phasediff.explain.procedure import inquire
 from phasediff.explain.question import ask
+from phasediff.probe.model import Slip
 from phasediff.probe.probe import Probe
 from phasediff.suite.ranking import rank_causes
 from phasediff.suite.run import Answer
@@ -53,16 +55,15 @@ def groups(paths: list[Path]) -> None:
 
 
 def cpu_time() -> float:
-    total, me = 0.0, psutil.Process()
-    for process in (me, *me.children(recursive=True)):
-        with suppress(psutil.Error):
-            total += sum(process.cpu_times()[:4])
-    return total
+    return cpu_seconds(os.getpid())
 
 
-def planted_in(name: str) -> tuple[str, str]:
+def place_of_fault(facts: dict[str, Any]) -> tuple[str, str]:
     """The file, and the function there. A bug in a constant is in none."""
-    bug = BUGS[name]
+    if "slips" in facts:
+        slip = Slip(*facts["slips"][0])
+        return slip.file, slip.function
+    bug = BUGS[facts["bug"]]
     before, found, _ = (SOURCES / bug.file).read_text().partition(bug.correct)
     kind, function = re.findall(r"(?m)^(?:public )?(function|const|var) (\w+)", before + found.rstrip())[-1]
     return bug.file, function if kind == "function" else ""
@@ -93,7 +94,7 @@ def places(allowed: float, paths: list[Path]) -> None:
                 answer, took = Answer("", ()), 0
             seconds.append(took)
             single.append(sum(not each.follows for each in rank_causes(replace(run, answers=(answer,)))) == 1)
-            file, function = facts["slips"][0][1:4:2] if "slips" in facts else planted_in(facts["bug"])
+            file, function = place_of_fault(facts)
             named = [(Path(each.file).stem, each.function) for each in answer.suspects]
             sides = [each.side for each in answer.suspects]
             # A planted bug counts in either side's list: stage0 has most of the same functions.
@@ -113,7 +114,10 @@ def places(allowed: float, paths: list[Path]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "groups":
-        groups(list(map(Path, sys.argv[2:])))
-    else:
-        places(float(sys.argv[2]), list(map(Path, sys.argv[3:])))
+    match sys.argv[1:]:
+        case ["groups", *trials] if trials:
+            groups(list(map(Path, trials)))
+        case ["places", seconds, *trials] if trials:
+            places(float(seconds), list(map(Path, trials)))
+        case _:
+            sys.exit(__doc__)

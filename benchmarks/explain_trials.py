@@ -184,7 +184,10 @@ def project() -> Config:
 
 
 if __name__ == "__main__":
+    jobs = {"slips": slips, "pairs": pairs, "planted": planted}
+    if len(sys.argv) < 3 or sys.argv[1] not in jobs:
+        sys.exit(__doc__)
     job, place, *words = sys.argv[1:]
     Path(place).mkdir(exist_ok=True)
     with Probe(project()) as reference:
-        {"slips": slips, "pairs": pairs, "planted": planted}[job](project(), reference, Path(place), *words)
+        jobs[job](project(), reference, Path(place), *words)

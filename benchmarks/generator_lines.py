@@ -28,7 +28,8 @@ def main() -> None:
         for source, (phase, turns) in SOURCES.items():
             programs = []
             # A derivation is given half the seed.
-            seeds = range(first, first := first + 2 * (options.programs * turns // 6), 2)
+            seeds = range(first, first + 2 * (options.programs * turns // 6), 2)
+            first = seeds.stop
             for seed, sample in default_programs(bench, seeds, source):
                 root = Path(scratch, str(seed))
                 programs.append(Program(sample.write(root), f"{seed}/{sample.entry}", (root,)))

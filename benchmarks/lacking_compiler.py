@@ -5,23 +5,26 @@ LACKING names the features, and STYLE says how much a refusal tells.
 
 import os
 import sys
+from collections.abc import Callable, Iterator
 
 from phasediff_oracles.milktea.stage0 import main, modules
-from phasediff_oracles.milktea.stage0.source import CompileError, error
+from phasediff_oracles.milktea.stage0.source import CompileError, Position, error
 from phasediff_oracles.milktea.stage0.tree import Node, children
 
 STYLES = ("named", "named, no line", "one message")
+Test = Callable[[Node], bool]
+Use = tuple[Position, str]
 
 
-def kind(tag, /, **fields):
+def kind(tag: str, /, **fields: str) -> Test:
     return lambda node: node.tag == tag and all(getattr(node, key) == each for key, each in fields.items())
 
 
-def has(tag, field):
+def has(tag: str, field: str) -> Test:
     return lambda node: node.tag == tag and bool(getattr(node, field))
 
 
-def type_named(name):
+def type_named(name: str) -> Test:
     return lambda node: node.tag == "TypeRef" and node.name.parts == [name]
 
 
@@ -107,7 +110,7 @@ UNSEEN = {
 FEATURES = SEEN | UNSEEN
 
 
-def uses(node: Node, lacking, at=None):
+def uses(node: Node, lacking: list[str], at: Position | None = None) -> Iterator[Use]:
     """Each use of a lacking feature, with its position."""
     at = node.at or at
     yield from ((at, name) for name in lacking if FEATURES[name](node))
@@ -115,12 +118,12 @@ def uses(node: Node, lacking, at=None):
         yield from uses(child, lacking, at)
 
 
-def first_use(tree: Node, lacking):
+def first_use(tree: Node, lacking: list[str]) -> Use | None:
     return min(uses(tree, lacking), key=lambda use: use[0][1:], default=None)
 
 
-def refusing(parse):
-    def parse_or_refuse(*arguments):
+def refusing(parse: Callable[..., Node]) -> Callable[..., Node]:
+    def parse_or_refuse(*arguments: object) -> Node:
         tree = parse(*arguments)
         if use := first_use(tree, os.environ["LACKING"].split(",") if os.environ["LACKING"] else []):
             at, name = use

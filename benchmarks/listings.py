@@ -1,4 +1,4 @@
-"""Time to explain text, C and assembly in which every line differs: `python benchmarks/listings.py [MB]`.
+"""Time to explain text, C and assembly in which every line differs: `python listings.py [MB [NAME...]]`.
 
 Times are processor seconds for the whole comparison of two outputs, the ledger's marks included.
 """

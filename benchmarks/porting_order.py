@@ -8,6 +8,7 @@ import random
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from lacking_compiler import SEEN, STYLES, UNSEEN, first_use
@@ -15,6 +16,7 @@ from lacking_compiler import SEEN, STYLES, UNSEEN, first_use
 from phasediff.config.load import Flags, load_config
 from phasediff.suite.check import check
 from phasediff.suite.porting.plan import porting_order
+from phasediff.suite.run import Run
 from phasediff_oracles.milktea.stage0 import modules
 
 HERE = Path(__file__).resolve().parent
@@ -33,24 +35,24 @@ env = {{ LACKING = "{lacking}", STYLE = "{style}" }}
 """
 
 
-def run(directory, lacking, style, files=()):
+def run(directory: Path, lacking: list[str], style: str, files: Iterable[str] = ()) -> Run:
     (directory / "phasediff.toml").write_text(CONFIGURATION.format(lacking=",".join(lacking), style=style))
     paths = [directory / file for file in files]
     return check(load_config(Flags(), directory), paths, ("check",), to_merge=False)
 
 
-def failing(finished):
+def failing(finished: Run) -> set[str]:
     return {result.file for result in finished.results if not result.verdict.passes}
 
 
-def refused_in(directory, file, lacking):
+def refused_in(directory: Path, file: str, lacking: list[str]) -> str:
     """What a porter who opens the step's example finds to be missing."""
     roots = [str(directory)]
     program = modules.read_imports(modules.read_root(str(directory / file), roots), roots)
     return next(use[1] for module in program if (use := first_use(module.file, lacking)))
 
 
-def trial(directory, removed, style):
+def trial(directory: Path, removed: list[str], style: str) -> Iterator[tuple[str, str, int, int]]:
     """For each of five steps: the feature, what the order called it, its promise, and what turned green."""
     first = run(directory, removed, style)
     red, lacking = failing(first), list(removed)
@@ -61,8 +63,8 @@ def trial(directory, removed, style):
         yield feature, step.feature, len(step.files), len(before - red)
 
 
-def main():
-    parser = argparse.ArgumentParser()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sets", type=int, default=12)
     parser.add_argument("--seed", type=int, default=100)
     parser.add_argument("--directory", type=Path, help="keeps the reference's outcomes between runs")

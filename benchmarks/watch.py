@@ -11,44 +11,33 @@ import tempfile
 import time
 from pathlib import Path
 
-import psutil
+from campaign_support import cpu_seconds
 
 PHASEDIFF = (sys.executable, "-m", "phasediff")
 RIGHT, WRONG = "binary(level + 1)", "binary(level)"
 
 
-def until(watch, text):
+def until(watch: subprocess.Popen[str], text: str) -> float:
     for line in watch.stdout:
         if line.startswith(text):
             return time.time()
     sys.exit(f"the watch ended before it said {text!r}")
 
 
-def processor_seconds(watch):
-    """Of the watch and all below it, ended or not."""
-    total = 0.0
-    for process in (top := psutil.Process(watch.pid), *top.children(recursive=True)):
-        try:
-            total += sum(process.cpu_times()[:4])
-        except psutil.Error:
-            continue
-    return total
-
-
-def save(watch, directory, text):
+def save(watch: subprocess.Popen[str], directory: Path, text: str) -> tuple[float, float]:
     """The seconds, elapsed and of the processor, from the compiler's being written to the first failure."""
     compiler = directory / "build/stage1/mtc"
     before = compiler.stat().st_mtime
     (directory / "selfhost/parse_expressions.mt").write_text(text)
     while not compiler.exists() or compiler.stat().st_mtime == before:
         time.sleep(0.01)
-    spent = processor_seconds(watch)
+    spent = cpu_seconds(watch.pid)
     shown = until(watch, "First failure")
-    return shown - compiler.stat().st_mtime, processor_seconds(watch) - spent
+    return shown - compiler.stat().st_mtime, cpu_seconds(watch.pid) - spent
 
 
-def main():
-    parser = argparse.ArgumentParser()
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--saves", type=int, default=3)
     parser.add_argument("--directory", type=Path, help="keeps the demo, and its cache, between runs")
     parser.add_argument("--jobs", default="auto")
