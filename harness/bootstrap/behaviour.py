@@ -92,7 +92,9 @@ def _against_stage_1(workshop: Workshop, stage: int | None) -> Config:
 
 
 def _fail_alike(result: Result) -> bool:
-    return result.reference_status is result.candidate_status and result.reference_status not in _SOUND
+    """Two crashes of different kinds are two causes."""
+    is_same = result.reference_status is result.candidate_status and len(result.causes) == 1
+    return is_same and result.reference_status not in _SOUND
 
 
 def _stage_1_is_sound(result: Result) -> bool:

@@ -8,7 +8,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 from phasediff.campaign.branches import Gauge, Measured
 from phasediff.campaign.changes import changed_branches
@@ -19,7 +18,6 @@ from phasediff.config.sample import Sample
 from phasediff.config.settings import Config, Phase
 from phasediff.errors import PhasediffError
 from phasediff.fuzz.mutation import LARGEST_SEED
-from phasediff.fuzz.sources import generated_name
 from phasediff.grow.aim import Aim, Target
 from phasediff.grow.breed import Breeder
 from phasediff.grow.harvest import Harvester
@@ -208,7 +206,7 @@ def open_guide(plan: Plan, store: CampaignStore) -> tuple[Plan, Guide]:
     if not phases:
         raise PhasediffError("every phase builds or runs the program")
     imports = re.compile((config.language.import_pattern or USUAL_IMPORT).encode(), re.MULTILINE)
-    modules = Modules(Path(generated_name(config)).suffix, imports)
+    modules = Modules(config.suffix, imports)
     seeds = _corpus(config, modules, phases) if plan.breeds else []
     sources, complaints = plan.make_sources(), []
     sides = [plan.measured.side] if plan.measured else bench.sides if plan.since else bench.sides[:1]

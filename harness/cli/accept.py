@@ -31,7 +31,7 @@ def accept(
     phases: Phases,
     causes: Annotated[tuple[str, ...], option("Only this cause; repeatable.", "ID", "--cause")],
     reason: Annotated[
-        str | None, option("For entries that have none; with --cause, for all of its.", "TEXT")
+        str | None, option("For entries that have none or, with --cause, for every entry of it.", "TEXT")
     ],
     reference_at_fault: Annotated[bool, option("Mark those same entries as the reference's bugs.")],
     jobs: Jobs,

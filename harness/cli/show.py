@@ -48,7 +48,7 @@ def show(
 
 def _saved(config: Config, folder: Path, text: str) -> Program:
     folder.mkdir()
-    path = folder / f"program{config.language.suffix}"
+    path = folder / f"program{config.suffix}"
     path.write_bytes(os.fsencode(text.removesuffix("\n") + "\n"))
     return replace(program_at(config, path), name=text)
 

@@ -18,13 +18,12 @@ from phasediff.config.dialect import Dialect
 from phasediff.config.language import Language
 from phasediff.config.settings import Config, Phase, Rule
 from phasediff.model import Outcome, Status
-from phasediff.running.directory import is_packed
+from phasediff.running.directory import with_contents
 
 Span = tuple[int, int]
 
 # Where one directory has two labels, the earlier wins: a project is often its reference's own tree.
 _LABELS = ("<scratch>", "<compiler>", "<program>", "<project>")
-_ENTRY_LINE = re.compile(rb"((?:\A|\n)\x1e\w.*\n)")  # of a packed directory
 _STRING = re.compile(rb'"[^"]*"?')
 _QUOTED = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _VALUE = re.compile(rb'"([^"]*)"|([^\s"(),\[\]{}]+)')
@@ -57,10 +56,7 @@ class Normaliser:
 
     def _dump(self, data: bytes) -> bytes:
         """Of a directory, rules see each file alone. One that saw their names could make two files one."""
-        pieces = _ENTRY_LINE.split(data) if is_packed(data) else [data]
-        rules, output_format = self._phase.normalise, self._phase.format
-        pieces[::2] = [piece and self._apply(rules, piece, output_format) for piece in pieces[::2]]
-        return b"".join(pieces)
+        return with_contents(data, lambda each: self._apply(self._phase.normalise, each, self._phase.format))
 
     def refusal(self, said: bytes) -> bytes:
         """Rules that keep only a part of a dump must not make all refusals alike, so some of it is left."""

@@ -103,6 +103,11 @@ class Config:
         """The directory for the cache, build stamps and timings."""
         return self.project / ".phasediff"
 
+    @property
+    def suffix(self) -> str:
+        """Of a program that phasediff writes. Empty if neither the profile nor the corpus has one."""
+        return self.language.suffix or next(filter(None, (Path(each).suffix for each in self.corpus)), "")
+
     def side(self, name: SideName) -> Side:
         side = self.reference if name == "reference" else self.candidate
         if side is None:

@@ -178,8 +178,7 @@ def _read_grammar(file: Path) -> str:
 
 
 def generated_name(config: Config) -> str:
-    suffix = config.language.suffix or next((Path(pattern).suffix for pattern in config.corpus), "")
-    return f"generated{suffix}"
+    return f"generated{config.suffix}"
 
 
 def expand(language: Language, generator: Generator, names: Sequence[str], where: str) -> frozenset[str]:

@@ -67,10 +67,8 @@ def prepared(request: Request) -> Iterator[Job]:
 
 def _modules(request: Request) -> Modules:
     language = request.config.language
-    named = (
-        path.suffix for path in (*map(Path, request.config.corpus), *filter(Path.is_file, request.paths))
-    )
-    if not (suffix := language.suffix or next(filter(None, named), "")):
+    named = (path.suffix for path in request.paths if path.is_file())
+    if not (suffix := request.config.suffix or next(filter(None, named), "")):
         raise PhasediffError('cannot tell which files are programs: set `corpus`, as in ["cases/*.src"]')
     pattern = request.imports and checked(request.imports, "--imports", "module").pattern
     pattern = pattern or language.import_pattern or USUAL_IMPORT

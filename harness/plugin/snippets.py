@@ -59,9 +59,7 @@ class Snippets:
     def _write(self, source: str | bytes, modules: Modules) -> Program:
         config = self._engine.config
         root = Path(tempfile.mkdtemp(prefix="snippet", dir=self._directory))
-        entry = "snippet" + (
-            config.language.suffix or (Path(config.corpus[0]).suffix if config.corpus else "")
-        )
+        entry = f"snippet{config.suffix}"
         for name, text in {**(modules or {}), entry: source}.items():
             path = root / name
             if not path.resolve().is_relative_to(root.resolve()):

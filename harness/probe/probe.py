@@ -131,7 +131,7 @@ class Probe:
     def written(self, text: str | bytes, name: str = "") -> Iterator[Program]:
         """A program that lasts as long as the block. Measure it with `cached=False`."""
         with scratch_directory() as directory:
-            path = directory / (name or f"main{self.config.language.suffix}")
+            path = directory / (name or f"main{self.config.suffix}")
             path.write_bytes(text.encode() if isinstance(text, str) else text)
             yield Program(path, path.name, (directory,))
 

@@ -80,7 +80,7 @@ def _cell(result: Result, ranks: dict[Cause, int], whole: bool) -> dict[str, obj
         "count": result.difference_count,
         "abridged": bool(result.differences) and not whole,
         "gaps": [
-            {"id": gap.id, "reason": gap.reason, "blame": gap.reference_at_fault}
+            {"id": gap.id, "reason": gap.reason, "blame": gap.reference_at_fault, "worse": gap.exceeded}
             | ({} if is_known else {"closed": gap.title})
             for gap in result.gaps
         ],

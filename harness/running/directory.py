@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote_to_bytes
@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote_to_bytes
 _ENTRY = b"\x1e"
 _OPENING = _ENTRY + b"phasediff directory 1\n"
 _HEADING = re.compile(rb"\n\x1e(\w+) (\S*)\n")
+_OWN_LINE = re.compile(rb"((?:\A|\n)\x1e\w.*\n)")  # the opening, or a heading
 
 
 class Entry(NamedTuple):
@@ -60,6 +61,13 @@ def unpacked(dump: bytes) -> dict[bytes, Entry]:
         unquote_to_bytes(name): Entry(kind.decode(), content.replace(_ENTRY + b"-", _ENTRY))
         for kind, name, content in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True)
     }
+
+
+def with_contents(dump: bytes, change: Callable[[bytes], bytes]) -> bytes:
+    """The dump with each file's content changed, and every name as it was."""
+    pieces = _OWN_LINE.split(dump) if is_packed(dump) else [dump]
+    pieces[::2] = [piece and change(piece) for piece in pieces[::2]]
+    return b"".join(pieces)
 
 
 def _paths(top: Path) -> Iterator[Path]:

@@ -39,7 +39,7 @@ def save_last_run(config: Config, run: Run) -> Run:
     with suppress(OSError), locked(state_directory(config) / "last-run.lock"):
         earlier = load_last_run(config)
         if earlier and earlier.candidate == run.candidate:
-            run = replace(run, changes=_changes(earlier, run))
+            run = replace(run, changes=_changes(config, earlier, run))
         is_same_pair = earlier and (earlier.reference, earlier.candidate) == (run.reference, run.candidate)
         _write(config, run, _kept(config, earlier, run) if earlier and is_same_pair else [])
     return run
@@ -69,7 +69,7 @@ def _write(config: Config, run: Run, kept: list[Result]) -> None:
     write_atomically(state_directory(config) / _FILE_NAME, json.dumps(data).encode())
 
 
-def _changes(earlier: Run, run: Run) -> Changes | None:
+def _changes(config: Config, earlier: Run, run: Run) -> Changes | None:
     """Of the comparisons that both made. The ledger plays no part: to accept a gap fixes nothing."""
     before = {_item(each): each for each in earlier.results if each.verdict is not Verdict.SKIPPED}
     compared = (now for now in run.results if now.verdict is not Verdict.SKIPPED)
@@ -85,6 +85,8 @@ def _changes(earlier: Run, run: Run) -> Changes | None:
         elif not agrees(now) and set(then.causes) != set(now.causes):
             changed.append(_item(now))
     moved = [now for then, now in pairs if then.output and now.output not in ("", then.output)]
+    saved = (state_directory(config) / _FILE_NAME).stat().st_mtime_ns
+    moved = [now for now in moved if absolute(config.project, now.file).stat().st_mtime_ns < saved]
     return Changes(
         tuple(fixed),
         tuple(broke),

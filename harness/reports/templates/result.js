@@ -23,6 +23,7 @@ function causeList(result, showDifference) {
     const [gap, first] = [recorded.get(id), firstDifference(result, rank)];
     const name = first < 0 ? title : button("link", title, () => showDifference(first));
     recorded.delete(id);
+    if (gap?.worse) return item("worse", "bad", id, name, gap);
     return gap ? item("known", "known", id, name, gap) : item(result.gaps && "new", "bad", id, name);
   });
   const closed = [...recorded.values()].map((gap) => item("closed", "fixed", gap.id, gap.closed, gap));

@@ -5,6 +5,9 @@ import pytest
 from self_hosting import SOURCE, STAGE0, bootstrap, set_up
 
 # Stage 2 counts lines backwards, which only a diagnostic shows.
+from phasediff.bootstrap import behaviour
+from phasediff.suite.check import check
+
 WRONG_PLUS = ('return "+"', 'return "-"')
 
 
@@ -109,6 +112,13 @@ def test_a_crash_of_both_stages_fails_unless_the_ledger_knows_it(project):
     assert "stage 1 itself fails on the corpus" in run.output
     assert project.phasediff("accept", "--candidate", "build/stage1/atc").status == 0
     assert "fail alike on 1 known gap" in bootstrap(project).output
+
+
+@pytest.mark.parametrize(("second", "is_alike"), [("SEGV", True), ("ILL", False)])
+def test_stages_that_crash_in_different_ways_do_not_fail_alike(project, second, is_alike):
+    project.set_up({"a.src": "(A)"}, reference="kill -s SEGV $$", candidate=f"kill -s {second} $$")
+    (result,) = check(project.config()).results
+    assert behaviour._fail_alike(result) is is_alike
 
 
 def test_a_corpus_that_is_all_skipped_is_no_pass(project):

@@ -44,6 +44,11 @@ def test_snippets_go_to_the_side_that_is_asked(project):
     assert lines[5].startswith("This is no tree") and lines[6] == "(open"
 
 
+def test_a_snippet_has_the_suffix_of_the_corpus(project):
+    project.set_up({"a.src": TREE}, reference='echo "(File :suffix ${2##*.})"')
+    assert "File(suffix=src)" in project.phasediff("show", "-e", "x").output
+
+
 def test_a_deep_tree_is_shown_whole(project):
     project.set_up({"a.src": "(A :a " * 3000 + "(Leaf :b 1)" + ")" * 3000})
     finished = project.phasediff("show", "cases/a.src")

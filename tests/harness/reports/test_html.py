@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import sys
+from dataclasses import replace
 
 import campaigns
 import pytest
@@ -15,6 +16,7 @@ from phasediff.campaign.finding import Evidence
 from phasediff.campaign.store import open_store
 from phasediff.campaign.triage import Triage
 from phasediff.config.sample import Sample
+from phasediff.model import Gap
 from phasediff.reports import html
 from phasediff.suite.run import Answer, Measure, Run, Suspect
 from phasediff.trial.bench import Bench
@@ -212,6 +214,14 @@ def test_a_long_line_is_cut_around_its_difference_and_only_that_is_marked(show, 
     page = show(checked, "#result=cases/long.src::parse")
     assert texts(page, "dialog mark") == ["left", "right"]
     assert max(map(len, texts(page, "dialog td"))) < 200
+
+
+@pytest.mark.parametrize(("exceeded", "label"), [(False, "known"), (True, "worse")])
+def test_a_gap_that_has_grown_is_not_called_known(show, exceeded, label):
+    result = diverging("a.src", "parse", "operator differs")
+    gaps = (Gap(result.causes[0].id, "operator differs", exceeded=exceeded),)
+    page = show(run_of(replace(result, gaps=gaps)), "#result=a.src::parse")
+    assert texts(page, "dialog li .badge") == [label]
 
 
 def test_every_difference_has_its_trees_and_a_way_to_the_next(show, checked):

@@ -52,3 +52,11 @@ def test_a_break_that_the_reference_brought_points_to_the_old_reference(project)
     check(project.config())
     project.script("reference", 'sed s/one/1/ "$2"')
     assert "output changed in 1 of those that broke" in render(check(project.config()))
+
+
+def test_an_edited_program_is_not_taken_for_a_new_reference(project):
+    project.set_up({"a.src": "(A one)"}, candidate='sed s/two/2/ "$2"')
+    check(project.config())
+    project.write("cases/a.src", "(A two)")
+    said = render(check(project.config()))
+    assert "1 broke" in said and "--old-reference" not in said
