@@ -22,9 +22,6 @@ from phasediff.system.janitor import scratch_directory
 from phasediff.system.process import MEGABYTE, Finished
 from phasediff.trial.bench import Bench
 
-# Compiling only the hottest methods costs seconds, and so pays only in a process that lasts.
-_JIT_OPTIONS = ("--yjit-disable", "--yjit-call-threshold=1000")
-_JIT_AFTER = 150  # calls
 _LOSSES_IN_A_ROW = 3
 
 
@@ -33,7 +30,7 @@ class _ResidentInstallation(Installation):
 
     def __init__(self, real: Compiler, command: Sequence[str], variables: Mapping[str, str]) -> None:
         super().__init__(real.config, real.side, real.side.command, real.env)
-        self._start = (command[0], *_JIT_OPTIONS, *command[1:]), {**real.env, **variables}
+        self._start = command, {**real.env, **variables}
         self._resident: Resident | None = None
         self.losses = self.marks = 0
 
@@ -101,7 +98,7 @@ class QuickBench(Bench):
         self._stand_ins = self._resources.enter_context(scratch_directory())
         for side, compiler in real.engine.compilers.items():
             if command := resident_command(compiler):
-                variables = {"PHASEDIFF_PROBE_MODE": "plain", "PHASEDIFF_JIT_AFTER": str(_JIT_AFTER)}
+                variables = {"PHASEDIFF_PROBE_MODE": "plain"}
                 if side in plans:
                     variables |= {"PHASEDIFF_PROBE_MODE": "infect", "PHASEDIFF_PROBE_PLAN": str(plans[side])}
                 self._residents[side] = _ResidentInstallation(compiler, command, variables)

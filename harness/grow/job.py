@@ -25,6 +25,7 @@ from phasediff.text import counted, one_line
 MOST_PROGRAMS = 1500
 _REDUCING_SHARE = 0.05
 _LEAST_SEARCH = 0.4  # of the time, while there is a source that has not been read
+_WORTH_ANOTHER_ROUND = 0.12  # of the time, left over because writing was quicker than expected
 _AFTER_INTERRUPT = 2.0  # seconds for writing the best programs
 _STRAGGLER = 2.0  # seconds for which a worker waits for the call that the one before it left running
 Task = Callable[[], object]
@@ -65,10 +66,12 @@ class Job:
         try:
             adoptions = [partial(self._corpus.adopt, *each) for each in self._corpus.unmeasured]
             self._work("measuring the corpus", adoptions, self._deadline)
-            if not self._meter.is_stopped and self._now() < self._deadline:
-                self._explore()
+            has_more = not self._meter.is_stopped and self._now() < self._deadline
+            while has_more:
+                ran_out = self._explore()
                 self._reduce()
                 self._write(self._deadline)
+                has_more = not ran_out and self._now() < (1 - _WORTH_ANOTHER_ROUND) * self._deadline
         except KeyboardInterrupt:
             self.was_interrupted = True
             if all(draft.id in self._meter.tried for _, draft in self._corpus.unmeasured):
@@ -77,7 +80,8 @@ class Job:
             self._meter.is_stopped = True
         self._meter.probe.require_unedited()
 
-    def _explore(self) -> None:
+    def _explore(self) -> bool:
+        """Whether it ran out of sources or of calls, rather than of time."""
         seconds = self._request.seconds
         while True:
             self._search.survey()
@@ -85,13 +89,13 @@ class Job:
             left = self._deadline - now - self._time_to_write() - _REDUCING_SHARE * seconds
             left = max(left, _LEAST_SEARCH * seconds - now)
             if (self._meter.pool.entries and left < seconds / 100) or now >= self._deadline:
-                return
+                return False
             # Timing a few confirmations shows how much time to leave for the rest.
             unwritten = [entry for entry in self._search.chosen if not entry.name]
             rehearsals = [partial(self._rehearse, entry) for entry in unwritten[len(unwritten) // 2 :][:2]]
             until = now + min(max(left / 3, seconds / 100), 60)
             if self._work("searching", chain(rehearsals, repeat(self._step)), until, patience=0):
-                return
+                return True
 
     def _step(self) -> bool:
         return self._meter.calls < self._most_calls and self._search.step()

@@ -30,6 +30,11 @@ from phasediff.system.process import MEGABYTE, Finished, own_group
 from phasediff.system.state import write_atomically
 
 _SCRIPT = Path(__file__).with_suffix(".rb")
+# Room for the garbage of several calls, by size of object, saves a fifth of the time for some 70 MB.
+_HEAP = {
+    **{f"RUBY_GC_HEAP_{size}_INIT_SLOTS": str(n * 1000) for size, n in enumerate((500, 200, 150, 20, 5))},
+    "RUBY_GC_MALLOC_LIMIT": str(32 * MEGABYTE),
+}
 _GRACE = 3.0  # seconds beyond a call's limit, after which the process is given up
 _CHECKS = 10  # answers that real calls must bear out before the rest are believed
 _MOST_MISSES = 3  # more than the answers borne out
@@ -48,7 +53,7 @@ class Resident:
                 stdout=theirs.fileno(),
                 stderr=subprocess.DEVNULL,
                 cwd=self._home,
-                env={**env, "TMPDIR": str(self._home)},
+                env={**_HEAP, **env, "TMPDIR": str(self._home)},
                 **own_group(),
             )
             theirs.close()

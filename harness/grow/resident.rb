@@ -13,13 +13,14 @@ lambda do
   STDIN.reopen(File::NULL)
   STDOUT.reopen(File::NULL)
   Process.setrlimit(:DATA, Integer(megabytes) << 20) if RUBY_PLATFORM.include?("linux")
+  ENV["PHASEDIFF_PROBE_RESIDENT"] = "1"
   preload.each { |entry| File.directory?(entry) ? $LOAD_PATH.unshift(entry) : require(entry) }
   agent = PhasediffAgent
   agent.finish_loading
   at_load, search_path, late = agent::MARKS.dup, $LOAD_PATH.dup, Class.new(Exception)
   in_force = nil
-  # Compiling takes seconds, and is lost on methods that keep changing.
-  jit_after = Integer(ENV.delete("PHASEDIFF_JIT_AFTER") || 5000) unless agent::MODE == "slip"
+  # Compiling takes seconds, which a few calls do not repay, and is lost on methods that keep changing.
+  jit_after = 30 unless agent::MODE == "slip"
   replies.sync = true
   replies.puts("ready")
 

@@ -54,6 +54,7 @@ module PhasediffAgent
 
     def start
       @slip = read_slip(ENV.delete("PHASEDIFF_PROBE_SLIP"))
+      @is_resident = ENV.delete("PHASEDIFF_PROBE_RESIDENT")
       @loaded, @indexes, @ran = {}, {}, {}
       if MODE == "cover"
         require "coverage"
@@ -70,6 +71,8 @@ module PhasediffAgent
       return FILES.key?(real) ? nil : RubyVM::InstructionSequence.compile_file(path) if MODE == "cover"
 
       text = File.binread("#{PLAN}/#{FILES[real]}") if MODE == "infect" && FILES.key?(real)
+      # Where the process lasts, a constant's cache is filled once, and is then far quicker than a global.
+      text&.gsub!(/\$phasediff(_marks)?/n) { "::PhasediffAgent#{'::MARKS' if $1}" } if @is_resident
       text = edited(@slip) if @slip&.path == real
       text && RubyVM::InstructionSequence.compile(text.force_encoding("UTF-8"), path, real)
     end
