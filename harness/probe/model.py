@@ -154,6 +154,7 @@ class Infection:
     possible: Slips = field(repr=False, compare=False)
     marks: int
     output: str  # a digest of what the instrumented compiler did
+    size: int = 0  # of what it printed
 
     @cached_property
     def slips(self) -> int:

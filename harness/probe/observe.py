@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from statistics import median
 
 from phasediff.compare.reruns import repeats
 from phasediff.config.settings import Phase
@@ -21,6 +22,7 @@ _CHECKED_CALLS = 20
 _NEARBY_MARKS = 64
 # In a corpus of more than three times this many programs, only this many are seen in every phase.
 _SAMPLE = 100
+_BULKY = 8  # times the usual dump
 _NEGLIGIBLE = 0.005
 
 Observed = list[tuple[Case, Infection]]
@@ -58,15 +60,22 @@ def observe(
     return observed + sorted(seen.values(), key=lambda found: probe.config.phases.index(found[0].phase))
 
 
-def likeliest_first(slip: Slip, observed: Observed) -> list[Case]:
-    """The calls that the slip infects. Those that differ in what they run near it come first."""
+def costs(observed: Observed) -> dict[Program, int]:
+    """How many calls each program's count as. Its last dump stands for its time, which varies by run."""
+    sizes = {case.program: infection.size for case, infection in observed if infection.size}
+    usual = median(sizes.values() or [1])
+    return {case.program: 1 + int(sizes.get(case.program, 0) / usual / _BULKY) for case, _ in observed}
+
+
+def likeliest_first(slip: Slip, observed: Observed, cost: Mapping[Program, int]) -> list[Case]:
+    """The calls that the slip infects. Cheap ones that differ in what they run near it come first."""
     by_program: dict[Program, Observed] = {}
     for case, infection in observed:
         if infection.infects(slip):
             by_program.setdefault(case.program, []).append((case, infection))
     ranked: list[tuple[int, int, Case]] = []
     alike: Counter[tuple[str, int]] = Counter()
-    for program in sorted(by_program, key=lambda program: shuffled(slip.number, program.name)):
+    for program in sorted(by_program, key=lambda each: (cost[each], shuffled(slip.number, each.name))):
         calls = by_program[program]
         dumps = [case for case, _ in calls if case.phase.format != "run"] or [calls[0][0]]
         for case, infection in calls:
@@ -74,7 +83,7 @@ def likeliest_first(slip: Slip, observed: Observed) -> list[Case]:
             alike[case.phase.name, nearby] += 1
             # The first dump shows a change most directly, and the last depends on the most.
             delay = 1 if case in (dumps[0], dumps[-1]) else 4 if case in dumps else 16
-            ranked.append((alike[case.phase.name, nearby] * delay, len(ranked), case))
+            ranked.append((alike[case.phase.name, nearby] * delay * cost[program], len(ranked), case))
     return [case for _, _, case in sorted(ranked)]
 
 

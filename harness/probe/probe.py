@@ -110,7 +110,7 @@ class Probe:
         marks = 0
         for report in reports:
             marks |= int(report, 16) | 1  # the first mark stands for the sites that could not be marked
-        return outcome, Infection(slips, marks, output_digest(outcome))
+        return outcome, Infection(slips, marks, output_digest(outcome), len(outcome.stdout))
 
     def files_read(self) -> dict[str, str]:
         """The path and digest of each file that a `cached` call was seen to read."""

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from phasediff.config.settings import Phase
@@ -14,7 +15,7 @@ from phasediff.errors import PhasediffError
 from phasediff.model import Program, Result
 from phasediff.probe.coverage import VERSION, share
 from phasediff.probe.model import Slip
-from phasediff.probe.observe import likeliest_first, observe, shuffled
+from phasediff.probe.observe import costs, likeliest_first, observe, shuffled
 from phasediff.probe.probe import Probe
 from phasediff.probe.slipped import change, first_catch
 from phasediff.probe.threads import Progress, each
@@ -152,10 +153,12 @@ def measure_strength(
     if not drawn:
         raise PhasediffError("the source has no place for a slip: set `include` under [reference.coverage]")
     observed = observe(probe, programs, phases, jobs, progress, only_for=drawn if tries else None)
+    cost = costs(observed)
 
     def fate(slip: Slip) -> Fate:
-        cases = likeliest_first(slip, observed)
-        tried = cases[: tries or None]
+        cases = likeliest_first(slip, observed, cost)
+        spent = accumulate((cost[case.program] for case in cases), initial=0)
+        tried = [case for case, before in zip(cases, spent, strict=False) if not tries or before < tries]
         waiting = iter(tried)
         catch = first_catch(probe, slip, waiting)
         calls = len(tried) - len(list(waiting))
