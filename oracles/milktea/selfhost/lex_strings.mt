@@ -126,6 +126,14 @@ public function at_heredoc(prefix: str) -> bool:
     let arrow = scanner.offset + strings.length(prefix)
     return strings.has_at(scanner.text, arrow, "<<-") and scanner.starts_name(scanner.byte_at(arrow + 3))
 
+public function refuse_short_arrow(prefix: str):
+    let tag_start = scanner.offset + 3
+    let has_arrow = prefix != "" and strings.has_at(scanner.text, scanner.offset + 1, "<-")
+    if has_arrow and scanner.starts_name(scanner.byte_at(tag_start)):
+        let tag = scanner.between(tag_start, scanner.end_of_word(tag_start))
+        let message = strings.fill2("expected '<<-' for heredoc string; did you mean '{}<<-{}'?", prefix, tag)
+        scanner.error(message, scanner.offset)
+
 public function heredoc(prefix: str):
     let start = scanner.offset
     let at = scanner.position(start)

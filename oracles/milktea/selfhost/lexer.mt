@@ -65,6 +65,7 @@ function indentation(spaces: int):
 function token():
     let first = scanner.byte_at(scanner.offset)
     let prefix = if first == 'c' or first == 'f': scanner.between(scanner.offset, scanner.offset + 1) else: ""
+    lex_strings.refuse_short_arrow(prefix)
     if lex_strings.at_heredoc(prefix):
         if allows_heredoc():
             lex_strings.heredoc(prefix)

@@ -18,6 +18,7 @@ INTEGER = re.compile(
 )
 HEX_BYTE = re.compile(r"[0-9a-fA-F]{2}")
 HEREDOC = re.compile(r"([cf]?)<<-([A-Za-z_]\w*)", re.ASCII)
+SHORT_ARROW = re.compile(r"([cf])<-([A-Za-z_]\w*)", re.ASCII)
 
 
 def number(scanner: Scanner) -> None:

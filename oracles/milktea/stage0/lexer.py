@@ -70,6 +70,9 @@ class Lexer(Scanner):
                 lex_literals.heredoc(self, opening)
             else:
                 self.operator()
+        elif typo := lex_literals.SHORT_ARROW.match(self.text, self.offset):
+            meant = f"{typo[1]}<<-{typo[2]}"
+            raise self.error(f"expected '<<-' for heredoc string; did you mean '{meant}'?", self.offset)
         elif first == '"':
             lex_literals.string(self, "")
         elif self.text.startswith('c"', self.offset):

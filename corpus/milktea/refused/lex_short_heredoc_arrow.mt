@@ -1,0 +1,2 @@
+# A heredoc opens with two angle brackets.
+const GREETING: cstr = c<-TEXT
