@@ -10,6 +10,9 @@ import pytest
 import ruby_compiler
 
 from phasediff.config.corpus import find_programs
+from phasediff.grow.clock import Clock
+from phasediff.grow.job import Job, Request
+from phasediff.grow.prepare import prepared
 from phasediff.probe.coverage import measure_coverage
 from phasediff.probe.probe import Probe
 
@@ -175,6 +178,20 @@ def test_a_stopped_run_resumes(small, stop):
     small.write("cases/other.src", "z\n")
     grow(small, 0)
     assert "while" in "".join(programs(small).values())
+
+
+def test_time_that_writing_leaves_goes_to_another_search(small, monkeypatch):
+    searches = []
+
+    def search_half_of_what_is_left(job):
+        searches.append(job._now())
+        return False
+
+    monkeypatch.setattr(Clock, "__call__", lambda _: 1000 * (1 - 0.5 ** len(searches)))
+    monkeypatch.setattr(Job, "_explore", search_half_of_what_is_left)
+    with prepared(Request(small.config(), small.root / "out", (), 1000)) as job:
+        job.run(lambda *_: None)
+    assert searches == [0, 500, 750, 875]
 
 
 def test_time_ends_a_search_whose_reference_never_answers(small):

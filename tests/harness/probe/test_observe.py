@@ -41,3 +41,17 @@ def test_a_phase_that_repeats_another_is_not_instrumented_but_is_tried(project, 
     assert ("d.src", "lex") in [
         (fate.catch.file, fate.catch.phase) for fate in strength.fates if "1" in fate.change
     ]
+
+
+def test_a_program_with_a_bulky_dump_goes_last_and_counts_as_several_calls(project):
+    # No dump shows the number, so every call that is allowed is made.
+    project.write("old.py", "def parse():\n    return 5\n")
+    project.write("main.py", "import old, sys\nold.parse()\nprint(open(sys.argv[2]).read())\n")
+    for name in "abcde":
+        project.write(f"{name}.src", "x" * (1000 if name in "ab" else 10))
+    project.write("phasediff.toml", CONFIG)
+    config = project.config(no_cache=True)
+    with Probe(config) as probe:
+        programs, parse = find_programs(config), [config.phase("parse")]
+        fates = [measure_strength(probe, programs, 1, 0, parse, tries=n).fates[0] for n in (3, 9, 0)]
+    assert [(fate.tried, fate.untried) for fate in fates] == [(3, 2), (4, 1), (5, 0)]
