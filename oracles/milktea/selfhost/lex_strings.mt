@@ -78,7 +78,8 @@ function format_parts(text: str, quoted: bool, origin: tree.Position) -> Format:
             return Format(parts = parts, end = end)
         start = interpolation_end(text, end, quoted, origin)
         let inside = tree.string(strings.slice(text, end + 2, start - 1))
-        tree.push(parts, tree.holding("Interpolation", position_after(text, end + 2, origin), "source", inside))
+        let at = position_after(text, end + 2, quoted, origin)
+        tree.push(parts, tree.holding("Interpolation", at, "source", inside))
 
 function text_end(text: str, start: int, quoted: bool) -> int:
     var offset = start
@@ -88,10 +89,18 @@ function text_end(text: str, start: int, quoted: bool) -> int:
         offset += if quoted and strings.byte_at(text, offset) == '\\': 2 else: 1
     return offset
 
-function position_after(text: str, count: int, origin: tree.Position) -> tree.Position:
+function position_after(text: str, count: int, quoted: bool, origin: tree.Position) -> tree.Position:
     let lines = tree.split(strings.slice(text, 0, count), '\n')
-    let width = strings.length(tree.text_of(tree.last(lines)))
-    return source.moved(origin, origin.line + tree.count(lines) - 1, origin.column + width)
+    let column = origin.column + width(tree.text_of(tree.last(lines)), quoted)
+    return source.moved(origin, origin.line + tree.count(lines) - 1, column)
+
+## mtc counts bytes, but characters in a heredoc.
+function width(text: str, quoted: bool) -> int:
+    var count = 0
+    for offset in 0..strings.length(text):
+        if quoted or strings.byte_at(text, offset) / 64 != 2:
+            count += 1
+    return count
 
 function interpolation_end(text: str, start: int, quoted: bool, origin: tree.Position) -> int:
     var depth = 1
@@ -99,26 +108,26 @@ function interpolation_end(text: str, start: int, quoted: bool, origin: tree.Pos
     while depth > 0:
         let code = strings.byte_at(text, offset)
         if code < 0:
-            let at = if quoted: origin else: position_after(text, start + 2, origin)
+            let at = if quoted: origin else: position_after(text, start + 2, quoted, origin)
             source.error("lex/error", "unterminated format interpolation", at)
         else if code == '"':
-            let first_column = if quoted: origin.column else: 1
-            offset = inner_string_end(text, offset, first_column, position_after(text, start, origin))
+            let end_column = (if quoted: origin.column else: 1) + width(text, quoted)
+            offset = inner_string_end(text, offset, end_column, position_after(text, start, quoted, origin))
         else if code == '{':
             depth += 1
         else if code == '}':
             depth -= 1
         offset += 1
     if scanner.is_blank(strings.slice(text, start + 2, offset - 1)):
-        source.error("lex/error", "empty format interpolation", position_after(text, start, origin))
+        source.error("lex/error", "empty format interpolation", position_after(text, start, quoted, origin))
     return offset
 
 ## mtc reports an open string where its search stopped, counting through all the lines of a heredoc.
-function inner_string_end(text: str, quote: int, first_column: int, at: tree.Position) -> int:
+function inner_string_end(text: str, quote: int, end_column: int, at: tree.Position) -> int:
     let size = strings.length(text)
     let close = scanner.closing_quote(strings.concat(text, "\""), quote, size + 1)
     if close < 0 or close == size:
-        let column = first_column + (if close < 0: size - 1 else: size)
+        let column = if close < 0: end_column - 1 else: end_column
         source.error("lex/error", "unterminated string literal", source.moved(at, at.line, column))
     return close
 

@@ -38,13 +38,16 @@ function one_line():
         return
     if open_groups == 0 and not continued:
         indentation(scanner.leading_spaces(line))
+    let first_line = scanner.line
     while scanner.offset < scanner.line_end and scanner.byte_at(scanner.offset) != '#':
         if scanner.byte_at(scanner.offset) == ' ':
             scanner.skip_to(scanner.offset + 1)
         else:
             token()
-    continued = strings.is_one_of(tree.text(tree.last(scanner.tokens), "kind"), vocabulary.CONTINUING)
-    if open_groups == 0 and not continued:
+    let kind = tree.text(tree.last(scanner.tokens), "kind")
+    let lost_lines = scanner.line != first_line and kind == "<<"
+    continued = strings.is_one_of(kind, vocabulary.CONTINUING) and not lost_lines
+    if open_groups == 0 and not continued and not lost_lines:
         scanner.skip_to(scanner.line_end)
         let width = if scanner.line_end < strings.length(scanner.text): 1 else: 0
         tree.set_text(scanner.take("newline", scanner.line_end + width, tree.nil()), "lexeme", "\n")
@@ -70,7 +73,7 @@ function token():
         if allows_heredoc():
             lex_strings.heredoc(prefix)
         else:
-            operator()
+            shift_before_name()
     else if scanner.byte_at(scanner.offset + strings.length(prefix)) == '"':
         if prefix == "f":
             lex_strings.format_string()
@@ -89,6 +92,15 @@ function allows_heredoc() -> bool:
     let kind = tree.text(tree.last(scanner.tokens), "kind")
     let is_assignment = strings.is_one_of(kind, vocabulary.ASSIGNING)
     return kind == "" or is_assignment or strings.is_one_of(kind, vocabulary.BEFORE_HEREDOC)
+
+## After the `<<` of `a<<-b`, mtc loses as many lines as it has read bytes of this one.
+function shift_before_name():
+    operator()
+    var remaining = scanner.offset - scanner.line_start - 1
+    while remaining > 0 and scanner.has_next_line():
+        scanner.next_line()
+        remaining -= 1
+    scanner.skip_to(scanner.line_end)
 
 function word():
     let end = scanner.end_of_word(scanner.offset)

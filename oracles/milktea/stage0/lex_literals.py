@@ -113,7 +113,7 @@ def format_parts(text: str, quoted: bool, origin: Position) -> tuple[list[Node],
         if not text.startswith("#{", end):
             return parts, end
         start = interpolation_end(text, end, quoted, origin)
-        inside = position_after(text, end + 2, origin)
+        inside = position_after(text, end + 2, quoted, origin)
         parts.append(Node("Interpolation", inside, source=text[end + 2 : start - 1]))
 
 
@@ -123,18 +123,25 @@ def text_end(text: str, offset: int, quoted: bool) -> int:
     return offset
 
 
-def position_after(text: str, count: int, origin: Position) -> Position:
+def position_after(text: str, count: int, quoted: bool, origin: Position) -> Position:
     lines = text[:count].split("\n")
-    return origin._replace(line=origin.line + len(lines) - 1, column=origin.column + len(lines[-1]))
+    return origin._replace(line=origin.line + len(lines) - 1, column=origin.column + width(lines[-1], quoted))
+
+
+def width(text: str, quoted: bool) -> int:
+    """mtc counts bytes, but characters in a heredoc."""
+    return sum(quoted or not "\x80" <= byte <= "\xbf" for byte in text)
 
 
 def interpolation_end(text: str, start: int, quoted: bool, origin: Position) -> int:
-    opening = position_after(text, start, origin)
+    opening = position_after(text, start, quoted, origin)
     depth = 1
     offset = start + 2
     while offset < len(text):
         if text[offset] == '"':
-            offset = inner_string_end(text, offset, origin.column if quoted else 1, opening)
+            offset = inner_string_end(
+                text, offset, (origin.column if quoted else 1) + width(text, quoted), opening
+            )
         elif text[offset] == "{":
             depth += 1
         elif text[offset] == "}":
@@ -144,15 +151,15 @@ def interpolation_end(text: str, start: int, quoted: bool, origin: Position) -> 
                 raise error("lex/error", "empty format interpolation", opening)
             return offset + 1
         offset += 1
-    at = origin if quoted else position_after(text, start + 2, origin)
+    at = origin if quoted else position_after(text, start + 2, quoted, origin)
     raise error("lex/error", "unterminated format interpolation", at)
 
 
-def inner_string_end(text: str, quote: int, first_column: int, at: Position) -> int:
+def inner_string_end(text: str, quote: int, end_column: int, at: Position) -> int:
     """mtc reports an open string where its search stopped, counting through all the lines of a heredoc."""
     close = closing_quote(text + '"', quote, len(text) + 1)
     if close in (-1, len(text)):
-        column = first_column + (len(text) - 1 if close < 0 else len(text))
+        column = end_column - 1 if close < 0 else end_column
         raise error("lex/error", "unterminated string literal", at._replace(column=column))
     return close
 

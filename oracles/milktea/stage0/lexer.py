@@ -41,13 +41,15 @@ class Lexer(Scanner):
             return
         if self.open_groups == 0 and not self.continued:
             self.indentation(leading_spaces(line))
+        first_line = self.line
         while self.offset < self.line_end and self.text[self.offset] != "#":
             if self.text[self.offset] == " ":
                 self.offset += 1
             else:
                 self.token()
-        self.continued = self.tokens[-1].kind in CONTINUING
-        if self.open_groups == 0 and not self.continued:
+        lost_lines = self.line != first_line and self.tokens[-1].kind == "<<"
+        self.continued = self.tokens[-1].kind in CONTINUING and not lost_lines
+        if self.open_groups == 0 and not self.continued and not lost_lines:
             self.offset = self.line_end
             self.take("newline", min(self.line_end + 1, len(self.text))).lexeme = "\n"
 
@@ -69,7 +71,7 @@ class Lexer(Scanner):
             if not self.tokens or self.tokens[-1].kind in BEFORE_HEREDOC:
                 lex_literals.heredoc(self, opening)
             else:
-                self.operator()
+                self.shift_before_name()
         elif typo := lex_literals.SHORT_ARROW.match(self.text, self.offset):
             meant = f"{typo[1]}<<-{typo[2]}"
             raise self.error(f"expected '<<-' for heredoc string; did you mean '{meant}'?", self.offset)
@@ -87,6 +89,14 @@ class Lexer(Scanner):
             self.word(name[0])
         else:
             self.operator()
+
+    def shift_before_name(self) -> None:
+        """After the `<<` of `a<<-b`, mtc loses as many lines as it has read bytes of this one."""
+        self.operator()
+        for _ in range(self.offset - self.line_start - 1):
+            if self.has_next_line():
+                self.next_line()
+        self.offset = self.line_end
 
     def word(self, name: str) -> None:
         end = self.offset + len(name)
