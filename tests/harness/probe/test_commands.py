@@ -14,6 +14,7 @@ from phasediff.probe.model import chosen
 from phasediff.probe.probe import Probe
 from phasediff.probe.strength import measure_strength
 from phasediff.suite.measures import current_measures
+from phasediff_oracles.milktea.stage0 import lexer
 
 FIXTURES = Path(__file__).parent / "fixtures"
 CALC = Path(__file__).parents[3] / "docs/examples/calc"
@@ -74,15 +75,18 @@ def test_what_loading_a_ruby_file_runs_is_not_counted(project, prism):
 
 def test_both_commands_on_stage0(project):
     project.write("a.mt", "function main() -> int:\n    return 1 + 2\n")
-    flags = ["a.mt", "--language", "milktea", "--reference", "{python} -m phasediff_oracles.milktea.stage0"]
-    flags += ["--phase", "lex", "--phase", "parse", "--no-cache"]
+    settings = 'language = "milktea"\n[reference]\ncommand = "{python} -m phasediff_oracles.milktea.stage0"\n'
+    project.write("phasediff.toml", settings)
+    flags = ["a.mt", "--phase", "lex", "--phase", "parse", "--no-cache"]
     report = run(project, "coverage", *flags).report
     assert 0 < report["phases"]["lex"]["reached"] < report["reached"] < report["lines"]
     gaps = {gap["function"] for gap in report["gaps"]}
     assert "address_of" in gaps and "main" not in gaps
 
-    report = run(project, "strength", *flags, "--slips", "10").report
-    assert 0 < report["caught"] < 10
+    # One small program catches too few of the whole compiler's slips for a draw to be sure of one.
+    project.write("phasediff.toml", f"{settings}[reference.coverage]\ninclude = [{lexer.__file__!r}]\n")
+    report = run(project, "strength", *flags, "--slips", "20").report
+    assert 0 < report["caught"] < 20
     assert any(not survivor["reached"] for survivor in report["survivors"])
     assert not (project.root / ".phasediff/reach.json").exists(), "part of a corpus is not its figure"
 
