@@ -37,6 +37,7 @@ from phasediff.errors import PhasediffError
 from phasediff.fuzz.sources import Sources
 from phasediff.reduce.reducer import Reduction, reduce_sample
 from phasediff.reduce.search import Budget
+from phasediff.running.command import named_paths
 from phasediff.suite.ledger import excused
 from phasediff.system.janitor import scratch_space
 from phasediff.text import one_line
@@ -54,6 +55,7 @@ class Performer:
         self._plan = plan
         self._opened: Examiner | None = None
         self._fingerprints: dict[str, str] = {}
+        self._written: dict[str, list[int]] = {}
         self._fingerprinted_at = 0.0
 
     def perform(self, task: Task) -> Reply:
@@ -86,7 +88,7 @@ class Performer:
     def _examiner(self) -> Examiner:
         if self._opened is None:
             self._opened = Examiner(self._plan)
-            self._fingerprints = self._fingerprint()
+            self._fingerprints, self._written = self._fingerprint(), self._times_written()
         return self._opened
 
     def _explore(self, task: Explore) -> list[Tried]:
@@ -165,13 +167,21 @@ class Performer:
             # Twice, since a flaky compiler is not a broken one.
             for failure in self._examiner.real.attempt(canary, cold=True).failures:
                 raise PhasediffError(f"a program that passed earlier now fails ({failure.result.summary})")
+        written = self._times_written()
         for side, fingerprint in self._fingerprint().items():
-            if fingerprint != self._fingerprints[side]:
+            if (fingerprint, written[side]) != (self._fingerprints[side], self._written[side]):
                 raise PhasediffError(f"the {side} compiler changed")
 
     def _fingerprint(self) -> dict[str, str]:
         self._fingerprinted_at = time.monotonic()
         return {side: each.fingerprint() for side, each in self._examiner.real.engine.compilers.items()}
+
+    def _times_written(self) -> dict[str, list[int]]:
+        """A rebuild may end with the same bytes, but the compiler was broken while it lasted."""
+        return {
+            side: [path.stat().st_ctime_ns for path in named_paths(each.command) if path.is_file()]
+            for side, each in self._examiner.real.engine.compilers.items()
+        }
 
 
 def _shrunk(bench: Bench, sample: Sample, failure: Failure, budget: Budget) -> Reduction | None:

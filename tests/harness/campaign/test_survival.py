@@ -89,6 +89,16 @@ def test_a_compiler_that_vanishes_pauses_the_campaign(project, seen_by_fingerpri
     assert causes(findings(project)) == set()
 
 
+def test_a_rebuild_that_ends_with_the_same_bytes_is_no_finding(project):
+    # It is being written for three calls: the first, its rerun and its confirmation.
+    calls = project.root / "calls"
+    being_written = f'[ "$(wc -l < "{calls}")" -le 3 ] && {{ touch "$0"; exit 126; }}'
+    set_up(project, f'echo >> "{calls}"; {being_written}; cat "$2"')
+    finished = fuzz(project, programs=4)
+    assert (finished.status, causes(finished)) == (0, set())
+    assert "paused: the candidate compiler changed" in finished.output
+
+
 def test_a_rebuilt_compiler_is_taken_up_and_its_own_bugs_are_found(project):
     set_up(project, SLOWLY + 'cat "$2"')
     with running(project, "-n", "1", "--time", "1h") as campaign:
