@@ -11,7 +11,7 @@ import tree
 
 const DIRECTIVES: str = "include IncludeDirective link LinkDirective compiler_flag CompilerFlagDirective"
 const NOT_EXTERNAL: str = "attribute event extending foreign function interface static_assert var variant"
-const EXTERNAL_WITHOUT_ATTRIBUTES: str = "const enum external flags opaque public type union when"
+const EXTERNAL_WITHOUT_ATTRIBUTES: str = "attribute const enum event external flags opaque public type union when"
 
 public function parse(tokens: tree.Node, module_name: str) -> tree.Node:
     cursor.begin(tokens)

@@ -16,7 +16,7 @@ DIRECTIVES = {
     "compiler_flag": "CompilerFlagDirective",
 }
 NOT_EXTERNAL = words("attribute event extending foreign function interface public static_assert var variant")
-EXTERNAL_WITHOUT_ATTRIBUTES = words("const enum external flags opaque public type union when")
+EXTERNAL_WITHOUT_ATTRIBUTES = words("attribute const enum event external flags opaque public type union when")
 
 
 def parse(tokens: list[Node], module_name: str) -> Node:

@@ -1,0 +1,5 @@
+external
+
+# The attribute is refused before the event is.
+@[packed]
+event changed
