@@ -12,45 +12,57 @@ module PhasediffAgent
   Slip = Struct.new(:path, :from, :to, :text, :def_line, :name_from, :def_to, :nesting)
 
   # Stands for the left side of `<` and its kin, and marks whether the two sides were equal.
-  Bound = Struct.new(:mark, :left) do
-    %i[< <= > >=].each do |operator|
-      define_method(operator) do |right|
-        plain = (Numeric === left && Numeric === right) || (String === left && String === right)
-        PhasediffAgent.truth(mark, !plain || left == right)
-        left.public_send(operator, right)
-      end
+  class Bound
+    def initialize(mark, left)
+      @mark, @left = mark, left
+    end
+
+    def <(other) = @left < noted(other)
+
+    def <=(other) = @left <= noted(other)
+
+    def >(other) = @left > noted(other)
+
+    def >=(other) = @left >= noted(other)
+
+    def noted(right)
+      plain = (Numeric === @left && Numeric === right) || (String === @left && String === right)
+      PhasediffAgent.truth(@mark, !plain || @left == right)
+      right
     end
   end
 
   # Stands for a list that is asked `include?`, and marks the element that answered.
   Members = Struct.new(:mark, :list) do
     def include?(item)
-      list.each_with_index { |element, index| return true if PhasediffAgent.truth(mark + 2 * index, element == item) }
-      false
+      index = list.index(item)
+      MARKS[mark] = SET
+      index ? PhasediffAgent.truth(mark + 2 * index, true) : false
     end
+  end
+
+  # Outside `class << self`, where the JIT would check each constant at each call.
+  def self.truth(mark, value)
+    MARKS[value ? mark + 1 : mark] = SET
+    value
+  end
+
+  def self.seen(mark, value = nil)
+    MARKS[mark] = SET
+    value
+  end
+
+  def self.bound(mark, left) = Bound.new(mark, left)
+
+  def self.members(mark, list) = Members.new(mark, list)
+
+  def self.several(mark, list)
+    truth(mark, !(Array === list && list.size == 1))
+    list
   end
 
   class << self
     attr_reader :owner
-
-    def truth(mark, value)
-      MARKS[value ? mark + 1 : mark] = SET
-      value
-    end
-
-    def seen(mark, value = nil)
-      MARKS[mark] = SET
-      value
-    end
-
-    def bound(mark, left) = Bound.new(mark, left)
-
-    def members(mark, list) = Members.new(mark, list)
-
-    def several(mark, list)
-      truth(mark, !(Array === list && list.size == 1))
-      list
-    end
 
     def start
       @slip = read_slip(ENV.delete("PHASEDIFF_PROBE_SLIP"))
