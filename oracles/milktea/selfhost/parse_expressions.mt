@@ -25,6 +25,8 @@ public function expression() -> tree.Node:
         return if_expression()
     if cursor.kind() == "match":
         return matches.match_expression()
+    if cursor.kind() == "unsafe":
+        return unsafe_expression()
     let start = binary(0)
     if cursor.kind() != "..":
         return start
@@ -125,9 +127,11 @@ function cast() -> tree.Node:
     return node
 
 function unsafe_expression() -> tree.Node:
+    cursor.descend()
     let node = cursor.keyword_node("UnsafeExpr")
     cursor.expect(":", "expected ':' after unsafe in expression")
     tree.set(node, "expression", expression())
+    cursor.ascend()
     return node
 
 function await_expression() -> tree.Node:

@@ -15,6 +15,8 @@ def expression(cursor: Cursor) -> Node:
         return if_expression(cursor)
     if cursor.kind() == "match":
         return matches.match_expression(cursor)
+    if cursor.kind() == "unsafe":
+        return unsafe_expression(cursor)
     start = binary(cursor, 0)
     if cursor.kind() != "..":
         return start
@@ -98,9 +100,11 @@ def type_before_arrow(cursor: Cursor) -> Node | None:
 
 
 def unsafe_expression(cursor: Cursor) -> Node:
+    cursor.descend()
     node = cursor.keyword_node("UnsafeExpr")
     cursor.expect(":", "expected ':' after unsafe in expression")
     node.expression = expression(cursor)
+    cursor.ascend()
     return node
 
 
