@@ -60,6 +60,14 @@ def test_a_feature_that_is_off_does_not_appear(feature, pattern, samples):
         assert not re.search(pattern, sample.source)
 
 
+def test_offset_of_is_never_given_a_keyword():
+    enabled = frozenset({"structs", "sized-integers", "size-of", "layout", "keyword-names"})
+    sources = "".join(GENERATOR.sample(seed, enabled).source for seed in range(20))
+    fields = re.findall(r"offset_of\(\w+, (\w+)\)", sources)
+    assert fields
+    assert all(re.fullmatch(r"x\d+", field) for field in fields)
+
+
 def test_a_seed_gives_the_same_program_in_every_process():
     script = (
         "from phasediff_oracles.milktea.generator import GENERATOR as G\n"

@@ -6,6 +6,7 @@ from phasediff_oracles.milktea.generator.build.builder import Builder
 from phasediff_oracles.milktea.generator.tree.matching import FieldPattern
 from phasediff_oracles.milktea.generator.tree.nodes import find
 from phasediff_oracles.milktea.generator.tree.program import Program, Spelling
+from phasediff_oracles.milktea.generator.tree.reflection import Measure
 from phasediff_oracles.milktea.generator.tree.statements import Destructure
 
 # The kinds of name, by their letter, that are only ever written after a dot or before `=`.
@@ -164,9 +165,10 @@ def spellings(builder: Builder, program: Program) -> tuple[Spelling, ...]:
     kinds = [kind for kind in (*POOLS, "colliding-names") if kind in builder.enabled]
     present = set[str]().union(*(declaration.mentions for declaration in program.declarations))
     names = [name for name in builder.names if name in present and name[1] != "o"]
-    # A field that a pattern binds is also a variable, which a keyword cannot be.
+    # A keyword cannot be a variable, as a field that a pattern binds is, nor stand in `offset_of`.
     bound = {pattern.name for pattern in find(program, FieldPattern)}
     bound.update(name for each in find(program, Destructure) for name in each.names)
+    bound.update(measure.member for measure in find(program, Measure))
     members = [name for name in names if name[1] in _MEMBERS and name not in bound]
     chosen: dict[str, Spelling] = {}
     for _ in range(builder.between(0, 10) if kinds and names else 0):
