@@ -21,7 +21,8 @@ Ending = tuple[Status, str]  # with the Outcome's detail
 _SHELL_SIGNALS = range(128 + 1, 128 + 32)
 _NOT_STARTED = tuple(pattern for runtime in RUNTIMES for pattern in runtime.not_started)
 _COULD_NOT_START = Status.USAGE, "the command could not start"
-_VARYING = re.compile(r" -- .*|[^\s'\"`(]*/[^\s'\"`)]*|\b0x[0-9a-f]+|\b\d+")
+# A label such as `error[lowering/internal]` is no path, and marks a message whose names can be blanked.
+_VARYING = re.compile(r"(^\w+\[[\w/]+\])| -- .*|[^\s'\"`(]*/[^\s'\"`)]*|\b0x[0-9a-f]+|\b\d+")
 
 
 class Classifier:
@@ -155,4 +156,5 @@ def _line_of(found: re.Match[str]) -> str:
 
 
 def _general(line: str) -> str:
-    return one_line(_VARYING.sub(lambda part: "" if part[0].startswith(" -- ") else "…", line).strip(), 100)
+    general = _VARYING.sub(lambda part: part[1] or ("" if part[0].startswith(" -- ") else "…"), line)
+    return one_line(general.strip(), 100)

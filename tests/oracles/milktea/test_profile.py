@@ -30,6 +30,16 @@ def test_mtc_against_itself(project, mtc, source, expected):
     assert {path.name for path in project.root.iterdir()} <= {"program.mt", ".phasediff"}
 
 
+def test_an_internal_error_is_one_cause_whatever_name_it_holds(project):
+    said = 'echo "error[lowering/internal]: unknown identifier $(cat "$3") -- $3:1:1" >&2; exit 1'
+    project.script("reference", "echo '(tree)'")
+    project.script("candidate", said)
+    paths = [project.write(f"{name}.mt", f"{name}\n") for name in ("door", "Cup")]
+    config = project.config(language="milktea", reference="./reference", candidate="./candidate")
+    titles = [cause.title for result in check(config, paths, ("lower",)).results for cause in result.causes]
+    assert titles == ["candidate crashes: unknown identifier _"] * 2
+
+
 def test_two_installs_differ_by_no_path(project, mtc, mtc_head):
     source = b"function main() -> int:\n    let o = Option[int].some(value = 3)\n    return o.unwrap()\n"
     path = project.write("program.mt", source)
