@@ -30,7 +30,8 @@ def _read(path: Path) -> Witness:
     files = {each.name: each for each in sorted(path.glob("*.mt"))} if path.is_dir() else {_ENTRY: path}
     fields = dict(_FIELD.findall(files[_ENTRY].read_text(encoding="utf-8")))
     printed = re.match(r"it prints `(.+?)`", fields["Expected"])
-    expected = Runs(printed[1].replace("\\n", "\n").encode() if printed else b"")
+    output = printed[1].replace("\\n", "\n").encode() if printed else b""
+    expected = None if fields["Expected"] == "a diagnostic." else Runs(output)
     sample = Sample({name: file.read_bytes() for name, file in files.items()}, _ENTRY, "witness", expected)
     versions = tuple(re.findall(r"[\d.]+", fields["Fails on"]))
     return Witness(path, sample, fields.get("Witness of", ""), versions)
