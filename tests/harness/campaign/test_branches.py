@@ -39,7 +39,7 @@ def kept(project):
         return store.kept()
 
 
-def test_mutants_find_what_the_corpus_misses_and_are_neither_built_nor_run(project):
+def test_mutants_find_what_the_corpus_misses_and_are_neither_built_nor_run(project, prism):
     ruby_compiler.set_up(project)
     edit(project, f"candidate/{CHECKER}", "unknown name", "no such name")
     project.script("trap", f'touch "{project.root}/sprung"')
@@ -65,7 +65,7 @@ def test_mutants_find_what_the_corpus_misses_and_are_neither_built_nor_run(proje
     assert any(each.sample.origin == "mutation" for each in kept(project))
 
 
-def test_an_old_store_gains_branches_and_since_aims_at_the_side_that_changed(project):
+def test_an_old_store_gains_branches_and_since_aims_at_the_side_that_changed(project, prism):
     commit_all(ruby_compiler.set_up(project))
     shutil.copytree(Path(__file__).parent / "data/version-1", project.root / "store")
     first = fuzz(project, programs=8).report

@@ -109,7 +109,6 @@ def test_ctrl_c_ends_every_compiler(project, command):
         start_new_session=True,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not pids.exists() or not pids.read_text().endswith("\n"):
         assert run.poll() is None

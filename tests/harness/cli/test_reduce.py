@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import time
-from functools import partial
 
 import pytest
 from shell_compilers import STAGE0, shell_project
@@ -81,9 +80,7 @@ def test_an_interruption_keeps_the_best_so_far(project, ending):
     )
     project.write("p.mt", "one\nbug\nthree\nfour\n")
     words = [sys.executable, "-m", "phasediff", "reduce", "p.mt", "--phase", "parse", "-n", "2"]
-    # A shell's background job inherits an ignored SIGINT.
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(words, cwd=project.root, stderr=subprocess.PIPE, preexec_fn=heed) as process:
+    with subprocess.Popen(words, cwd=project.root, stderr=subprocess.PIPE) as process:
         out = project.root / "p_reduced.mt"
         while process.poll() is None and not (
             (project.root / "waiting").exists() and b"four" not in out.read_bytes()

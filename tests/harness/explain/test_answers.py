@@ -48,7 +48,7 @@ def test_it_names_the_function_on_both_sides_once_each(explained):
         assert len(places) == len(functions)
 
 
-def test_it_shows_a_link_the_source_and_the_example_cut_down(explained):
+def test_it_shows_a_link_the_source_and_the_example_cut_down(explained, prism):
     _, _, finished = explained
     assert " 1. reference/lib/tally/checker.rb:33  type" in finished.output
     assert ">   33 | when :number then parts[0] > LARGEST" in " | ".join(
@@ -66,7 +66,7 @@ def test_later_runs_carry_the_answer_until_a_file_that_it_quotes_is_edited(expla
     assert project.check().report["answers"] == []
 
 
-def test_a_slip_that_imitates_the_candidate_gives_the_very_line(project):
+def test_a_slip_that_imitates_the_candidate_gives_the_very_line(project, prism):
     ruby_compiler.set_up(project)
     edit(
         project,
@@ -86,7 +86,7 @@ def test_a_slip_that_imitates_the_candidate_gives_the_very_line(project):
     assert f"no longer has cause {cause}" in stale.output
 
 
-def test_causes_that_one_slip_gives_become_one_and_another_bug_stays_apart(project):
+def test_causes_that_one_slip_gives_become_one_and_another_bug_stays_apart(project, prism):
     ruby_compiler.set_up(project)
     project.write("cases/times.tally", "let a = (1 < 2) * 3\n")
     edit(project, "candidate/lib/tally/checker.rb", "unless parts.all?", "unless parts.any?")

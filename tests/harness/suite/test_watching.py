@@ -39,7 +39,6 @@ def watching(project, *args):
             stdout=output,
             stderr=output,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
     try:
         yield Watching(process, log)

@@ -130,7 +130,6 @@ time.sleep(100)
         [sys.executable, "-m", *command.split()],
         cwd=project.root,
         env={**os.environ, "TMPDIR": str(temporary)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     request.addfinalizer(harness.kill)
     assert eventually(lambda: pids.exists() and pids.read_text().endswith("\n"))
