@@ -129,7 +129,6 @@ def test_a_signal_to_a_worker_that_is_still_starting_shows_no_traceback(project,
     program = (
         "import os, signal, phasediff.cli\n"
         f"os.register_at_fork(after_in_child=lambda: os.kill(os.getpid(), signal.{number}))\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "phasediff.cli.main()"
     )
     finished = subprocess.run(
